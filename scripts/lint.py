@@ -1,0 +1,209 @@
+"""Checks the C++ in src/ and tests/ with clang-format and clang-tidy, and the Python in bench/ and scripts/ with mypy.
+
+A pass of clang-tidy is remembered in $XDG_CACHE_HOME/lockstep/clang-tidy (by default under ~/.cache), so a file is
+checked again only when it, a header it reads, its flags, the configuration or the tool changes.
+"""
+
+import argparse
+import functools
+import hashlib
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+DATABASE = ROOT / "build" / "compile_commands.json"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lockstep" / "clang-tidy"
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+CPP_FOLDERS = ("src", "tests")
+CPP_SUFFIXES = (".cpp", ".cc", ".h", ".hpp")
+PYTHON_FOLDERS = ("bench", "scripts")
+
+CLANG_FORMAT = "clang-format-19"
+CLANG_TIDY = "clang-tidy-19"
+CLANG_SCAN_DEPS = "clang-scan-deps-19"  # Installed with clang-tidy.
+# Compiler warnings are the build's business. Its flags are for g++, and mean other things to clang.
+TIDY_OPTIONS = ("--quiet", "--extra-arg=-w")
+
+
+@dataclass
+class Unit:
+    """A source file in the compilation database. `reads` is empty if its includes could not be followed."""
+
+    commands: list[list[str]] = field(default_factory=list)
+    reads: set[Path] = field(default_factory=set)
+
+
+def files_in(folders: tuple[str, ...], limits: list[Path]) -> list[Path]:
+    files = (path for folder in folders for path in (ROOT / folder).rglob("*") if path.is_file())
+    return sorted(path for path in files if any(path.is_relative_to(limit) for limit in limits))
+
+
+def is_python(path: Path) -> bool:
+    if path.suffix:
+        return path.suffix == ".py"
+    with path.open("rb") as file:
+        return re.match(rb"#!.*python", file.readline(200)) is not None
+
+
+def relative(files: list[Path]) -> list[str]:
+    return [str(path.relative_to(ROOT)) for path in files]
+
+
+def report(tool: str, passed: bool, detail: str) -> bool:
+    print(f"{tool}: {'ok' if passed else 'FAILED'} ({detail})", flush=True)
+    return passed
+
+
+def check_format(files: list[Path], fix: bool) -> bool:
+    mode = ["-i"] if fix else ["--dry-run", "--Werror"]
+    passed = subprocess.run([CLANG_FORMAT, *mode, *relative(files)], cwd=ROOT).returncode == 0
+    return report("clang-format", passed, f"files: {len(files)}" if passed else "scripts/lint --fix formats")
+
+
+def check_types(files: list[Path]) -> bool:
+    passed = True
+    # One run a folder, because scripts in different folders may share a name.
+    for folder in sorted({path.parent for path in files}):
+        cache = ROOT / "build" / "mypy" / folder.relative_to(ROOT)
+        command = ["mypy", "--strict", "--scripts-are-modules", "--no-error-summary", f"--cache-dir={cache}"]
+        command += relative([path for path in files if path.parent == folder])
+        passed &= subprocess.run(command, cwd=ROOT).returncode == 0
+    return report("mypy", passed, f"files: {len(files)}")
+
+
+def read_units() -> dict[Path, Unit]:
+    units: dict[Path, Unit] = {}
+    entries = json.loads(DATABASE.read_text())
+    for entry in entries:
+        # Warning flags mean nothing under -w, so builds with and without -Werror share their results.
+        words = [word for word in shlex.split(entry["command"]) if not re.fullmatch(r"-W[^,]+", word)]
+        units.setdefault(Path(entry["file"]).resolve(), Unit()).commands.append(words)
+        entry["command"] += " -w"
+
+    # A file that does not preprocess is left out of the answer. It is then never cached, and clang-tidy says why.
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as database:
+        json.dump(entries, database)
+        database.flush()
+        command = [CLANG_SCAN_DEPS, f"--compilation-database={database.name}", "--format=experimental-full"]
+        scan = subprocess.run([*command, "-j", str(CORES)], capture_output=True, text=True)
+    if not scan.stdout:
+        sys.exit(f"{CLANG_SCAN_DEPS} failed:\n{scan.stderr}")
+    resolve = functools.cache(lambda name: Path(name).resolve())
+    for scanned in json.loads(scan.stdout)["translation-units"]:
+        for job in scanned["commands"]:
+            units[resolve(job["input-file"])].reads.update(map(resolve, job["file-deps"]))
+    return units
+
+
+def choose_sources(files: list[Path], units: dict[Path, Unit]) -> list[Path]:
+    """What to give clang-tidy to cover `files`: a header is checked through a source that includes it, if any does."""
+    chosen = [path for path in files if path in units]
+    for path in files:
+        if path in units or any(path in units[source].reads for source in chosen if source in units):
+            continue
+        includers = [source for source, unit in units.items() if path in unit.reads]
+        chosen.append(min(includers, key=lambda source: len(units[source].reads), default=path))
+    return chosen
+
+
+@functools.cache
+def digest(path: Path, _modified: int) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def fingerprint(source: Path, unit: Unit, version: str) -> str:
+    """A hash of everything that clang-tidy's answer depends on, the same wherever the checkout is."""
+
+    def portable(text: str) -> str:
+        return text.replace(str(ROOT), "<root>")
+
+    configs = {folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)}
+    inputs = (path for path in unit.reads | configs if path.exists())
+    contents = sorted((portable(str(path)), digest(path, path.stat().st_mtime_ns)) for path in inputs)
+    commands = [[portable(word) for word in command] for command in unit.commands]
+    return hashlib.sha256(json.dumps([version, TIDY_OPTIONS, commands, contents]).encode()).hexdigest()
+
+
+@dataclass
+class Outcome:
+    passed: bool
+    cached: bool = False
+    output: str = ""
+
+
+def tidy(source: Path, unit: Unit, version: str) -> Outcome:
+    key = fingerprint(source, unit, version)
+    if unit.reads and (CACHE / key).exists():
+        return Outcome(passed=True, cached=True)
+    # Without --config-file, clang-tidy answers a broken configuration by passing with its defaults.
+    config = next(folder / ".clang-tidy" for folder in source.parents if (folder / ".clang-tidy").exists())
+    command = [CLANG_TIDY, *TIDY_OPTIONS, f"--config-file={config}", "-p", str(DATABASE.parent), str(source)]
+    run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
+    if run.returncode != 0:
+        output = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", run.stdout)
+        return Outcome(passed=False, output=output or f"{source}: clang-tidy ended with status {run.returncode}\n")
+    # A file that was edited during the run may not be the one that passed.
+    if unit.reads and fingerprint(source, unit, version) == key:
+        CACHE.mkdir(parents=True, exist_ok=True)
+        (CACHE / key).touch()
+    return Outcome(passed=True)
+
+
+def check_tidy(files: list[Path]) -> bool:
+    units = read_units()
+    about = subprocess.run([CLANG_TIDY, "--version"], capture_output=True, text=True, check=True).stdout
+    version = "".join(line for line in about.splitlines() if "version" in line)  # Another line names the processor.
+    # The largest go first, so that no core is left waiting for one long file at the end.
+    sources = sorted(choose_sources(files, units), key=lambda source: -source.stat().st_size)
+    outcomes = []
+    pool = ThreadPoolExecutor(CORES)
+    try:
+        for done in as_completed([pool.submit(tidy, path, units.get(path, Unit()), version) for path in sources]):
+            outcomes.append(done.result())
+            print(outcomes[-1].output, end="", flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    cached = sum(outcome.cached for outcome in outcomes)
+    passed = all(outcome.passed for outcome in outcomes)
+    return report("clang-tidy", passed, f"translation units: {len(sources)}, cached: {cached}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="scripts/lint", description=__doc__)
+    parser.add_argument("--fix", action="store_true", help="format the C++ instead of checking its format")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="check only these files and folders")
+    arguments = parser.parse_args()
+    for path in arguments.paths:
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+
+    limits = [path.resolve() for path in arguments.paths] or [ROOT]
+    cpp = [path for path in files_in(CPP_FOLDERS, limits) if path.suffix in CPP_SUFFIXES]
+    python = [path for path in files_in(PYTHON_FOLDERS, limits) if is_python(path)]
+    if not cpp and not python:
+        parser.error("there is nothing to check in these paths")
+    for tool in ([CLANG_FORMAT, CLANG_TIDY, CLANG_SCAN_DEPS] if cpp else []) + (["mypy"] if python else []):
+        if not shutil.which(tool):
+            parser.error(f"{tool} is not installed")
+
+    results = [check_types(python)] if python else []
+    if cpp:
+        results += [check_format(cpp, arguments.fix), check_tidy(cpp)]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:
+        sys.exit(130)
