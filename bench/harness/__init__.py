@@ -1,0 +1,1 @@
+"""What every suite needs: running, timing and tabulating Lockstep and its peers."""

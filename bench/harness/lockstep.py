@@ -1,0 +1,32 @@
+"""Finds the Lockstep binary and reads its answers."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+from harness.measure import BenchError, Command, Measurement
+
+DEFAULT_BINARY = Path(__file__).resolve().parents[2] / "build" / "lockstep"
+
+
+def binary() -> str:
+    wanted = os.environ.get("LOCKSTEP") or str(DEFAULT_BINARY)
+    found = shutil.which(wanted)
+    if found is None:
+        raise BenchError(f"{wanted} is not a program: run scripts/build, or set LOCKSTEP")
+    return found
+
+
+def command(*arguments: str | Path, threads: int | None = None) -> Command:
+    """A command line that answers in JSON. Without `threads`, Lockstep chooses."""
+    options = [] if threads is None else ["--threads", str(threads)]
+    return [binary(), *arguments, *options, "--json"]
+
+
+def count(measurement: Measurement, field: str) -> int:
+    """A number from the JSON answer, where a large one is a decimal string."""
+    try:
+        return int(json.loads(measurement.output)[field])
+    except (ValueError, KeyError, TypeError) as error:
+        raise BenchError(f"Lockstep's answer has no number '{field}'") from error

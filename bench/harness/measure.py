@@ -1,0 +1,77 @@
+"""Runs a program and measures its whole process."""
+
+import os
+import resource
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+
+class BenchError(Exception):
+    """A measurement could not be made. The message is for the user."""
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    peak_bytes: int | None  # None when too small to tell from this script's own
+    output: str
+
+
+def run(command: Command, cwd: Path | None = None) -> Measurement:
+    """Runs the command once. Any exit status but 0 is an error."""
+    name = Path(command[0]).name
+    # Files, not pipes: nothing here has to wake up and read while the clock runs.
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        start = time.perf_counter()
+        try:
+            child = subprocess.Popen(
+                command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=out, stderr=err
+            )
+        except OSError as error:
+            raise BenchError(f"cannot start {command[0]}: {error.strerror}") from error
+        try:
+            _, status, usage = os.wait4(child.pid, 0)
+        except KeyboardInterrupt:
+            child.kill()
+            child.wait()
+            raise
+        seconds = time.perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        err.seek(0)
+        output, errors = (stream.read().decode(errors="replace") for stream in (out, err))
+
+    if child.returncode != 0:
+        detail = " ".join(f"{errors} {output}".split())[:300]
+        raise BenchError(f"{name} ended with status {child.returncode}: {detail}")
+    return Measurement(seconds, _peak_bytes(usage.ru_maxrss), output)
+
+
+def medians(commands: Sequence[Command], runs: int) -> list[Measurement]:
+    """Each command's median time, highest peak memory and last output.
+
+    The commands take turns, so that a slow spell of the machine does not distort their ratios.
+    """
+    rounds = [[run(command) for command in commands] for _ in range(runs)]
+    return [_summary(samples) for samples in zip(*rounds)]
+
+
+def _summary(samples: Sequence[Measurement]) -> Measurement:
+    peaks = [sample.peak_bytes for sample in samples if sample.peak_bytes is not None]
+    seconds = statistics.median(sample.seconds for sample in samples)
+    return Measurement(seconds, max(peaks, default=None), samples[-1].output)
+
+
+def _peak_bytes(child_kib: int) -> int | None:
+    # Linux reports the larger of the child's peak and the peak of the process that started it.
+    # Only a figure above this script's is therefore known to be the child's. The margin allows
+    # for the kernel's approximate counters.
+    own_kib = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return child_kib * 1024 if child_kib > own_kib + 1024 else None

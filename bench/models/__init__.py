@@ -1,0 +1,1 @@
+"""Scalable models, each written once and rendered for every tool."""

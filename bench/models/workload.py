@@ -1,0 +1,75 @@
+"""Turns a model named on the command line into files that the tools can read."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.measure import BenchError, run
+from models.families import FAMILIES
+from models.render import PEDAL, RENDERERS
+
+SUFFIXES = {"pedal": ".pedal", "promela": ".pml", "murphi": ".m"}
+
+
+@dataclass(frozen=True)
+class Workload:
+    """One model, with a file for each notation that it exists in. There is always a .pedal."""
+
+    name: str
+    files: Mapping[str, Path]
+    invariant: str | None
+
+
+def load(spec: str, invariant: str | None, scratch: Path) -> Workload:
+    """Accepts FILE.pedal, FAMILY:SIZE or SCRIPT:SIZE. A family brings its own invariant."""
+    if spec.endswith(".pedal"):
+        return _from_files(Path(spec), invariant)
+    source, _, size = spec.rpartition(":")
+    if not source or not size.isdecimal():
+        raise BenchError(f"{spec}: expected FILE.pedal, FAMILY:SIZE or SCRIPT:SIZE")
+    if source in FAMILIES:
+        return _from_family(source, int(size), scratch)
+    return _from_script(Path(source), size, invariant, scratch)
+
+
+def _from_files(path: Path, invariant: str | None) -> Workload:
+    if not path.is_file():
+        raise BenchError(f"{path}: no such file")
+    siblings = {notation: path.with_suffix(suffix) for notation, suffix in SUFFIXES.items()}
+    files = {notation: file.resolve() for notation, file in siblings.items() if file.is_file()}
+    return Workload(path.name, files, invariant)
+
+
+def _from_family(family: str, size: int, scratch: Path) -> Workload:
+    try:
+        model = FAMILIES[family](size)
+    except ValueError as error:
+        raise BenchError(f"{family}:{size}: {error}") from error
+    texts = {notation: "\n".join(render(model)) + "\n" for notation, render in RENDERERS.items()}
+    return Workload(f"{family}:{size}", _write(texts, scratch), PEDAL.expression(model.invariant))
+
+
+def _from_script(script: Path, size: str, invariant: str | None, scratch: Path) -> Workload:
+    if not script.is_file():
+        raise BenchError(f"{script}: neither a file nor a family ({', '.join(FAMILIES)})")
+    interpreter = [] if os.access(script, os.X_OK) else [sys.executable]
+    texts = {}
+    for notation in SUFFIXES:
+        try:
+            texts[notation] = run([*interpreter, script.resolve(), size, notation]).output
+        except BenchError as error:
+            if notation == "pedal":
+                raise
+            print(f"bench: no {notation} model: {error}", file=sys.stderr)
+    return Workload(f"{script.name}:{size}", _write(texts, scratch), invariant)
+
+
+def _write(texts: Mapping[str, str], scratch: Path) -> dict[str, Path]:
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    files = {notation: folder / f"model{SUFFIXES[notation]}" for notation in texts}
+    for notation, file in files.items():
+        file.write_text(texts[notation], encoding="utf-8")
+    return files
