@@ -1,0 +1,1 @@
+"""The subcommands of bench/run, one module each."""
