@@ -1,0 +1,459 @@
+#include "notations/pedal/random_model.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "data/type.hpp"
+#include "notations/pedal/vocabulary.hpp"
+
+// No expression here draws twice: compilers order operands differently, and a seed must give one model everywhere.
+
+namespace lockstep::pedal {
+namespace {
+
+using data::TypePtr;
+using data::Variable;
+using Scope = std::vector<Variable>;
+
+/// How tightly an expression binds, from loose to tight.
+enum class Level : std::uint8_t { implication, disjunction, conjunction, negation, comparison, primary };
+
+/// An extra variable. Every rule that assigns one of its leaders ends by making it equal to its definition again.
+struct Follower {
+    Variable variable;
+    Scope leaders;
+    std::string definition;
+    bool is_read = false;
+};
+
+bool is_boolean(const Variable& variable) { return variable.type == data::boolean_type(); }
+
+/// std::shuffle differs between standard libraries.
+template <class Item>
+void shuffle(std::vector<Item>& items, Random& random) {
+    for (std::size_t count = items.size(); count > 1; --count) {
+        std::swap(items[count - 1], items[random.below(count)]);
+    }
+}
+
+/// Writes random tokens, expressions and statements.
+class Writer {
+  public:
+    explicit Writer(Random& random) : random_(random) {}
+
+    /// What was written since the last call.
+    std::string take_text() { return std::exchange(text_, {}); }
+
+    /// The variables assigned since the last call.
+    std::set<std::string> take_assigned() { return std::exchange(assigned_, {}); }
+
+    void put(std::string_view token) {
+        const bool tight = text_.empty() || std::string_view(" \n(!").find(text_.back()) != std::string_view::npos ||
+                           token == ")" || token == ";" || token == ",";
+        if (random_.below(200) == 0) {
+            text_ += random_.percent(50) ? " /* fi; // à\n * Rule: */" : " // then /* Init:\n";
+        } else if (!tight) {
+            text_ += ' ';
+        }
+        text_ += token;
+    }
+
+    void put_any(std::initializer_list<std::string_view> spellings) {
+        put(*(spellings.begin() + random_.below(spellings.size())));
+    }
+
+    void new_line(std::size_t indent) { text_ += '\n' + std::string(4 * indent, ' '); }
+
+    /// A Boolean expression that can stand where the grammar asks for `context`.
+    void condition(const Scope& scope, std::size_t depth, Level context = Level::implication) {
+        if (depth == 0 || random_.percent(25)) {
+            test(scope, context);
+            return;
+        }
+        const auto level = static_cast<Level>(random_.below(static_cast<std::size_t>(Level::primary)));
+        bracket(level, context, [&] { operation(scope, depth - 1, level); });
+    }
+
+    void expression(const Scope& scope, const TypePtr& type) {
+        if (type == data::boolean_type() && random_.percent(70)) {
+            condition(scope, 2);
+        } else {
+            leaf(scope, type);
+        }
+    }
+
+    void assignment(const Variable& target, const Scope& scope) {
+        start_assignment(target);
+        expression(scope, target.type);
+        put(";");
+    }
+
+    /// A statement that is likely to change `target`. With random ones alone, many models stay in a few states.
+    void change(const Variable& target, const Scope& scope) {
+        if (is_boolean(target)) {
+            start_assignment(target);
+            put_any({"not", "!"});
+            put(target.name);
+            put(";");
+            return;
+        }
+        put("if " + target.name + " ==");
+        constant(target.type);
+        put("then");
+        assignment(target, scope);
+        put("else");
+        assignment(target, scope);
+        put("fi");
+    }
+
+    void statements(const Scope& targets, const Scope& scope, std::size_t indent) {
+        constexpr std::size_t deepest = 4;
+        for (std::size_t count = random_.below(3); count > 0; --count) {
+            new_line(indent);
+            if (indent < deepest && random_.percent(35)) {
+                conditional(targets, scope, indent);
+            } else {
+                assignment(random_.pick(targets), scope);
+            }
+        }
+    }
+
+  private:
+    template <class Write>
+    void bracket(Level level, Level context, const Write& write) {
+        const bool brackets = level < context || random_.percent(6);
+        if (brackets) {
+            put("(");
+        }
+        write();
+        if (brackets) {
+            put(")");
+        }
+    }
+
+    void constant(const TypePtr& type) { put(type->spell(static_cast<data::Value>(random_.below(type->size())))); }
+
+    void leaf(const Scope& scope, const TypePtr& type) {
+        const Variable& variable = random_.pick(scope);
+        bracket(Level::primary, Level::primary, [&] {
+            if (variable.type == type) {
+                put(variable.name);
+            } else {
+                constant(type);
+            }
+        });
+    }
+
+    /// A condition on one variable.
+    void test(const Scope& scope, Level context) {
+        const Variable& variable = random_.pick(scope);
+        if (is_boolean(variable) && random_.percent(70)) {
+            bracket(Level::primary, context, [&] { put(variable.name); });
+            return;
+        }
+        bracket(Level::comparison, context, [&] {
+            if (random_.percent(80)) {
+                put(variable.name);
+            } else {
+                leaf(scope, variable.type);
+            }
+            put_any({"==", "!="});
+            leaf(scope, variable.type);
+        });
+    }
+
+    void operation(const Scope& scope, std::size_t depth, Level level) {
+        if (level == Level::implication) {
+            condition(scope, depth, Level::disjunction);
+            put_any({"implies", "=>", "->"});
+            condition(scope, depth, Level::implication);
+        } else if (level == Level::disjunction) {
+            chain(scope, depth, {"or", "||"}, Level::conjunction);
+        } else if (level == Level::conjunction) {
+            chain(scope, depth, {"and", "&&"}, Level::negation);
+        } else if (level == Level::negation) {
+            negation(scope, depth);
+        } else {
+            condition(scope, depth, Level::primary);
+            put_any({"==", "!="});
+            if (random_.percent(30)) {
+                negation(scope, depth);
+            } else {
+                condition(scope, depth, Level::primary);
+            }
+        }
+    }
+
+    void chain(const Scope& scope, std::size_t depth, std::initializer_list<std::string_view> spellings, Level level) {
+        condition(scope, depth, level);
+        do {
+            put_any(spellings);
+            condition(scope, depth, level);
+        } while (random_.percent(20));
+    }
+
+    void negation(const Scope& scope, std::size_t depth) {
+        put_any({"not", "!"});
+        condition(scope, depth, Level::negation);
+    }
+
+    void start_assignment(const Variable& target) {
+        assigned_.insert(target.name);
+        put(target.name);
+        put(":=");
+    }
+
+    void conditional(const Scope& targets, const Scope& scope, std::size_t indent) {
+        put("if");
+        condition(scope, 2);
+        put("then");
+        statements(targets, scope, indent + 1);
+        if (random_.percent(50)) {
+            new_line(indent);
+            put("else");
+            statements(targets, scope, indent + 1);
+        }
+        new_line(indent);
+        put_any({"fi", "fi;"});
+    }
+
+    Random& random_;
+    std::string text_;
+    std::set<std::string> assigned_;
+};
+
+/// Chooses the names of a model and puts its sections together.
+class Generator {
+  public:
+    Generator(Random& random, const RandomShape& shape) : random_(random), writer_(random) {
+        for (std::size_t i = 0; i < std::max<std::size_t>(1, shape.actions); ++i) {
+            actions_.push_back(fresh_name());
+        }
+        // The extremes leave one list of variables empty.
+        constexpr std::array plane_shares{0U, 20U, 20U, 20U, 30U, 30U, 40U, 100U};
+        const unsigned plane_share = random_.pick(plane_shares);
+        for (std::size_t i = 0; i < shape.variables; ++i) {
+            core_.push_back(fresh_variable(plane_share));
+        }
+        for (std::size_t i = 0; i < shape.extra_variables; ++i) {
+            add_follower();
+        }
+    }
+
+    std::string model() {
+        declare("InActions:", actions_);
+        declare("Boolean variables:", declared(data::boolean_type()));
+        declare("Plane variables:", declared(plane_type()));
+        init();
+        rules();
+        if (random_.percent(20)) {
+            writer_.put("property " + fresh_name() + ":");
+            writer_.put_any({"no deadlock", "no deadlock;"});
+            end_section();
+        }
+        if (random_.percent(60)) {
+            shuffle(sections_, random_);
+        }
+        for (std::size_t count = random_.between(2, 4); count > 0; --count) {
+            property();
+        }
+        return file();
+    }
+
+  private:
+    static constexpr std::size_t built_ins = 2;  // the first variables of `core_`
+
+    /// Some names differ only in case, and some start with a keyword or a constant.
+    std::string fresh_name() {
+        static constexpr std::array stems{"req", "Req", "pedal_", "fi", "not", "FR", "état", "Größe", "луч", "踏板"};
+        const std::string stem = random_.pick(stems);
+        return stem + std::to_string(++stem_uses_[stem]);
+    }
+
+    Variable fresh_variable(unsigned plane_share) {
+        const TypePtr& type = random_.percent(plane_share) ? plane_type() : data::boolean_type();
+        return {.name = fresh_name(), .type = type};
+    }
+
+    void add_follower() {
+        Follower follower{.variable = fresh_variable(25)};
+        if (is_boolean(follower.variable)) {
+            follower.leaders.push_back(random_.pick(core_));
+            follower.leaders.push_back(random_.pick(core_));
+            writer_.condition(follower.leaders, 1);
+        } else {
+            Scope planes = core_;
+            std::erase_if(planes, [](const Variable& variable) { return variable.type != plane_type(); });
+            follower.leaders.push_back(random_.pick(planes));
+            writer_.put(follower.leaders.front().name);
+        }
+        follower.definition = writer_.take_text();
+        followers_.push_back(std::move(follower));
+    }
+
+    std::vector<std::string> declared(const TypePtr& type) const {
+        std::vector<std::string> names;
+        for (std::size_t i = built_ins; i < core_.size(); ++i) {
+            if (core_[i].type == type) {
+                names.push_back(core_[i].name);
+            }
+        }
+        for (const Follower& follower : followers_) {
+            if (follower.variable.type == type) {
+                names.push_back(follower.variable.name);
+            }
+        }
+        return names;
+    }
+
+    /// What one rule or property may read: the core, and few enough followers that they do not crowd it out.
+    Scope readable() {
+        Scope scope = core_;
+        for (std::size_t i = 0; i < std::min(followers_.size(), core_.size() / 2); ++i) {
+            scope.push_back(random_.pick(followers_).variable);
+        }
+        return scope;
+    }
+
+    void end_section() { sections_.push_back(writer_.take_text()); }
+
+    void declare(std::string_view heading, std::vector<std::string> names) {
+        if (names.empty() && random_.percent(50)) {
+            return;
+        }
+        shuffle(names, random_);
+        writer_.put(heading);
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (i > 0 && random_.percent(30)) {
+                writer_.put(",");
+            }
+            if (random_.percent(10)) {
+                writer_.new_line(1);
+            }
+            writer_.put(names[i]);
+        }
+        end_section();
+    }
+
+    void init() {
+        if (core_.size() == built_ins && followers_.empty() && random_.percent(50)) {
+            return;
+        }
+        writer_.put("Init:");
+        Scope assigned(core_.begin(), core_.begin() + built_ins);
+        for (std::size_t i = built_ins; i < core_.size(); ++i) {
+            writer_.new_line(1);
+            writer_.assignment(core_[i], assigned);
+            assigned.push_back(core_[i]);
+        }
+        for (const Follower& follower : followers_) {
+            writer_.new_line(1);
+            writer_.put(follower.variable.name + " := " + follower.definition + ";");
+        }
+        writer_.take_assigned();
+        end_section();
+    }
+
+    /// The start of every guard in a model, which fails in a small part of the states. Guards that are drawn apart
+    /// almost never fail together, so this is where most deadlocks come from.
+    std::string interlock() {
+        writer_.put("(");
+        for (const std::string_view next : {"or", "||", ") and"}) {
+            writer_.condition(core_, 0, Level::conjunction);
+            writer_.put(next);
+        }
+        return writer_.take_text();
+    }
+
+    void rules() {
+        const std::string shared = random_.percent(70) ? interlock() : "";
+        for (std::size_t place = 0; place < actions_.size(); ++place) {
+            const Scope scope = readable();
+            writer_.put("Rule: " + actions_[place] + " guard: " + shared);
+            if (random_.percent(15)) {
+                writer_.put("true");
+            } else {
+                writer_.condition(scope, random_.between(1, 3), shared.empty() ? Level::implication : Level::negation);
+            }
+            writer_.new_line(1);
+            writer_.put("do:");
+            // Each variable is dealt to one rule, so that all are written.
+            for (std::size_t i = place; i < core_.size(); i += actions_.size()) {
+                writer_.change(core_[i], scope);
+            }
+            writer_.statements(core_, scope, 2);
+            update_followers();
+            end_section();
+        }
+    }
+
+    void update_followers() {
+        const std::set<std::string> assigned = writer_.take_assigned();
+        const auto is_assigned = [&](const Variable& leader) { return assigned.contains(leader.name); };
+        for (Follower& follower : followers_) {
+            if (std::ranges::none_of(follower.leaders, is_assigned)) {
+                continue;
+            }
+            const std::string& name = follower.variable.name;
+            writer_.new_line(2);
+            if (follower.is_read && random_.percent(70)) {
+                writer_.put(name + " := " + follower.definition + ";");
+            } else {
+                writer_.put("if " + name + " != (" + follower.definition + ") then");
+                writer_.put(name + " := " + (is_boolean(follower.variable) ? "not " + name : follower.definition));
+                writer_.put("; fi");
+                follower.is_read = true;
+            }
+        }
+    }
+
+    void property() {
+        const Scope scope = readable();
+        writer_.put("property " + fresh_name() + ":");
+        // Several conditions together are decided deep in the search, where a single one is decided at its start.
+        const bool always = random_.percent(50);
+        writer_.put(always ? "always" : "reachable");
+        writer_.condition(scope, 2, Level::negation);
+        for (std::size_t count = random_.below(5); count > 0; --count) {
+            writer_.put(always ? "or" : "and");
+            writer_.condition(scope, 1, Level::negation);
+        }
+        if (random_.percent(50)) {
+            writer_.put(";");
+        }
+        end_section();
+    }
+
+    std::string file() {
+        constexpr std::array line_ends{"\n", "\n", "\n", "\n", "\n", "\n", "\r\n", "\r"};
+        const std::string_view line_end = random_.pick(line_ends);
+        std::string text = random_.percent(10) ? "\xEF\xBB\xBF" : "";  // the byte order mark
+        for (const std::string& section : sections_) {
+            for (const char c : section + "\n\n") {
+                text += c == '\n' ? line_end : std::string_view(&c, 1);
+            }
+        }
+        return text;
+    }
+
+    Random& random_;
+    Writer writer_;
+    std::map<std::string, std::size_t> stem_uses_;
+    std::vector<std::string> actions_;
+    Scope core_{{"OutputType", xray_type()}, {"OutputPlane", plane_type()}};  // the variables that matter
+    std::vector<Follower> followers_;
+    std::vector<std::string> sections_;
+};
+
+}  // namespace
+
+std::string random_model(Random& random, const RandomShape& shape) { return Generator(random, shape).model(); }
+
+}  // namespace lockstep::pedal
