@@ -1,0 +1,32 @@
+# One folder is one target. It may use the folders before it, and gets their libraries too.
+function(lockstep_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(lockstep_${name} STATIC ${sources})
+    target_include_directories(lockstep_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(lockstep_${name} PUBLIC ${previous_layer} ${ARGN})
+    set(previous_layer lockstep_${name} PARENT_SCOPE)
+endfunction()
+
+lockstep_layer(base absl::strings fmt::fmt Threads::Threads utf8cpp)
+lockstep_layer(data)
+lockstep_layer(lts)
+lockstep_layer(kernel)
+lockstep_layer(explore absl::flat_hash_map hwy::hwy)
+lockstep_layer(logic)
+lockstep_layer(notations)
+lockstep_layer(simulate)
+lockstep_layer(testing)
+lockstep_layer(report nlohmann_json::nlohmann_json)
+lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
+
+# The engine's plain loops are written to be vectorised.
+target_compile_options(lockstep_explore PRIVATE $<$<CONFIG:Release>:-O3>)
+
+# CLI11 runs once and is slow to optimise.
+set_source_files_properties(cli/options.cpp PROPERTIES
+    COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+
+add_executable(lockstep cli/main.cpp)
+target_link_libraries(lockstep PRIVATE lockstep_cli)
+set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,79 @@
+#include "base/budget.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+#include <new>
+
+#include "base/machine.hpp"
+#include "base/text.hpp"
+
+namespace lockstep {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+}  // namespace
+
+void catch_signals() {
+    struct sigaction action{};  // without SA_RESTART, so that a read from the terminal returns
+    action.sa_handler = [](int) { interrupted = true; };
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void throw_if_interrupted() {
+    if (interrupted.load(std::memory_order_relaxed)) {
+        throw Stopped("by an interrupt");
+    }
+}
+
+Budget::Budget(Limits limits, ProgressSink sink)
+    : limits_(limits),
+      sink_(std::move(sink)),
+      memory_limit_(std::min(limits.max_memory.value_or(UINT64_MAX), resident_bytes() + free_bytes() / 100 * 85)) {}
+
+void Budget::poll() {
+    throw_if_interrupted();
+    if (limits_.timeout && Clock::now() - start_ > *limits_.timeout) {
+        throw Stopped(fmt::format("at the time limit of {:g} s", limits_.timeout->count()));
+    }
+    if (due(next_memory_check_, std::chrono::milliseconds(2))) {
+        require_memory(0);
+    }
+}
+
+void Budget::require_memory(std::uint64_t bytes) const {
+    if (resident_bytes() + bytes > memory_limit_) {
+        throw Stopped(fmt::format("at the memory limit of {}{}", format_bytes(memory_limit_),
+                                  limits_.max_memory == memory_limit_ ? "" : ", which is most of what was free"));
+    }
+}
+
+void Budget::require_states(std::uint64_t count) const {
+    if (limits_.max_states && count > *limits_.max_states) {
+        throw Stopped("at the limit of " + counted(*limits_.max_states, "state"));
+    }
+}
+
+bool Budget::due(std::atomic<Clock::time_point>& next, Clock::duration interval) {
+    const Clock::time_point now = Clock::now();
+    Clock::time_point then = next.load(std::memory_order_relaxed);
+    return now >= then && next.compare_exchange_strong(then, now + interval);
+}
+
+std::optional<std::string> until_stopped(const std::function<void()>& work) {
+    try {
+        work();
+        return std::nullopt;
+    } catch (const Stopped& stop) {
+        return stop.what();
+    } catch (const std::bad_alloc&) {
+        return "because the system refused more memory";
+    }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "base/pages.hpp"
+#include "lts/alphabet.hpp"
+
+namespace lockstep::lts {
+
+using StateId = std::uint32_t;
+constexpr std::uint64_t max_graph_states = 4'000'000'000;
+
+struct Edge {
+    LabelId label;
+    StateId target;
+
+    auto operator<=>(const Edge&) const = default;
+};
+
+/// A stored state space, in which state 0 is initial. It is built by expanding its states in order; while that goes
+/// on, the edges of the states from `expanded()` on are not known.
+class Graph {
+  public:
+    Graph(Alphabet labels, StateId states) : labels_(std::move(labels)), states_(states), first_(1) {}
+
+    const Alphabet& labels() const { return labels_; }
+    StateId states() const { return states_; }
+    StateId expanded() const { return first_.size() - 1; }
+    std::uint64_t transitions() const { return edges_.size(); }
+
+    std::span<const Edge> edges(StateId state) const {
+        return {edges_.data() + first_[state], edges_.data() + first_[state + 1]};
+    }
+
+    void grow_to(StateId states) { states_ = states; }
+
+    /// Gives state `expanded()` this many edges, to be filled in by the caller.
+    std::span<Edge> expand_next(std::size_t count) {
+        edges_.grow(edges_.size() + count);
+        first_.push_back(edges_.size());
+        return {edges_.end() - count, count};
+    }
+
+  private:
+    Alphabet labels_;
+    StateId states_;
+    BigArray<std::uint64_t> first_;
+    BigArray<Edge> edges_;
+};
+
+}  // namespace lockstep::lts
