@@ -1,0 +1,60 @@
+#include "explore/compile.hpp"
+
+#include "explore/layout.hpp"
+#include "explore/plan.hpp"
+#include "explore/plan_runner.hpp"
+
+namespace lockstep::explore {
+namespace {
+
+class CompiledSystem : public lts::System {
+  public:
+    explicit CompiledSystem(const kernel::Model& model)
+        : layout_(model),
+          signature_(kernel::signature_of(model, layout_.bits)),
+          stages_(plan_steps(model, layout_)),
+          initial_(signature_.width()) {
+        for (std::size_t i = 0; i < model.variables.size(); ++i) {
+            const Field& field = layout_.variables[i];
+            initial_[field.word] |= static_cast<Word>(model.initial[i] - model.variables[i].type->low) << field.shift;
+        }
+    }
+
+    const lts::Signature& signature() const override { return signature_; }
+    lts::State initial() const override { return initial_; }
+
+    lts::Stepper stepper() const override {
+        return [this, runner = new_runner()](std::span<const Word> batch, lts::Steps& steps) {
+            runner->expand(stages_, batch, steps);
+        };
+    }
+
+    lts::Predicate predicate(const data::Expr& condition) const override {
+        return [program = plan_condition(condition, layout_), runner = new_runner()](
+                   std::span<const Word> batch, std::span<std::uint8_t> holds) { runner->test(program, batch, holds); };
+    }
+
+    std::vector<data::Value> values(lts::StateView state) const override {
+        std::vector<data::Value> all(layout_.variables.size());
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            const Field& field = layout_.variables[i];
+            all[i] = signature_.variables[i].type->low +
+                     static_cast<data::Value>((state[field.word] >> field.shift) & field.ones);
+        }
+        return all;
+    }
+
+  private:
+    std::shared_ptr<PlanRunner> new_runner() const { return std::make_shared<PlanRunner>(signature_.width()); }
+
+    Layout layout_;
+    lts::Signature signature_;
+    std::vector<Stage> stages_;
+    lts::State initial_;
+};
+
+}  // namespace
+
+std::unique_ptr<lts::System> compile(const kernel::Model& model) { return std::make_unique<CompiledSystem>(model); }
+
+}  // namespace lockstep::explore

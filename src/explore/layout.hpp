@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "kernel/model.hpp"
+#include "lts/steps.hpp"
+
+namespace lockstep::explore {
+
+using lts::Word;
+
+/// Some neighbouring bits within one word of a state.
+struct Field {
+    std::size_t word = 0;
+    unsigned shift = 0;
+    Word ones = 0;  // as many low bits as the field has
+
+    Word mask() const { return ones << shift; }
+};
+
+/// Where a packed state keeps what. A variable holds its distance from the lowest value of its type.
+/// A place in the list of pending outputs holds a label plus one, or zero while it is empty.
+struct Layout {
+    explicit Layout(const kernel::Model& model);
+
+    std::vector<Field> variables;
+    std::vector<Field> pending;
+    std::size_t bits = 0;
+
+  private:
+    Field place(Word highest);
+};
+
+}  // namespace lockstep::explore

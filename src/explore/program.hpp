@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "lts/steps.hpp"
+
+namespace lockstep::explore {
+
+using lts::Word;
+
+/// Operations on words a, b and c, with the constants x and y. A truth value is a word of all ones or all zeros.
+enum class Opcode : std::uint8_t {
+    input,        // word x of the state; in circuits only
+    constant,     // x
+    mask,         // (a & x) | y
+    match,        // (a & x) == y
+    mismatch,     // (a & x) != y
+    flip,         // a ^ x
+    shift_left,   // a << x
+    shift_right,  // a >> x
+    bit_and,      // a & b
+    bit_or,       // a | b
+    bit_xor,      // a ^ b
+    add,          // a + b
+    select,       // a ? b : c
+};
+
+struct Instruction {
+    Opcode op = Opcode::constant;
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+    std::uint32_t c = 0;
+    Word x = 0;
+    Word y = 0;
+    std::uint32_t result = 0;
+
+    bool operator==(const Instruction&) const = default;
+};
+
+/// Straight-line code in which each register is a column: one word for each state of a batch.
+struct Program {
+    std::vector<std::size_t> inputs;  // register i starts as this word of the state, and is never written
+    std::vector<Instruction> code;
+    std::vector<std::uint32_t> outputs;  // the registers that hold the results
+    std::size_t registers = 0;
+};
+
+/// Columns are read and written in whole vectors, so each has room for this many words past its end.
+constexpr std::size_t column_slack = 40;
+
+/// Runs the program on the first `count` words of each register, with the best vector instructions at hand.
+void execute(const Program& program, Word* const* registers, std::size_t count);
+
+/// Writes the places of the true words among the first `count`, in order, and returns how many there are.
+std::size_t find_true(const Word* truths, std::size_t count, Word* places);
+
+}  // namespace lockstep::explore

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "base/diagnostic.hpp"
+#include "base/team.hpp"
+#include "data/expr.hpp"
+#include "explore/graph_builder.hpp"
+#include "explore/state_store.hpp"
+#include "lts/graph.hpp"
+#include "lts/system.hpp"
+#include "lts/trace.hpp"
+
+namespace lockstep::explore {
+
+/// A kind of state to look for: one where `condition` has the value `wanted`, or with no condition a deadlock.
+struct Goal {
+    const data::Expr* condition = nullptr;
+    bool wanted = true;
+};
+
+/// How far a search came.
+struct Extent {
+    std::uint64_t states = 0;
+    std::uint64_t transitions = 0;
+    bool complete = false;
+    std::optional<std::string> stopped;  // why it was cut short, if it was
+};
+
+enum class Keep : std::uint8_t { states, graph };
+
+/// Breadth-first search, a layer at a time. Nothing that it tells depends on the number of threads.
+class Search {
+  public:
+    Search(const lts::System& system, Budget& budget, std::vector<Goal> goals = {}, Keep keep = Keep::states);
+    Search(const Search&) = delete;
+    Search& operator=(const Search&) = delete;
+    ~Search();
+
+    /// Looks for the goals in the newest layer and finds the next one. Throws `Stopped` at a limit; what was found
+    /// until then can still be asked for, but the search cannot go on.
+    void advance();
+    void finish();
+
+    bool complete() const { return layer_begin() == layers_.back(); }
+    std::uint64_t states() const;
+    Extent extent(std::optional<std::string> stopped = {}) const;
+
+    /// A shortest trace to a state of the goal, once one is found.
+    const std::optional<lts::Trace>& trace_to(std::size_t goal) const { return traces_[goal]; }
+    bool found_all_goals() const;
+
+    /// After a complete search, warns of each rule that gave no step.
+    void warn_of_unused_rules(Diagnostics& diagnostics) const;
+
+    /// With `Keep::graph`: the states in breadth-first order, with the transitions out of all but the newest layer.
+    const lts::Graph& graph() const { return builder_->graph(); }
+    lts::Graph take_graph() { return builder_->take_graph(); }
+    lts::StateView state(lts::StateId id) const { return store_.states(builder_->stored_as(id), 1); }
+
+  private:
+    struct Worker;
+
+    std::uint64_t layer_begin() const { return layers_[layers_.size() - 2]; }
+    std::size_t batches_in(std::size_t layer) const;
+    std::span<const Word> batch_of(std::size_t layer, std::size_t index) const;
+    Worker& worker(unsigned member);
+    bool visit(Worker& worker, std::size_t index, bool storing);
+    void look_for_goals(Worker& worker, std::span<const Word> batch);
+    void trace_new_goals();
+    lts::Trace trace_back(lts::State state);
+
+    const lts::System& system_;
+    Budget& budget_;
+    std::vector<Goal> goals_;
+    std::vector<std::optional<lts::Trace>> traces_;
+    std::size_t width_;
+    std::size_t batch_size_;
+    std::vector<std::uint64_t> layers_;  // layer i is the stored states from layers_[i] to layers_[i + 1]
+    std::optional<GraphBuilder> builder_;
+    std::vector<std::unique_ptr<Worker>> workers_;
+    Team team_;
+    StateStore store_;
+};
+
+/// The whole state space. Throws `Stopped` at a limit.
+lts::Graph build_graph(const lts::System& system, Budget& budget);
+
+}  // namespace lockstep::explore
