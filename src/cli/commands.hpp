@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "base/diagnostic.hpp"
+#include "base/verdict.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "notations/model.hpp"
+#include "report/json.hpp"
+
+namespace lockstep::cli {
+
+/// What a command has to say, in both forms.
+struct Answer {
+    Verdict verdict = Verdict::pass;
+    std::string text;
+    report::Json json;
+};
+
+struct Context {
+    const Options& options;
+    Console& console;
+    Budget& budget;
+    Diagnostics diagnostics;
+    std::vector<Diagnostic> warnings;  // those shown so far
+
+    /// Loads a model and shows its warnings.
+    notations::Model load(const std::string& path);
+    void show_warnings();
+};
+
+// A command throws `InputError` for bad input. It may throw `Stopped` if it has nothing to show for its work.
+
+Answer check_command(Context& context);
+Answer explore_command(Context& context);
+Answer simulate_command(Context& context);
+Answer run_command(Context& context);
+
+}  // namespace lockstep::cli

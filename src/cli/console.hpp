@@ -1,0 +1,45 @@
+#pragma once
+
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/diagnostic.hpp"
+#include "report/style.hpp"
+
+namespace lockstep::cli {
+
+/// Standard output and standard error. Colour and the progress line appear only on a terminal.
+class Console {
+  public:
+    Console();
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+    ~Console() { clear_progress(); }
+
+    const report::Style& style() const { return output_style_; }
+    bool shows_progress() const { return shows_progress_; }
+
+    /// To standard output. `flush` throws `InputError` if any of it could not be written.
+    void print(std::string_view text);
+    void flush();
+
+    /// To standard error.
+    void note(std::string_view text);
+    void note(std::span<const Diagnostic> diagnostics);
+
+    /// Any thread may call this.
+    void progress(const std::string& text);
+
+  private:
+    void clear_progress();
+
+    report::Style output_style_;
+    report::Style error_style_;
+    bool shows_progress_;
+    bool progress_shown_ = false;
+    std::mutex mutex_;
+};
+
+}  // namespace lockstep::cli

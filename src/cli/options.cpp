@@ -1,0 +1,167 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include "base/diagnostic.hpp"
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/quantities.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr unsigned max_threads = 1024;
+
+template <class Field, class Parse>
+void add_quantity(CLI::App& app, const std::string& name, const char* type, Field& field, Parse parse,
+                  const char* help) {
+    app.add_option_function<std::string>(
+           name, [name, &field, parse](const std::string& text) { field = parse(name, text); }, help)
+        ->type_name(type)
+        ->group("Limits");
+}
+
+/// A command with the options that all of them have.
+CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer (*command)(Context&),
+                      const char* summary, const char* examples) {
+    CLI::App& sub = *app.add_subcommand(name, summary);
+    sub.callback([&options, command] { options.command = command; });
+    sub.footer(fmt::format("Examples:\n{}\n\nExit status: 0 pass, 1 fail, 2 error, 3 inconclusive.", examples));
+    sub.add_flag("--json", options.json, "Print one JSON object instead of text");
+    sub.add_option("--seed", options.seed, "Seed for random choices (default 0)")->type_name("N");
+    add_quantity(sub, "--timeout", "TIME", options.limits.timeout, parse_time, "Stop after this long, as in 10s or 5m");
+    add_quantity(sub, "--max-memory", "SIZE", options.limits.max_memory, parse_size,
+                 "Stop at this much memory, as in 4G (default: most of what is free)");
+    return sub;
+}
+
+void add_model(CLI::App& command, Options& options) {
+    command.add_option("MODEL", options.model, "The model")->required()->type_name("");
+}
+
+void add_search_options(CLI::App& command, Options& options) {
+    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
+                 "Stop past this many states, as in 1000 or 2M");
+    command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
+        ->check(CLI::Range(1U, max_threads).description(""))
+        ->type_name("N");
+    command
+        .add_option_function<std::string>(
+            "--engine",
+            [](const std::string& engine) {
+                if (engine != "explicit") {
+                    throw InputError::in_usage(fmt::format("the engine {} is not supported", in_quotes(engine)),
+                                               "the only engine is 'explicit'");
+                }
+            },
+            "How to search: explicit")
+        ->type_name("NAME");
+}
+
+void add_check(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "check", check_command,
+                                    "Check properties; by default deadlock freedom and the model's own",
+                                    "  lockstep check handler.pedal\n"
+                                    "  lockstep check handler.pedal --property 'reachable OutputType == Series'");
+    add_model(command, options);
+    command.add_option("FILE", options.property_files, "Files of properties")->type_name("");
+    command.add_option("--property", options.properties, "A property to check; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("TEXT");
+    command.add_option("--save-trace", options.save_trace, "Save the first counterexample, or else the first witness")
+        ->type_name("FILE");
+    command.add_option("--evidence", options.evidence, "Save each property's evidence in this folder")
+        ->type_name("DIR");
+    add_search_options(command, options);
+}
+
+void add_explore(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "explore", explore_command, "Build the state space",
+                                    "  lockstep explore handler.pedal\n"
+                                    "  lockstep explore handler.pedal -o handler.aut");
+    add_model(command, options);
+    command.add_option("-o,--output", options.output, "Write it as .aut or .dot")->type_name("FILE");
+    add_search_options(command, options);
+}
+
+void add_simulate(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "simulate", simulate_command, "Step by hand, or replay a trace",
+                                    "  lockstep simulate handler.pedal\n"
+                                    "  lockstep simulate handler.pedal --trace failure.trace --interactive");
+    add_model(command, options);
+    CLI::Option* const trace =
+        command.add_option("--trace", options.trace, "Replay this file, which has a label a line")->type_name("FILE");
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--steps", [&options](const std::vector<std::string>& steps) { options.steps = steps; },
+            "Replay these labels")
+        ->excludes(trace)
+        ->type_name("LABEL");
+    command.add_flag("-i,--interactive", options.interactive, "Go on by hand after the replay");
+}
+
+void add_run(CLI::App& app, Options& options) {
+    add_model(add_command(app, options, "run", run_command, "Act as a program that speaks the adapter protocol",
+                          "  printf 'ShotOn\\n#sync\\n' | lockstep run handler.pedal"),
+              options);
+}
+
+/// CLI11 only says that something was left over. This names the first such word, and what it may have meant.
+InputError unexpected_word(const CLI::App& app, const CLI::App& command, const std::string& word,
+                           const std::string& hint) {
+    std::vector<std::string> known;
+    if (word.starts_with('-')) {
+        for (const CLI::Option* option : command.get_options()) {
+            known.push_back(option->get_name());
+        }
+        return InputError::in_usage("unknown option " + in_quotes(word), suggestion(word, known, hint));
+    }
+    if (&command != &app) {
+        return InputError::in_usage("unexpected argument " + in_quotes(word), hint);
+    }
+    for (const CLI::App* sub : app.get_subcommands({})) {
+        known.push_back(sub->get_name());
+    }
+    return InputError::in_usage("unknown command " + in_quotes(word),
+                                suggestion(word, known, "the commands are " + listed(known, "and")));
+}
+
+}  // namespace
+
+Options parse_options(std::span<const char* const> arguments) {
+    Options options{.program = arguments.front()};
+    options.limits.threads = std::min(usable_processors(), max_threads);
+
+    CLI::App app("Lockstep verifies and runs models of controllers.", "lockstep");
+    app.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
+    app.require_subcommand(1);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
+    for (const auto add : {add_check, add_explore, add_simulate, add_run}) {
+        add(app, options);
+    }
+    for (CLI::App* command : app.get_subcommands({})) {
+        command->group("Commands");
+    }
+
+    try {
+        app.parse(static_cast<int>(arguments.size()), arguments.data());
+    } catch (const CLI::CallForVersion& version) {
+        return {.help = fmt::format("{}\n", version.what())};
+    } catch (const CLI::CallForHelp&) {
+        return {.help = app.help()};
+    } catch (const CLI::ParseError& error) {
+        const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+        const std::string hint =
+            fmt::format("see 'lockstep {}--help'", &command == &app ? "" : command.get_name() + " ");
+        if (const std::vector<std::string> extra = app.remaining(true); !extra.empty()) {
+            throw unexpected_word(app, command, extra.front(), hint);
+        }
+        throw InputError::in_usage(&command == &app ? "a command is required" : printable(error.what()), hint);
+    }
+    return options;
+}
+
+}  // namespace lockstep::cli

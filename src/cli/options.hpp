@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/budget.hpp"
+
+namespace lockstep::cli {
+
+struct Context;
+struct Answer;
+
+/// The command line. Each command reads the fields that it has options for.
+struct Options {
+    Answer (*command)(Context&) = nullptr;  // null when only `help` is to be shown
+    std::string help;
+    std::string program;  // as the user started it, for the commands that we suggest
+
+    bool json = false;
+    Limits limits;
+    std::uint64_t seed = 0;
+
+    std::string model;
+    std::string output;
+    std::vector<std::string> property_files;
+    std::vector<std::string> properties;
+    std::string save_trace;
+    std::string evidence;
+    std::string trace;
+    std::optional<std::vector<std::string>> steps;
+    bool interactive = false;
+};
+
+/// Throws `InputError` for a mistake in usage.
+Options parse_options(std::span<const char* const> arguments);
+
+}  // namespace lockstep::cli

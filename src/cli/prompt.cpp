@@ -1,0 +1,82 @@
+#include "cli/prompt.hpp"
+
+#include <editline/readline.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <clocale>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <memory>
+
+#include "base/text.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+// The line editor's callbacks take no context.
+Prompt::Completer completer_in_use;
+std::vector<std::string> candidates;
+
+char* next_candidate(const char* prefix, int /*calls_before*/) {
+    std::erase_if(candidates, [&](const std::string& word) { return !word.starts_with(prefix); });
+    if (candidates.empty()) {
+        return nullptr;
+    }
+    char* const word = strdup(candidates.back().c_str());
+    candidates.pop_back();
+    return word;
+}
+
+char** complete(const char* prefix, int start, int /*end*/) {
+    auto words = completer_in_use(trimmed(first_characters(rl_line_buffer, start)));
+    if (!words) {
+        return nullptr;
+    }
+    candidates = std::move(*words);
+    rl_attempted_completion_over = 1;
+    return rl_completion_matches(prefix, next_candidate);
+}
+
+/// Makes a read that is still waiting at the time limit return.
+void wake_at_time_limit(const Budget& budget) {
+    if (const auto timeout = budget.limits().timeout) {
+        struct sigaction action{};
+        action.sa_handler = [](int) {};
+        sigaction(SIGALRM, &action, nullptr);
+        alarm(static_cast<unsigned>(std::clamp(timeout->count() - budget.seconds(), 0.0, 1e9)) + 1);
+    }
+}
+
+}  // namespace
+
+Prompt::Prompt(Budget& budget, Completer completer, bool quiet)
+    : budget_(budget), reader_(budget), on_terminal_(isatty(STDIN_FILENO) != 0) {
+    if (on_terminal_) {
+        std::setlocale(LC_CTYPE, "");
+        completer_in_use = std::move(completer);
+        rl_attempted_completion_function = complete;
+        rl_outstream = quiet ? stderr : stdout;
+        wake_at_time_limit(budget);
+    }
+}
+
+Prompt::~Prompt() { completer_in_use = nullptr; }
+
+std::optional<std::string> Prompt::next() {
+    if (!on_terminal_) {
+        return reader_.next();
+    }
+    budget_.poll();
+    const std::unique_ptr<char, void (*)(void*)> line(readline("> "), std::free);
+    if (!line) {
+        std::fputc('\n', rl_outstream);
+        budget_.poll();
+        return std::nullopt;
+    }
+    add_history(line.get());
+    return std::string(trimmed(line.get()));
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,47 @@
+#include "cli/commands.hpp"
+#include "cli/simulator.hpp"
+#include "report/fields.hpp"
+#include "simulate/session.hpp"
+
+namespace lockstep::cli {
+
+Answer simulate_command(Context& context) {
+    const Options& options = context.options;
+    const notations::Model model = context.load(options.model);
+    simulate::Session session(*model.semantics, context.budget);
+    Simulator simulator(session, context);
+
+    std::optional<Diagnostic> refused;
+    const auto stopped = until_stopped([&] {
+        if (!options.steps && options.trace.empty()) {
+            refused = simulator.converse();
+            return;
+        }
+        refused = simulator.replay(lts::labels_in(options.steps
+                                                      ? Source::from_text("--steps", lts::spell_trace(*options.steps))
+                                                      : Source::from_file(options.trace)));
+        if (options.interactive) {
+            if (refused) {
+                context.console.note({&*refused, 1});
+            }
+            refused = simulator.converse();
+        } else if (!refused) {
+            simulator.show_state();
+            simulator.show_choices();
+        }
+    });
+
+    Answer answer{.json = options.json ? report::to_json(session.run(), *model.semantics) : report::Json()};
+    if (stopped) {
+        answer.verdict = Verdict::inconclusive;
+        answer.text = context.console.style().verdict(answer.verdict) + ": stopped " + *stopped + "\n";
+        answer.json.text("reason", "stopped " + *stopped);
+    } else if (refused) {
+        context.console.note({&*refused, 1});
+        answer.verdict = Verdict::fail;
+        answer.json.objects("diagnostics", report::to_json({&*refused, 1}));
+    }
+    return answer;
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "cli/commands.hpp"
+#include "simulate/session.hpp"
+
+namespace lockstep::cli {
+
+/// The dialogue of `simulate`.
+class Simulator {
+  public:
+    Simulator(simulate::Session& session, Context& context) : session_(session), context_(context) {}
+
+    /// Replays a trace and shows its steps. Returns the complaint if the model refuses one of them.
+    std::optional<Diagnostic> replay(std::span<const Location> trace);
+
+    /// Takes commands until `quit` or the end of the input. A mistake at a terminal is shown and passed over. In a
+    /// script it ends the dialogue: a step that the model refuses is returned, and anything else is thrown.
+    std::optional<Diagnostic> converse();
+
+    void show_state();
+    void show_choices();
+
+  private:
+    struct Command;
+    static std::span<const Command> commands();
+
+    void say(std::string_view text);
+    void obey(const Location& line);
+    void step(const Location& line);
+    Diagnostic refusal_of(const Location& label) const;
+    std::vector<std::string> choice_labels() const;
+    std::optional<std::vector<std::string>> completions(std::string_view before) const;
+
+    void undo(const Location& argument);
+    void restart(const Location& argument);
+    void state(const Location& argument);
+    void print(const Location& argument);
+    void trace(const Location& argument);
+    void save(const Location& argument);
+    void load(const Location& argument);
+    void help(const Location& argument);
+    void quit(const Location& argument);
+
+    simulate::Session& session_;
+    Context& context_;
+    std::optional<Diagnostic> refused_;
+    bool done_ = false;
+};
+
+}  // namespace lockstep::cli

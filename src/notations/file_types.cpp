@@ -1,0 +1,77 @@
+#include "notations/file_types.hpp"
+
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "data/scope.hpp"
+#include "logic/property_parser.hpp"
+#include "notations/pedal/load.hpp"
+
+namespace lockstep::notations {
+namespace {
+
+struct ModelType {
+    const char* extension;
+    Model (*load)(const std::string& path, Budget& budget, Diagnostics& diagnostics);
+};
+
+struct PropertyType {
+    const char* extension;
+    std::vector<logic::Property> (*parse)(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics);
+};
+
+constexpr std::array model_types{
+    ModelType{".pedal", [](const std::string& path, Budget&,
+                           Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
+};
+
+constexpr std::array property_types{
+    PropertyType{".props", logic::parse_property_file},
+};
+
+const auto& type_of(const std::string& path, const auto& types, std::string_view what) {
+    std::vector<std::string> extensions;
+    for (const auto& type : types) {
+        if (absl::EndsWithIgnoreCase(path, type.extension)) {
+            return type;
+        }
+        extensions.emplace_back(type.extension);
+    }
+    throw InputError::in_file(path, fmt::format("this type of file is not supported as {}", what),
+                              fmt::format("the name of {} ends in {}", what, listed(extensions, "or")));
+}
+
+}  // namespace
+
+Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics) {
+    return type_of(path, model_types, "a model").load(path, budget, diagnostics);
+}
+
+std::vector<logic::Property> load_properties(const Model& model, std::span<const std::string> paths,
+                                             std::span<const std::string> texts, Diagnostics& diagnostics) {
+    std::vector<logic::Property> properties;
+    if (paths.empty() && texts.empty()) {
+        properties = model.properties;
+        if (std::ranges::count(properties, logic::Property::Kind::no_deadlock, &logic::Property::kind) == 0) {
+            properties.insert(properties.begin(), {.name = "no deadlock", .text = "no deadlock"});
+        }
+        return properties;
+    }
+    for (const std::string& path : paths) {
+        const auto parse = type_of(path, property_types, "a property file").parse;
+        std::ranges::move(parse(Source::from_file(path), diagnostics), std::back_inserter(properties));
+    }
+    for (const std::string& text : texts) {
+        properties.push_back(logic::parse_lone_property(Source::from_text("--property", text), diagnostics));
+    }
+    diagnostics.throw_if_errors();
+    logic::check_properties(properties, data::Scope(model.system->signature().variables), diagnostics);
+    diagnostics.throw_if_errors();
+    return properties;
+}
+
+}  // namespace lockstep::notations

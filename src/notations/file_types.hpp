@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "base/diagnostic.hpp"
+#include "logic/property.hpp"
+#include "notations/model.hpp"
+
+namespace lockstep::notations {
+
+/// Loads a model in the notation that the end of its name tells. Throws `InputError`.
+Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics);
+
+/// What `check` is to decide: the properties in these files and texts or, with none given, deadlock freedom and the
+/// model's own. Throws `InputError`.
+std::vector<logic::Property> load_properties(const Model& model, std::span<const std::string> paths,
+                                             std::span<const std::string> texts, Diagnostics& diagnostics);
+
+}  // namespace lockstep::notations
