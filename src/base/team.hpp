@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -21,7 +22,8 @@ class Team {
 
     unsigned size() const { return size_; }
 
-    /// Calls `task(member, i)` for each i below `count`, started in ascending order, and waits for them all.
+    /// Calls `task(member, i)` for each i below `count`, and waits for them all. Each member starts on a stretch of
+    /// its own, since neighbouring tasks tend to touch the same memory, and then helps the others.
     /// After a task throws no further one starts, and the first exception is thrown here.
     void for_each(std::size_t count, const std::function<void(unsigned, std::size_t)>& task);
 
@@ -34,8 +36,8 @@ class Team {
     std::condition_variable started_;
     std::condition_variable finished_;
     const std::function<void(unsigned)>* job_ = nullptr;
-    std::uint64_t round_ = 0;
-    unsigned busy_ = 0;
+    std::atomic<std::uint64_t> round_ = 0;
+    std::atomic<unsigned> busy_ = 0;
     bool closing_ = false;
 };
 

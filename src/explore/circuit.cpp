@@ -26,12 +26,35 @@ std::optional<Word> Circuit::known(Node node) const {
 }
 
 Node Circuit::read(Node word, const Field& field) {
-    return mask(shift(Opcode::shift_right, word, field.shift), field.ones, 0);
+    // Looks past recent writes to other fields, so that copies of neighbouring fields have one source and merge.
+    for (int passed = 0; passed < 64; ++passed) {
+        const Instruction& gate = gates_[word];
+        const Word changed = gate.op == Opcode::insert ? gate.x : gate.op == Opcode::mask ? ~gate.x : ones;
+        if ((changed & field.mask()) != 0) {
+            break;
+        }
+        word = gate.a;
+    }
+    return mask(rotate(word, 64 - field.shift), field.ones, 0);
 }
 
 Node Circuit::write(Node word, const Field& field, Node value) {
-    const Node cleared = mask(word, ~field.mask(), 0);
-    return bitwise(Opcode::bit_or, cleared, shift(Opcode::shift_left, value, field.shift));
+    Instruction gate{.op = Opcode::insert, .a = word, .b = rotate(value, field.shift), .x = field.mask()};
+    if (const auto fixed = known(gate.b)) {
+        return mask(word, ~gate.x, *fixed);
+    }
+    if (gates_[gate.b].op == Opcode::mask && (gates_[gate.b].x & gate.x) == gate.x) {
+        gate.b = gates_[gate.b].a;
+    }
+    if (gates_[gate.b].op == Opcode::rotate) {
+        gate.y = gates_[gate.b].y;
+        gate.b = gates_[gate.b].a;
+    }
+    if (const Instruction& last = gates_[word]; last.op == Opcode::insert && last.b == gate.b && last.y == gate.y) {
+        gate.a = last.a;
+        gate.x |= last.x;
+    }
+    return share(gate);
 }
 
 Node Circuit::mask(Node a, Word keep, Word set) {
@@ -46,19 +69,20 @@ Node Circuit::mask(Node a, Word keep, Word set) {
     return keep == ones ? a : share({.op = Opcode::mask, .a = a, .x = keep, .y = set});
 }
 
-Node Circuit::shift(Opcode direction, Node a, unsigned distance) {
-    const auto moved = [&](Word word) { return direction == Opcode::shift_left ? word << distance : word >> distance; };
+Node Circuit::rotate(Node a, Word distance) {
+    distance %= 64;
+    const auto moved = [&](Word word) { return std::rotl(word, static_cast<int>(distance)); };
     const Instruction inner = gates_[a];
-    if (distance == 0) {
-        return a;
+    switch (inner.op) {
+        case Opcode::constant:
+            return constant(moved(inner.x));
+        case Opcode::rotate:
+            return rotate(inner.a, inner.y + distance);
+        case Opcode::mask:  // masks move outwards, where they merge with others
+            return mask(rotate(inner.a, distance), moved(inner.x), moved(inner.y));
+        default:
+            return distance == 0 ? a : share({.op = Opcode::rotate, .a = a, .y = distance});
     }
-    if (inner.op == Opcode::constant) {
-        return constant(moved(inner.x));
-    }
-    if (inner.op == Opcode::mask) {  // masks move outwards, where they merge with others
-        return mask(shift(direction, inner.a, distance), moved(inner.x), moved(inner.y));
-    }
-    return share({.op = direction, .a = a, .x = distance});
 }
 
 Node Circuit::bitwise(Opcode op, Node a, Node b) {
@@ -84,7 +108,7 @@ Node Circuit::add(Node a, Node b) {
 Node Circuit::multiply(Node a, Word factor) {
     Node sum = constant(0);
     for (; factor != 0; factor &= factor - 1) {
-        sum = add(sum, shift(Opcode::shift_left, a, std::countr_zero(factor)));
+        sum = add(sum, rotate(a, std::countr_zero(factor)));
     }
     return sum;
 }
@@ -101,8 +125,9 @@ Node Circuit::match(Node a, Word bits, Word wanted) {
         const bool fixed_bits_agree = (inner.y & bits) == (wanted & ~inner.x);
         return fixed_bits_agree ? match(inner.a, bits & inner.x, wanted & inner.x) : truth(false);
     }
-    if (inner.op == Opcode::shift_right && (bits << inner.x) >> inner.x == bits) {
-        return match(inner.a, bits << inner.x, wanted << inner.x);
+    if (inner.op == Opcode::rotate) {
+        const auto distance = static_cast<int>(inner.y);
+        return match(inner.a, std::rotr(bits, distance), std::rotr(wanted, distance));
     }
     return share({.op = Opcode::match, .a = a, .x = bits, .y = wanted});
 }

@@ -24,11 +24,15 @@ class Circuit {
     Node truth(bool value) { return constant(value ? ~Word{0} : 0); }
 
     Node read(Node word, const Field& field);
+
+    /// The value must fit in the field.
     Node write(Node word, const Field& field, Node value);
 
     /// (a & keep) | set
     Node mask(Node a, Word keep, Word set);
     Node add(Node a, Node b);
+
+    /// The product must fit in a word.
     Node multiply(Node a, Word factor);
 
     Node equal(Node a, Node b);
@@ -45,7 +49,7 @@ class Circuit {
   private:
     Node share(const Instruction& gate);
     Node match(Node a, Word bits, Word wanted);
-    Node shift(Opcode direction, Node a, unsigned distance);
+    Node rotate(Node a, Word distance);
     Node bitwise(Opcode op, Node a, Node b);
     Node join(std::span<const Node> truths, bool conjunction);
 

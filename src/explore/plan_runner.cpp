@@ -7,7 +7,7 @@ namespace lockstep::explore {
 namespace {
 
 template <class T>
-void gather(const T* column, const Word* places, std::size_t count, T* gathered) {
+void gather(const T* column, const std::uint32_t* places, std::size_t count, T* gathered) {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) {
         gathered[i] = column[places[i]];
@@ -58,7 +58,7 @@ const Word* PlanRunner::run_on_all(const Program& program, Frame& frame) {
 void PlanRunner::run_body(const Stage& stage, const Frame& frame, std::size_t count, Word* rows,
                           std::uint32_t* sources) {
     const std::size_t width = width_;
-    const Word* const chosen = chosen_.data();
+    const std::uint32_t* const chosen = chosen_.data();
     prepare_registers(stage.body);
     for (std::size_t input = 0; input < stage.body.inputs.size(); ++input) {
         gather(&frame.columns[stage.body.inputs[input] * stride_], chosen, count, registers_[input]);

@@ -40,7 +40,7 @@ class PlanRunner {
     std::size_t width_;
     std::size_t stride_ = 0;  // from one column to the next
     std::deque<Frame> frames_;
-    BigArray<Word> chosen_;  // the places in the frame of the states that passed the guard
+    BigArray<std::uint32_t> chosen_;  // the places in the frame of the states that passed the guard
     BigArray<Word> scratch_;
     std::vector<Word*> registers_;
 };

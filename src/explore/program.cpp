@@ -1,5 +1,8 @@
 #include "explore/program.hpp"
 
+#include <array>
+#include <bit>
+
 // Highway compiles the part below once for each instruction set, and picks one when the program runs.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "explore/program.cpp"
@@ -13,6 +16,21 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Lanes = hn::ScalableTag<Word>;
 
+/// For each byte, the places of its set bits.
+alignas(64) constexpr auto set_bits = [] {
+    std::array<std::array<std::uint32_t, 8>, 256> table{};
+    for (unsigned byte = 0; byte < table.size(); ++byte) {
+        for (unsigned rest = byte, i = 0; rest != 0; rest &= rest - 1) {
+            table[byte][i++] = std::countr_zero(rest);
+        }
+    }
+    return table;
+}();
+
+HWY_INLINE hn::Vec<Lanes> rotated(hn::Vec<Lanes> v, int distance) {
+    return hn::Or(hn::ShiftLeftSame(v, distance), hn::ShiftRightSame(v, -distance & 63));
+}
+
 template <Opcode Op>
 HWY_INLINE void apply(const Instruction& instruction, Word* const* registers, std::size_t count) {
     const Lanes d;
@@ -22,7 +40,8 @@ HWY_INLINE void apply(const Instruction& instruction, Word* const* registers, st
     Word* const result = registers[instruction.result];
     const auto x = hn::Set(d, instruction.x);
     const auto y = hn::Set(d, instruction.y);
-    const auto distance = static_cast<int>(instruction.x);
+    const auto distance = static_cast<int>(instruction.y);
+#pragma GCC unroll 2
     for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
         auto v = Op == Opcode::constant ? x : hn::LoadU(d, a + i);
         if constexpr (Op == Opcode::mask) {
@@ -33,10 +52,10 @@ HWY_INLINE void apply(const Instruction& instruction, Word* const* registers, st
             v = hn::VecFromMask(d, hn::Ne(hn::And(v, x), y));
         } else if constexpr (Op == Opcode::flip) {
             v = hn::Xor(v, x);
-        } else if constexpr (Op == Opcode::shift_left) {
-            v = hn::ShiftLeftSame(v, distance);
-        } else if constexpr (Op == Opcode::shift_right) {
-            v = hn::ShiftRightSame(v, distance);
+        } else if constexpr (Op == Opcode::rotate) {
+            v = rotated(v, distance);
+        } else if constexpr (Op == Opcode::insert) {
+            v = hn::Or(hn::AndNot(x, v), hn::And(x, rotated(hn::LoadU(d, b + i), distance)));
         } else if constexpr (Op == Opcode::bit_and) {
             v = hn::And(v, hn::LoadU(d, b + i));
         } else if constexpr (Op == Opcode::bit_or) {
@@ -62,22 +81,31 @@ HWY_INLINE void dispatch(const Instruction& instruction, Word* const* registers,
 void execute_vectors(const Program& program, Word* const* registers, std::size_t count) {
     using enum Opcode;
     for (const Instruction& instruction : program.code) {
-        dispatch<constant, mask, match, mismatch, flip, shift_left, shift_right, bit_and, bit_or, bit_xor, add, select>(
+        dispatch<constant, mask, match, mismatch, flip, rotate, insert, bit_and, bit_or, bit_xor, add, select>(
             instruction, registers, count);
     }
 }
 
-std::size_t find_true_vectors(const Word* truths, std::size_t count, Word* places) {
-    const Lanes d;
-    const std::size_t lanes = hn::Lanes(d);
-    const auto stride = hn::Set(d, lanes);
-    auto place = hn::Iota(d, 0);
+/// By table, since Highway's `Compress` copies a table of its own on every call when built with g++ 12.
+std::size_t find_true_vectors(const Word* truths, std::size_t count, std::uint32_t* places) {
+    const hn::CappedTag<Word, 8> words;
+    const hn::CappedTag<std::uint32_t, 8> numbers;
     std::size_t found = 0;
-    for (std::size_t i = 0; i < count; i += lanes) {
-        const auto chosen = hn::MaskFromVec(hn::LoadU(d, truths + i));
-        hn::StoreU(hn::Compress(place, chosen), d, places + found);
-        found += hn::CountTrue(d, i + lanes <= count ? chosen : hn::And(chosen, hn::FirstN(d, count - i)));
-        place = hn::Add(place, stride);
+    for (std::size_t i = 0; i < count; i += 8) {
+        unsigned chosen = 0;
+        for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(words)) {
+            std::uint8_t bits[8];
+            hn::StoreMaskBits(words, hn::MaskFromVec(hn::LoadU(words, truths + i + lane)), bits);
+            chosen |= unsigned{bits[0]} << lane;
+        }
+        if (count - i < 8) [[unlikely]] {
+            chosen &= (1U << (count - i)) - 1;
+        }
+        for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(numbers)) {
+            const auto within = hn::LoadU(numbers, set_bits[chosen].data() + lane);
+            hn::StoreU(hn::Add(within, hn::Set(numbers, i)), numbers, places + found + lane);
+        }
+        found += std::popcount(chosen);
     }
     return found;
 }
@@ -95,7 +123,7 @@ void execute(const Program& program, Word* const* registers, std::size_t count) 
     HWY_DYNAMIC_DISPATCH(execute_vectors)(program, registers, count);
 }
 
-std::size_t find_true(const Word* truths, std::size_t count, Word* places) {
+std::size_t find_true(const Word* truths, std::size_t count, std::uint32_t* places) {
     return HWY_DYNAMIC_DISPATCH(find_true_vectors)(truths, count, places);
 }
 

@@ -18,8 +18,8 @@ enum class Opcode : std::uint8_t {
     match,        // (a & x) == y
     mismatch,     // (a & x) != y
     flip,         // a ^ x
-    shift_left,   // a << x
-    shift_right,  // a >> x
+    rotate,       // a, rotated left by y
+    insert,       // a, with the bits x taken from b rotated left by y
     bit_and,      // a & b
     bit_or,       // a | b
     bit_xor,      // a ^ b
@@ -54,6 +54,6 @@ constexpr std::size_t column_slack = 40;
 void execute(const Program& program, Word* const* registers, std::size_t count);
 
 /// Writes the places of the true words among the first `count`, in order, and returns how many there are.
-std::size_t find_true(const Word* truths, std::size_t count, Word* places);
+std::size_t find_true(const Word* truths, std::size_t count, std::uint32_t* places);
 
 }  // namespace lockstep::explore

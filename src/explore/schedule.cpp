@@ -10,7 +10,7 @@ using Node = Circuit::Node;
 
 std::span<Node Instruction::* const> operands_of(Opcode op) {
     static constexpr std::array operands{&Instruction::a, &Instruction::b, &Instruction::c};
-    const std::size_t count = op == Opcode::select ? 3 : op >= Opcode::bit_and ? 2 : op >= Opcode::mask ? 1 : 0;
+    const std::size_t count = op == Opcode::select ? 3 : op >= Opcode::insert ? 2 : op >= Opcode::mask ? 1 : 0;
     return std::span(operands).first(count);
 }
 

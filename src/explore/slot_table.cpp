@@ -48,6 +48,15 @@ void hash_all(const SlotTable& table, const Word* HWY_RESTRICT states, std::size
     std::fill_n(hashes + count, lookahead, 0);
 }
 
+/// Takes the cache line from other processors now, so that a compare-and-swap need not wait for it.
+HWY_INLINE void prefetch_to_write(const Word* place) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    asm("prefetchw (%0)" : : "r"(place));  // the compiler emits this only under a flag that Highway does not set
+#else
+    __builtin_prefetch(place, 1);
+#endif
+}
+
 /// The arithmetic of a table, in values that can stay in registers.
 struct Geometry {
     explicit Geometry(const SlotTable& table)
@@ -58,6 +67,12 @@ struct Geometry {
 
     Word* home(Word hash) const { return slots + (hash >> home_shift) * SlotTable::bucket_size; }
     Word tag(Word hash) const { return ((hash << tag_shift) & ~number_mask) | (number_mask + 1); }
+
+    /// Fetches, to write it, the home bucket or the one after that if it is full.
+    void prefetch_room(Word hash) const {
+        Word* const last = home(hash) + SlotTable::bucket_size - 1;
+        prefetch_to_write(last + static_cast<int>(std::atomic_ref(*last).load(std::memory_order_relaxed) != 0));
+    }
 
     /// The next bucket to try, after `distance` buckets were full.
     Word* after(const Word* bucket, unsigned distance) const {
@@ -219,7 +234,7 @@ std::size_t add_unknown_vectors(const SlotTable& shared, std::span<const Word> s
         std::size_t claims = 0;
         std::size_t waiting = 0;
         for (std::size_t k = 0; k < count; ++k) {
-            __builtin_prefetch(geometry.home(hashes[unknown[std::min(k + 8, count - 1)]]), 1);
+            geometry.prefetch_room(hashes[unknown[std::min(k + 16, count - 1)]]);
             const std::uint32_t i = unknown[k];
             const Outcome outcome = find_or_claim(table, geometry, &states[i * width], hashes[i], insertion.numbers[i],
                                                   insertion.claimed_slots[claims]);
@@ -229,7 +244,7 @@ std::size_t add_unknown_vectors(const SlotTable& shared, std::span<const Word> s
                 unknown[waiting++] = i;
             }
         }
-        const std::uint64_t first = size.fetch_add(claims);
+        const std::uint64_t first = claims > 0 ? size.fetch_add(claims) : 0;
         for (std::size_t k = 0; k < claims; ++k) {
             const std::uint32_t i = insertion.claimed[k];
             if (width == 1) {
@@ -257,7 +272,7 @@ void restore_vectors(const SlotTable& table, std::uint64_t first, std::size_t co
     std::vector<Word> hashes;
     hash_all(table, table.states + first * table.width, count, hashes);
     for (std::size_t i = 0; i < count; ++i) {
-        __builtin_prefetch(geometry.home(hashes[i + lookahead]), 1);
+        prefetch_to_write(geometry.home(hashes[i + lookahead]));
         Word* bucket = geometry.home(hashes[i]);
         for (unsigned distance = 0;;) {
             const unsigned empty = slots_with(bucket, 0, geometry.number_mask);

@@ -11,8 +11,6 @@ StateStore::StateStore(const lts::Signature& signature, bool numbered)
 }
 
 void StateStore::allocate(unsigned bucket_bits) {
-    // The slots are rebuilt from the states, so the old table can go before the new one comes.
-    slots_ = BigArray<Word>();
     table_.bucket_bits = bucket_bits;
     states_.grow(table_.capacity() * table_.width);
     slots_.grow(table_.slot_count());
@@ -37,13 +35,15 @@ void StateStore::grow(Team& team, Budget& budget) {
     constexpr unsigned small_bits = 14;  // up to a megabyte, time counts for more than space
     const unsigned more_bits = table_.bucket_bits < small_bits ? 2 : 1;
     budget.require_memory(((table_.slot_count() << more_bits) - table_.slot_count()) * sizeof(Word));
+    const std::size_t used = slots_.size();
     allocate(table_.bucket_bits + more_bits);
 
-    // Each page is first touched by one thread, since two that meet on a huge page would both clear one.
+    // The slots are rebuilt from the states, so two tables never stand side by side. Each new page is first touched
+    // by one thread, since two that meet on a huge page would both clear one.
     constexpr std::size_t stretch = std::size_t{1} << 18;
     team.for_each((slots_.size() + stretch - 1) / stretch, [&](unsigned, std::size_t i) {
         budget.poll();
-        slots_[i * stretch] = 0;
+        std::fill_n(&slots_[i * stretch], i * stretch < used ? std::min(stretch, used) : 1, 0);
     });
     constexpr std::uint64_t chunk = 8192;
     team.for_each((size() + chunk - 1) / chunk, [&](unsigned, std::size_t i) {

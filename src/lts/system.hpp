@@ -34,7 +34,7 @@ struct Signature {
 };
 
 /// A batch is up to this many states, one after the other.
-constexpr std::size_t max_batch = 512;
+constexpr std::size_t max_batch = 256;
 
 /// Appends the steps out of a batch. Each (source, label, target) comes once, and the steps of one state come in
 /// an order that does not depend on the rest of the batch.
