@@ -12,19 +12,19 @@ using lts::Word;
 
 /// Operations on words a, b and c, with the constants x and y. A truth value is a word of all ones or all zeros.
 enum class Opcode : std::uint8_t {
-    input,        // word x of the state; in circuits only
-    constant,     // x
-    mask,         // (a & x) | y
-    match,        // (a & x) == y
-    mismatch,     // (a & x) != y
-    flip,         // a ^ x
-    rotate,       // a, rotated left by y
-    insert,       // a, with the bits x taken from b rotated left by y
-    bit_and,      // a & b
-    bit_or,       // a | b
-    bit_xor,      // a ^ b
-    add,          // a + b
-    select,       // a ? b : c
+    input,     // word x of the state; in circuits only
+    constant,  // x
+    mask,      // (a & x) | y
+    match,     // (a & x) == y
+    mismatch,  // (a & x) != y
+    flip,      // a ^ x
+    rotate,    // a, rotated left by y
+    insert,    // a, with the bits x taken from b rotated left by y
+    bit_and,   // a & b
+    bit_or,    // a | b
+    bit_xor,   // a ^ b
+    add,       // a + b
+    select,    // a ? b : c
 };
 
 struct Instruction {

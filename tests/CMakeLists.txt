@@ -1,0 +1,28 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(unit_tests PRIVATE lockstep_cli GTest::gmock_main)
+gtest_discover_tests(unit_tests PROPERTIES TIMEOUT 300)
+
+file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS cli_tests)
+    cmake_path(GET script STEM name)
+    add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m unittest ${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep> TIMEOUT 600)
+endforeach()
+
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page IN LISTS pages)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+    file(STRINGS ${page} examples REGEX "^```console")
+    if(examples)
+        cmake_path(GET page STEM name)
+        add_test(NAME manual.${name}
+                 COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/manual.py $<TARGET_FILE:lockstep> ${page})
+    endif()
+endforeach()
