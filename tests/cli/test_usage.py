@@ -1,0 +1,128 @@
+"""What all commands share: help, exit statuses, JSON and mistakes in the arguments."""
+
+import json
+import re
+import shlex
+import shutil
+
+from support import COMMANDS, ERROR, FAIL, INCONCLUSIVE, PASS, XRAY, Case
+
+
+class Help(Case):
+    def test_the_overview_names_every_command(self):
+        shown = self.lockstep("--help").stdout
+        for command in COMMANDS:
+            self.assertRegex(shown, rf"\n +{command} +\w")
+
+    def test_every_command_lists_the_common_options(self):
+        for command in COMMANDS:
+            with self.subTest(command):
+                done = self.lockstep(command, "--help")
+                self.assertEqual(done.stderr, "")
+                for option in ["--json", "--timeout", "--max-memory", "--seed"]:
+                    self.assertIn(option, done.stdout)
+
+    def test_every_command_has_examples_that_work(self):
+        shutil.copy(XRAY / "handler.pedal", self.folder)
+        self.write("failure.trace", "ShotOn\n")
+        for command in COMMANDS:
+            with self.subTest(command):
+                shown = self.lockstep(command, "--help").stdout.partition("Example")[2]
+                examples = re.findall(rf"lockstep ({command} .*)", shown)
+                self.assertTrue(examples)
+                for example in examples:
+                    self.lockstep(*shlex.split(example))
+
+    def test_version(self):
+        self.assertRegex(self.lockstep("--version").stdout, r"^lockstep \d+\.\d+")
+
+
+class Statuses(Case):
+    def test_text_and_json_have_the_same_status(self):
+        for status, arguments in [
+            (PASS, ["check", "m.pedal", "--property", "reachable Down"]),
+            (FAIL, ["check", "m.pedal"]),
+            (ERROR, ["check", "absent.pedal"]),
+            (INCONCLUSIVE, ["check", "m.pedal", "--max-states", "1"]),
+            (PASS, ["explore", "m.pedal"]),
+            (INCONCLUSIVE, ["explore", "m.pedal", "--max-states", "1"]),
+            (PASS, ["simulate", "m.pedal"]),
+            (FAIL, ["simulate", "m.pedal", "--steps", "Jam"]),
+            (PASS, ["run", "m.pedal"]),
+        ]:
+            with self.subTest(arguments):
+                self.lockstep(*arguments, status=status)
+                self.assertIn("diagnostics" if status == ERROR else "warnings", self.answer(*arguments, status=status))
+
+    def test_an_error_goes_to_standard_error(self):
+        for command in COMMANDS:
+            with self.subTest(command):
+                done = self.lockstep(command, "absent.pedal", status=ERROR)
+                self.assertEqual(done.stdout, "")
+                self.assertIn("absent.pedal", done.stderr)
+
+    def test_a_mistake_without_a_place_has_null_for_it(self):
+        for command in COMMANDS:
+            with self.subTest(command):
+                found = self.mistake(command, "absent.pedal")
+                self.assertEqual((found["file"], found["line"], found["column"]), ("absent.pedal", None, None))
+
+
+class Arguments(Case):
+    def test_usage_errors_are_json_too(self):
+        for arguments, named in [
+            (["check"], "MODEL"),
+            (["check", "m.pedal", "--property"], "--property"),
+            (["check", "m.pedal", "--colour"], "--colour"),
+            (["check", "m.pedal", "--threads", "0"], "--threads"),
+            (["check", "m.pedal", "--threads", "many"], "--threads"),
+            (["check", "m.pedal", "--engine", "steam"], "steam"),
+            (["explore", "m.pedal", "--max-states", "0"], "--max-states"),
+            (["explore", "m.pedal", "--max-states", "-5"], "--max-states"),
+            (["explore", "m.pedal", "--max-memory", "lots"], "--max-memory"),
+            (["explore", "m.pedal", "--timeout", "soon"], "--timeout"),
+            (["explore", "m.pedal", "--timeout", "nan"], "--timeout"),
+            (["explore", "m.pedal", "other.pedal"], "other.pedal"),
+            (["simulate", "m.pedal", "--trace", "t", "--steps", "Press"], "--steps"),
+            (["run", "m.pedal", "--seed", "x"], "--seed"),
+        ]:
+            with self.subTest(arguments):
+                self.assertIn(named, self.mistake(*arguments)["message"])
+
+    def test_no_command(self):
+        self.assertIn("--help", self.lockstep(status=ERROR).stderr)
+        self.assertEqual(json.loads(self.lockstep("--json", status=ERROR).stdout)["verdict"], "error")
+
+    def test_the_nearest_command_or_option_is_suggested(self):
+        self.assertIn("'check'", self.mistake("chek", "m.pedal")["hint"])
+        self.assertIn("'--property'", self.mistake("check", "m.pedal", "--proprety", "no deadlock")["hint"])
+
+    def test_the_spellings_of_limits(self):
+        for option, values in [
+            ("--timeout", ["90000ms", "100s", "5m", "2h", "100"]),
+            ("--max-memory", ["512M", "4G"]),
+            ("--max-states", ["1000", "50k", "2M"]),
+            ("--engine", ["explicit"]),
+            ("--seed", ["7"]),
+        ]:
+            for value in values:
+                with self.subTest(option=option, value=value):
+                    self.assertTrue(self.answer("explore", "m.pedal", option, value)["complete"])
+
+    def test_an_unknown_notation_names_the_known_ones(self):
+        self.assertIn(".pedal", self.mistake("check", self.write("m.txt", "text"))["hint"])
+
+    def test_a_folder_is_no_model(self):
+        (self.folder / "d.pedal").mkdir()
+        self.assertEqual(self.mistake("check", "d.pedal")["file"], "d.pedal")
+
+    def test_an_empty_file_name_is_an_error(self):
+        """As from a script's unset variable. A pass would claim a replay or a file that there was not."""
+        for command, option in [
+            ("simulate", "--trace"),
+            ("explore", "-o"),
+            ("check", "--save-trace"),
+            ("check", "--evidence"),
+        ]:
+            with self.subTest(option):
+                self.assertTrue(self.mistake(command, "m.pedal", option, "")["message"])
