@@ -72,12 +72,12 @@ def check_format(files: list[Path], fix: bool) -> bool:
 
 def check_types(files: list[Path]) -> bool:
     passed = True
-    # One run a folder, because scripts in different folders may share a name.
-    for folder in sorted({path.parent for path in files}):
-        cache = ROOT / "build" / "mypy" / folder.relative_to(ROOT)
+    # One run for each top folder, which is where its scripts import from.
+    for folder in sorted({ROOT / path.relative_to(ROOT).parts[0] for path in files}):
+        cache = ROOT / "build" / "mypy" / folder.name
         command = ["mypy", "--strict", "--scripts-are-modules", "--no-error-summary", f"--cache-dir={cache}"]
-        command += relative([path for path in files if path.parent == folder])
-        passed &= subprocess.run(command, cwd=ROOT).returncode == 0
+        command += relative([path for path in files if path.is_relative_to(folder)])
+        passed &= subprocess.run(command, cwd=ROOT, env=os.environ | {"MYPYPATH": str(folder)}).returncode == 0
     return report("mypy", passed, f"files: {len(files)}")
 
 

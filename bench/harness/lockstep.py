@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.measure import BenchError, Command, Measurement
 
 DEFAULT_BINARY = Path(__file__).resolve().parents[2] / "build" / "lockstep"
+VERDICT_STATUSES = (0, 1, 3)  # pass, fail, inconclusive
 
 
 def binary() -> str:
@@ -30,3 +31,10 @@ def count(measurement: Measurement, field: str) -> int:
         return int(json.loads(measurement.output)[field])
     except (ValueError, KeyError, TypeError) as error:
         raise BenchError(f"Lockstep's answer has no number '{field}'") from error
+
+
+def verdict(measurement: Measurement) -> str:
+    try:
+        return str(json.loads(measurement.output)["verdict"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise BenchError("Lockstep's answer has no verdict") from error

@@ -6,7 +6,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,8 +24,8 @@ class Measurement:
     output: str
 
 
-def run(command: Command, cwd: Path | None = None) -> Measurement:
-    """Runs the command once. Any exit status but 0 is an error."""
+def run(command: Command, cwd: Path | None = None, statuses: Container[int] = (0,)) -> Measurement:
+    """Runs the command once. Any exit status but those given is an error."""
     name = Path(command[0]).name
     # Files, not pipes: nothing here has to wake up and read while the clock runs.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -48,18 +48,20 @@ def run(command: Command, cwd: Path | None = None) -> Measurement:
         err.seek(0)
         output, errors = (stream.read().decode(errors="replace") for stream in (out, err))
 
-    if child.returncode != 0:
+    if child.returncode not in statuses:
         detail = " ".join(f"{errors} {output}".split())[:300]
         raise BenchError(f"{name} ended with status {child.returncode}: {detail}")
     return Measurement(seconds, _peak_bytes(usage.ru_maxrss), output)
 
 
-def medians(commands: Sequence[Command], runs: int) -> list[Measurement]:
+def medians(
+    commands: Sequence[Command], runs: int, statuses: Container[int] = (0,)
+) -> list[Measurement]:
     """Each command's median time, highest peak memory and last output.
 
     The commands take turns, so that a slow spell of the machine does not distort their ratios.
     """
-    rounds = [[run(command) for command in commands] for _ in range(runs)]
+    rounds = [[run(command, statuses=statuses) for command in commands] for _ in range(runs)]
     return [_summary(samples) for samples in zip(*rounds)]
 
 

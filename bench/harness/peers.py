@@ -47,7 +47,7 @@ def _spin(model: Path, states: int, folder: Path) -> Iterator[Exploration]:
         # repeated state is longer than that, so the search is never cut short.
         table, depth = f"-w{max(states.bit_length(), 10)}", f"-m{max(states + 2, 10_000)}"
         result = run([folder / "pan", "-n", "-E", table, depth], folder)
-        states = _number(r"(\S+) states, stored", result.output)
+        states = number(r"(\S+) states, stored", result.output)
         yield Exploration(f"SPIN, {order}", states, result)
 
 
@@ -60,7 +60,7 @@ def _rumur(model: Path, states: int, folder: Path) -> Iterator[Exploration]:
     # Rumur sizes its table in bytes, 8 for each byte of each slot's state, and rounds down to a
     # power of two slots. The first translation only tells how large a state is.
     run(generate)
-    state_bytes = (_number(r"STATE_SIZE_BITS = (\d+)", source.read_text()) + 7) // 8
+    state_bytes = (number(r"STATE_SIZE_BITS = (\d+)", source.read_text()) + 7) // 8
     slots = 1 << max((states * 3 // 2).bit_length(), 10)
     generate += ["--set-capacity", str(slots * 8 * state_bytes)]
 
@@ -69,10 +69,10 @@ def _rumur(model: Path, states: int, folder: Path) -> Iterator[Exploration]:
         run([*generate, "--threads", threads])
         run([*COMPILE, *wide_atomics, "-o", "verifier", source, "-pthread", "-latomic"], folder)
         result = run([folder / "verifier"])
-        yield Exploration(label, _number(r"(\d+) states, \d+ rules", result.output), result)
+        yield Exploration(label, number(r"(\d+) states, \d+ rules", result.output), result)
 
 
-def _number(pattern: str, text: str) -> int:
+def number(pattern: str, text: str) -> int:
     found = re.search(pattern, text)
     if found is None:
         raise BenchError(f"the peer wrote nothing that matches '{pattern}'")

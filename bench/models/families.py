@@ -31,7 +31,10 @@ def conveyor(slots: int) -> Model:
         effect = (scan,) if slot == scanned else ()
         rules.append(Rule(f"Load{station}", Not(slot), (Assign(slot, True), *effect)))
         rules.append(Rule(f"Unload{station}", slot, (Assign(slot, False), *effect)))
-    return Model(tuple(belt), tuple(rules), implies(equal("OutputType", "Fluo"), scanned))
+    invariant = implies(equal("OutputType", "Fluo"), scanned)
+    # On a belt with more slots than stations, only the belt can fill the last slot.
+    ltl = _filled_through(belt[-1], belt[-2]) if slots > STATIONS else {}
+    return Model(tuple(belt), tuple(rules), invariant, ltl)
 
 
 def collimator(blades: int) -> Model:
@@ -54,7 +57,8 @@ def collimator(blades: int) -> Model:
         implies(equal("OutputType", "Fluo"), aperture),
         *(implies(row[-1], row[0]) for row in rows),
     )
-    return Model(tuple(sensor for row in rows for sensor in row), tuple(rules), invariant)
+    ltl = _filled_through(rows[0][-1], f"({rows[0][-2]} and not {rows[0][-1]})")
+    return Model(tuple(sensor for row in rows for sensor in row), tuple(rules), invariant, ltl)
 
 
 FAMILIES: dict[str, Callable[[int], Model]] = {"conveyor": conveyor, "collimator": collimator}
@@ -64,6 +68,18 @@ def _shift(cells: Sequence[str], incoming: bool) -> list[Assign]:
     """Moves every value on to the next cell. The last one is lost."""
     moves = [Assign(target, source) for target, source in pairwise(reversed(cells))]
     return [*moves, Assign(cells[0], incoming)]
+
+
+def _filled_through(cell: str, approach: str) -> dict[str, str]:
+    """LTL formulas for a cell that becomes true only from a state in which `approach` holds.
+
+    The automaton of each one's negation stays alive in every state. That of the liveness formula
+    also reaches accepting states, so only a search for cycles can prove it.
+    """
+    return {
+        "safety": f"G (not {cell} implies ((not {cell}) W {approach}))",
+        "liveness": f"(GF {cell} and GF not {cell}) implies GF {approach}",
+    }
 
 
 def _radiate_when(condition: Expression) -> If:

@@ -1,4 +1,4 @@
-"""Writes a model as .pedal, Promela or Murphi, with the same states and transitions in each.
+"""Writes a model as .pedal, Promela, Murphi or mCRL2, each with the same states and transitions.
 
 In .pedal every input is followed by one output. The other notations spell that out with the
 variable `pending`, which an input sets and the output clears.
@@ -7,7 +7,7 @@ variable `pending`, which an input sets and the output clears.
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from models.syntax import Assign, Expression, Model, Not, Rule, Statement, all_of
+from models.syntax import Assign, Chain, Expression, Model, Not, Rule, Statement, all_of
 
 PLANES = ("NONE", "FR", "LT", "BI")
 XRAY_TYPES = ("Standby", "Fluo", "SingleShot", "Series")
@@ -62,6 +62,7 @@ MURPHI = Dialect(
     "{} := {};",
     ("if {} then", "else", "endif;"),
 )
+MCRL2 = PROMELA  # for expressions; mCRL2 has no statements
 
 
 def pedal(model: Model) -> Iterator[str]:
@@ -105,10 +106,28 @@ def murphi(model: Model) -> Iterator[str]:
         yield "endrule;"
 
 
+def mcrl2(model: Model) -> Iterator[str]:
+    """One linear process with a parameter for each variable, which mCRL2 explores fastest."""
+    booleans = (*model.variables, "pending")
+    yield f"sort Plane = struct {' | '.join(PLANES)};"
+    yield f"sort XRay = struct {' | '.join(XRAY_TYPES)};"
+    yield f"act {', '.join(rule.action for rule in model.rules)};"
+    yield "act output: XRay # Plane;"
+    yield f"proc Model({', '.join(booleans)}: Bool, OutputType: XRay, OutputPlane: Plane) ="
+    for index, rule in enumerate(_alternating(model)):
+        action = "output(OutputType, OutputPlane)" if rule.action == "output" else rule.action
+        updates = ", ".join(f"{name} = {value}" for name, value in _effect(rule.body, {}).items())
+        summand = f"({MCRL2.expression(rule.guard)}) -> {action} . Model({updates})"
+        yield f"  {'+' if index else ' '} {summand}"
+    yield ";"
+    yield f"init Model({'false, ' * len(booleans)}Standby, NONE);"
+
+
 RENDERERS: dict[str, Callable[[Model], Iterator[str]]] = {
     "pedal": pedal,
     "promela": promela,
     "murphi": murphi,
+    "mcrl2": mcrl2,
 }
 
 
@@ -117,3 +136,29 @@ def _alternating(model: Model) -> Iterator[Rule]:
     for rule in model.rules:
         guard = all_of(Not("pending"), rule.guard)
         yield Rule(rule.action, guard, (*rule.body, Assign("pending", True)))
+
+
+def _effect(body: Iterable[Statement], before: Mapping[str, str]) -> dict[str, str]:
+    """The statements as one simultaneous assignment, in mCRL2's terms over the old values."""
+    values = dict(before)
+    for node in body:
+        if isinstance(node, Assign):
+            term = MCRL2.expression(_substitute(node.value, values))
+            values[node.variable] = term if term.isidentifier() else f"({term})"
+            continue
+        condition = MCRL2.expression(_substitute(node.condition, values))
+        then, otherwise = _effect(node.then, values), _effect(node.otherwise, values)
+        for name in then | otherwise:
+            yes, no = then.get(name, name), otherwise.get(name, name)
+            values[name] = yes if yes == no else f"if({condition}, {yes}, {no})"
+    return values
+
+
+def _substitute(node: Expression, values: Mapping[str, str]) -> Expression:
+    if isinstance(node, bool):
+        return node
+    if isinstance(node, str):
+        return values.get(node, node)
+    if isinstance(node, Not):
+        return Not(_substitute(node.operand, values))
+    return Chain(node.operator, tuple(_substitute(each, values) for each in node.operands))

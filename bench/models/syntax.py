@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,11 +49,12 @@ class Rule:
 
 @dataclass(frozen=True)
 class Model:
-    """Boolean variables that all start false, the rules, and an invariant that holds."""
+    """Boolean variables that all start false, the rules, and properties that hold."""
 
     variables: tuple[str, ...]
     rules: tuple[Rule, ...]
     invariant: Expression
+    ltl: Mapping[str, str]  # formulas by name
 
 
 def all_of(*operands: Expression) -> Expression:

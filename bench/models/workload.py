@@ -4,14 +4,14 @@ import os
 import sys
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.measure import BenchError, run
 from models.families import FAMILIES
 from models.render import PEDAL, RENDERERS
 
-SUFFIXES = {"pedal": ".pedal", "promela": ".pml", "murphi": ".m"}
+SUFFIXES = {"pedal": ".pedal", "promela": ".pml", "murphi": ".m", "mcrl2": ".mcrl2"}
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,11 @@ class Workload:
     name: str
     files: Mapping[str, Path]
     invariant: str | None
+    ltl: Mapping[str, str] = field(default_factory=dict)
 
 
 def load(spec: str, invariant: str | None, scratch: Path) -> Workload:
-    """Accepts FILE.pedal, FAMILY:SIZE or SCRIPT:SIZE. A family brings its own invariant."""
+    """Accepts FILE.pedal, FAMILY:SIZE or SCRIPT:SIZE. A family brings its own properties."""
     if spec.endswith(".pedal"):
         return _from_files(Path(spec), invariant)
     source, _, size = spec.rpartition(":")
@@ -49,7 +50,8 @@ def _from_family(family: str, size: int, scratch: Path) -> Workload:
     except ValueError as error:
         raise BenchError(f"{family}:{size}: {error}") from error
     texts = {notation: "\n".join(render(model)) + "\n" for notation, render in RENDERERS.items()}
-    return Workload(f"{family}:{size}", _write(texts, scratch), PEDAL.expression(model.invariant))
+    invariant = PEDAL.expression(model.invariant)
+    return Workload(f"{family}:{size}", _write(texts, scratch), invariant, model.ltl)
 
 
 def _from_script(script: Path, size: str, invariant: str | None, scratch: Path) -> Workload:

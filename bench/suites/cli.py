@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore
+from suites import explore, temporal
 
-SUITES = {"explore": explore}
+SUITES = {"explore": explore, "temporal": temporal}
 
 
 def main() -> int:

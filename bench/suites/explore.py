@@ -12,7 +12,7 @@ Bytes/state is peak resident memory, left out when it is too small to measure.
 A MODEL takes the place of the built-in ones, and is one of:
   FAMILY:SIZE   conveyor:20 or collimator:3
   FILE.pedal    the peers read FILE.pml and FILE.m, where those exist
-  SCRIPT:SIZE   run as `SCRIPT SIZE pedal|promela|murphi` to print the model
+  SCRIPT:SIZE   run as `SCRIPT SIZE pedal|promela|murphi|mcrl2` to print the model
 
 Examples:
   bench/run explore --quick

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <new>
+#include <utility>
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
@@ -13,6 +14,7 @@ namespace lockstep {
 namespace {
 
 std::atomic<bool> interrupted = false;
+thread_local Budget* current_budget = nullptr;
 
 }  // namespace
 
@@ -25,19 +27,31 @@ void catch_signals() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
-void throw_if_interrupted() {
-    if (interrupted.load(std::memory_order_relaxed)) {
-        throw Stopped("by an interrupt");
+void poll_current_budget() {
+    if (current_budget != nullptr) {
+        current_budget->poll();
+    }
+}
+
+void checkpoint() {
+    thread_local std::uint32_t calls = 0;
+    if (++calls % 1024 == 0) {
+        poll_current_budget();
     }
 }
 
 Budget::Budget(Limits limits, ProgressSink sink)
     : limits_(limits),
       sink_(std::move(sink)),
+      outer_(std::exchange(current_budget, this)),
       memory_limit_(std::min(limits.max_memory.value_or(UINT64_MAX), resident_bytes() + free_bytes() / 100 * 85)) {}
 
+Budget::~Budget() { current_budget = outer_; }
+
 void Budget::poll() {
-    throw_if_interrupted();
+    if (interrupted.load(std::memory_order_relaxed)) {
+        throw Stopped("by an interrupt");
+    }
     if (limits_.timeout && Clock::now() - start_ > *limits_.timeout) {
         throw Stopped(fmt::format("at the time limit of {:g} s", limits_.timeout->count()));
     }

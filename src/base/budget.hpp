@@ -25,7 +25,6 @@ class Stopped : public std::runtime_error {
 
 /// From now on Ctrl-C and SIGTERM make polling throw `Stopped`, and a failed write returns its error.
 void catch_signals();
-void throw_if_interrupted();
 
 /// Holds one command to its limits, and passes on its progress. Any thread may use it.
 class Budget {
@@ -34,6 +33,9 @@ class Budget {
     using ProgressSink = std::function<void(const std::string&)>;
 
     explicit Budget(Limits limits = {}, ProgressSink sink = {});
+    Budget(const Budget&) = delete;
+    Budget& operator=(const Budget&) = delete;
+    ~Budget();
 
     const Limits& limits() const { return limits_; }
     double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -61,11 +63,18 @@ class Budget {
 
     Limits limits_;
     ProgressSink sink_;
+    Budget* outer_;
     std::uint64_t memory_limit_;
     Clock::time_point start_ = Clock::now();
     std::atomic<Clock::time_point> next_memory_check_{start_};
     std::atomic<Clock::time_point> next_progress_{start_ + std::chrono::milliseconds(300)};
 };
+
+/// Polls the newest budget that this thread has made, if there is one. For code that is handed none, such as parsers.
+void poll_current_budget();
+
+/// The same on every thousandth call, for each token or node.
+void checkpoint();
 
 /// Polls a budget on every few thousandth call, for loops whose turns take nanoseconds. One thread only.
 class Ticker {

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "base/budget.hpp"
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 
@@ -29,7 +30,7 @@ InputFile::InputFile(std::string path)
 }
 
 InputFile::~InputFile() {
-    if (budget_ == nullptr) {
+    if (descriptor_ != STDIN_FILENO) {
         ::close(descriptor_);
     }
 }
@@ -38,7 +39,7 @@ bool InputFile::read_more(std::string& bytes) {
     constexpr int patience_ms = 20;
     pollfd wanted{.fd = descriptor_, .events = POLLIN};
     do {
-        budget_ != nullptr ? budget_->poll() : throw_if_interrupted();
+        poll_current_budget();
     } while (::poll(&wanted, 1, patience_ms) <= 0);
 
     std::array<char, 1 << 16> piece;

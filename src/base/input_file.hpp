@@ -4,17 +4,15 @@
 #include <optional>
 #include <string>
 
-#include "base/budget.hpp"
-
 namespace lockstep {
 
-/// A file or pipe being read. Failures throw `InputError`; Ctrl-C while waiting for data throws `Stopped`.
+/// A file or pipe being read. Failures throw `InputError`; waiting for data polls the current budget.
 class InputFile {
   public:
     explicit InputFile(std::string path);
 
-    /// Standard input. Waiting for it obeys the budget's time limit.
-    explicit InputFile(Budget& budget) : path_("standard input"), budget_(&budget) {}
+    /// Standard input.
+    InputFile() : path_("standard input") {}
 
     InputFile(const InputFile&) = delete;
     InputFile& operator=(const InputFile&) = delete;
@@ -26,14 +24,11 @@ class InputFile {
   private:
     std::string path_;
     int descriptor_ = 0;
-    Budget* budget_ = nullptr;
 };
 
 /// Standard input, a line at a time.
 class LineReader {
   public:
-    explicit LineReader(Budget& budget) : file_(budget) {}
-
     static constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
 
     /// The next line without the white space around it, or nothing at the end of the input.

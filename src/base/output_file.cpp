@@ -18,7 +18,9 @@ namespace fs = std::filesystem;
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     std::error_code ignored;
     const fs::file_status old = fs::status(path_, ignored);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
+    if (path_ == "/dev/stdout" || path_ == "/dev/stderr") {
+        file_ = fdopen(dup(path_ == "/dev/stdout" ? STDOUT_FILENO : STDERR_FILENO), "w");
+    } else if (fs::exists(old) && !fs::is_regular_file(old)) {
         file_ = std::fopen(path_.c_str(), "w");
     } else {
         destination_ = fs::exists(old) ? fs::canonical(path_).string() : path_;
@@ -28,7 +30,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     if (file_ == nullptr) {
         fail();
     }
-    if (fs::is_regular_file(old)) {
+    if (!draft_.empty() && fs::exists(old)) {
         fs::permissions(draft_, old.permissions(), ignored);
     }
 }
@@ -66,11 +68,22 @@ void write_file(const std::string& path, std::string_view bytes) {
     file.commit();
 }
 
-void require_writable(const std::string& path) {
+void require_writable(const std::string& path, std::span<const std::string> inputs) {
     std::error_code ignored;
+    for (const std::string& input : inputs) {
+        if (fs::equivalent(path, input, ignored)) {
+            throw InputError::in_file(path, "this file is an input, and would be replaced", "choose another name");
+        }
+    }
     if (!fs::is_fifo(path, ignored)) {  // closing a pipe would end its reader's input
         const OutputFile trial(path);
     }
+}
+
+std::string write_temporary_file(std::string_view extension, std::string_view bytes) {
+    std::string path = fs::temp_directory_path() / fmt::format("lockstep-{:08x}{}", std::random_device()(), extension);
+    write_file(path, bytes);
+    return path;
 }
 
 void require_folder(const std::string& path) {

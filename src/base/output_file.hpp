@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,8 +29,11 @@ class OutputFile {
 
 void write_file(const std::string& path, std::string_view bytes);
 
-/// Fails before long work if its result could not be saved at `path`.
-void require_writable(const std::string& path);
+/// Fails before long work if its result could not be saved at `path`, or would replace one of its `inputs`.
+void require_writable(const std::string& path, std::span<const std::string> inputs = {});
+
+/// Writes a new file in the folder for temporary files, and returns its path.
+std::string write_temporary_file(std::string_view extension, std::string_view bytes);
 
 /// Creates the folder and its parents, if they are missing.
 void require_folder(const std::string& path);

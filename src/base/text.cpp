@@ -84,6 +84,8 @@ std::string shell_word(std::string_view text) {
     return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
 }
 
+std::string shell_path(const std::string& path) { return shell_word(path.starts_with('-') ? "./" + path : path); }
+
 std::string format_count(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
@@ -92,6 +94,9 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 
 std::string format_bytes(std::uint64_t bytes) {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    if (bytes < 1024) {
+        return counted(bytes, "byte");
+    }
     auto amount = static_cast<double>(bytes);
     std::size_t unit = 0;
     for (; amount >= 1024; ++unit) {

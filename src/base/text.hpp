@@ -25,6 +25,9 @@ std::string in_quotes(std::string_view text);
 /// One word for a POSIX shell, quoted only if it needs to be.
 std::string shell_word(std::string_view text);
 
+/// The same for a file's name, which must not look like an option.
+std::string shell_path(const std::string& path);
+
 /// "7,883,520"
 std::string format_count(std::uint64_t count);
 

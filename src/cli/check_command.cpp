@@ -14,6 +14,9 @@
 namespace lockstep::cli {
 namespace {
 
+/// A trace that would make a longer command than this is handed over in a file.
+constexpr std::size_t longest_command = 4000;
+
 /// The result whose run `--save-trace` saves: the first counterexample, or else the first witness.
 const logic::Result* first_with_run(const logic::Findings& findings) {
     for (const Verdict verdict : {Verdict::fail, Verdict::pass}) {
@@ -48,7 +51,7 @@ std::vector<std::string> save_runs(const logic::Findings& findings, const lts::A
         }
         const auto save = [&](const std::string& path) {
             write_file(path, lts::spell_trace(trace));
-            steps = "--trace " + shell_word(path);
+            steps = "--trace " + shell_path(path);
         };
         if (!options.evidence.empty()) {
             save(evidence_path(options, *result.property, i) + ".trace");
@@ -56,7 +59,10 @@ std::vector<std::string> save_runs(const logic::Findings& findings, const lts::A
         if (!options.save_trace.empty() && &result == first_with_run(findings)) {
             save(options.save_trace);
         }
-        commands[i] = fmt::format("{} simulate {} {}", shell_word(options.program), shell_word(options.model), steps);
+        if (steps.size() > longest_command) {
+            steps = "--trace " + shell_path(write_temporary_file(".trace", lts::spell_trace(trace)));
+        }
+        commands[i] = fmt::format("{} simulate {} {}", shell_word(options.program), shell_path(options.model), steps);
     }
     return commands;
 }
@@ -72,7 +78,9 @@ Answer check_command(Context& context) {
         require_folder(options.evidence);
     }
     if (!options.save_trace.empty()) {
-        require_writable(options.save_trace);
+        std::vector<std::string> inputs = options.property_files;
+        inputs.push_back(options.model);
+        require_writable(options.save_trace, inputs);
     }
 
     const lts::System& semantics = *model.semantics;

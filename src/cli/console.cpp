@@ -1,13 +1,17 @@
 #include "cli/console.hpp"
 
+#include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
 
+#include "base/budget.hpp"
 #include "base/text.hpp"
 #include "report/text.hpp"
 
@@ -25,6 +29,10 @@ report::Style style_for(int descriptor) { return {is_screen(descriptor) && envir
 
 void put(std::FILE* stream, std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); }
 
+InputError cannot_write() {
+    return InputError::in_file("standard output", std::string("cannot write: ") + std::strerror(errno));
+}
+
 }  // namespace
 
 Console::Console()
@@ -40,7 +48,22 @@ void Console::print(std::string_view text) {
 void Console::flush() {
     clear_progress();
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-        throw InputError::in_file("standard output", std::string("cannot write: ") + std::strerror(errno));
+        throw cannot_write();
+    }
+}
+
+void Console::send(std::string_view text) {
+    constexpr int patience_ms = 20;
+    pollfd wanted{.fd = STDOUT_FILENO, .events = POLLOUT};
+    while (!text.empty()) {
+        poll_current_budget();
+        if (::poll(&wanted, 1, patience_ms) > 0) {
+            const ssize_t written = ::write(STDOUT_FILENO, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
+            if (written < 0 && errno != EINTR) {
+                throw cannot_write();
+            }
+            text.remove_prefix(std::max<ssize_t>(written, 0));
+        }
     }
 }
 

@@ -25,6 +25,9 @@ class Console {
     void print(std::string_view text);
     void flush();
 
+    /// Writes to standard output at once. While the reader is not ready, it polls the current budget.
+    static void send(std::string_view text);
+
     /// To standard error.
     void note(std::string_view text);
     void note(std::span<const Diagnostic> diagnostics);

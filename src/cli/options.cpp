@@ -30,7 +30,9 @@ CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer 
     sub.callback([&options, command] { options.command = command; });
     sub.footer(fmt::format("Examples:\n{}\n\nExit status: 0 pass, 1 fail, 2 error, 3 inconclusive.", examples));
     sub.add_flag("--json", options.json, "Print one JSON object instead of text");
-    sub.add_option("--seed", options.seed, "Seed for random choices (default 0)")->type_name("N");
+    sub.add_option("--seed", options.seed, "Seed for random choices (default 0)")
+        ->check([](const std::string& seed) { return seed.starts_with('-') ? "a seed is not negative" : ""; })
+        ->type_name("N");
     add_quantity(sub, "--timeout", "TIME", options.limits.timeout, parse_time, "Stop after this long, as in 10s or 5m");
     add_quantity(sub, "--max-memory", "SIZE", options.limits.max_memory, parse_size,
                  "Stop at this much memory, as in 4G (default: most of what is free)");
@@ -144,6 +146,11 @@ Options parse_options(std::span<const char* const> arguments) {
     }
     for (CLI::App* command : app.get_subcommands({})) {
         command->group("Commands");
+        for (CLI::Option* option : command->get_options()) {
+            if (const std::string type = option->get_type_name(); type == "FILE" || type == "DIR") {
+                option->check([](const std::string& path) { return path.empty() ? "the name is empty" : ""; });
+            }
+        }
     }
 
     try {

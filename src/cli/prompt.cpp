@@ -52,7 +52,7 @@ void wake_at_time_limit(const Budget& budget) {
 }  // namespace
 
 Prompt::Prompt(Budget& budget, Completer completer, bool quiet)
-    : budget_(budget), reader_(budget), on_terminal_(isatty(STDIN_FILENO) != 0) {
+    : budget_(budget), on_terminal_(isatty(STDIN_FILENO) != 0) {
     if (on_terminal_) {
         std::setlocale(LC_CTYPE, "");
         completer_in_use = std::move(completer);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -16,28 +18,30 @@ Answer run_command(Context& context) {
     // With --json nothing but the one object may be printed, so the steps are collected instead.
     const bool collecting = context.options.json;
     lts::Trace trace;
-    const testing::ModelProgram::Listener listener{.reply =
-                                                       [&](std::string_view line) {
-                                                           if (!collecting) {
-                                                               console.print(line);
-                                                               console.print("\n");
-                                                           }
-                                                       },
-                                                   .step =
-                                                       [&](const lts::Label& label) {
-                                                           if (collecting) {
-                                                               trace.push_back(label.text);
-                                                           }
-                                                       },
-                                                   .reset = [&] { trace.clear(); }};
+    std::string replies;
+    const auto flush = [&] { Console::send(std::exchange(replies, {})); };
+    const testing::ModelProgram::Listener listener{
+        .reply =
+            [&](std::string_view line) {
+                if (!collecting && replies.append(line).append("\n").size() > std::size_t{1} << 16) {
+                    flush();
+                }
+            },
+        .step =
+            [&](const lts::Label& label) {
+                if (collecting) {
+                    trace.push_back(label.text);
+                }
+            },
+        .reset = [&] { trace.clear(); }};
 
     std::uint64_t ignored = 0;
     const auto stopped = until_stopped([&] {
         testing::ModelProgram program(*model.system, context.budget, context.options.seed, listener);
-        LineReader input(context.budget);
+        LineReader input;
         for (std::size_t number = 1;; ++number) {
             if (!input.has_line()) {
-                console.flush();
+                flush();
             }
             const std::optional<std::string> line = input.next();
             if (!line) {
@@ -46,6 +50,7 @@ Answer run_command(Context& context) {
             const Reception reception = line->empty() ? Reception::accepted : program.receive(*line);
             if (reception != Reception::accepted) {
                 ++ignored;
+                flush();
                 const std::string guess = suggestion(*line, model.system->signature().labels.texts());
                 console.note(fmt::format("standard input:{}: warning: ignored {}, which is {}\n", number,
                                          in_quotes(*line),

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "cli/commands.hpp"
 #include "cli/simulator.hpp"
 #include "report/fields.hpp"
@@ -20,7 +22,7 @@ Answer simulate_command(Context& context) {
         refused = simulator.replay(lts::labels_in(options.steps
                                                       ? Source::from_text("--steps", lts::spell_trace(*options.steps))
                                                       : Source::from_file(options.trace)));
-        if (options.interactive) {
+        if (options.interactive && (!refused || isatty(STDIN_FILENO) != 0)) {
             if (refused) {
                 context.console.note({&*refused, 1});
             }

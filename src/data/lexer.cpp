@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/budget.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::data {
@@ -81,6 +82,7 @@ void Lexer::reject_character() {
 }
 
 Token Lexer::next() {
+    checkpoint();
     while (true) {
         skip_space_and_comments();
         const std::size_t start = at_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/budget.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::data {
@@ -24,8 +25,8 @@ Scope::Scope(std::span<const Variable> variables) {
     }
 }
 
-void Scope::add(const std::string& name, Meaning meaning) {
-    if (meanings_.try_emplace(name, std::move(meaning)).second) {
+void Scope::add(const std::string& name, const Meaning& meaning) {
+    if (meanings_.try_emplace(name, meaning).second) {
         names_.push_back(name);
     }
 }
@@ -55,6 +56,7 @@ void Scope::resolve(Expr& expr, const TypePtr& wanted, Diagnostics& diagnostics)
 }
 
 void Scope::check(Expr& expr, Diagnostics& diagnostics) const {
+    checkpoint();
     const auto check_operands = [&](const std::string& role) {
         for (Expr& operand : expr.operands) {
             check(operand, boolean_type(), role, diagnostics);

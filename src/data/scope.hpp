@@ -32,7 +32,7 @@ class Scope {
         Value value;
     };
 
-    void add(const std::string& name, Meaning meaning);
+    void add(const std::string& name, const Meaning& meaning);
     void add_values_of(const TypePtr& type);
     void resolve(Expr& expr, const TypePtr& wanted, Diagnostics& diagnostics) const;
 

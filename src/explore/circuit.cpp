@@ -4,6 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "base/budget.hpp"
+
 namespace lockstep::explore {
 namespace {
 
@@ -14,6 +16,7 @@ constexpr Word ones = ~Word{0};
 using Node = Circuit::Node;
 
 Node Circuit::share(const Instruction& gate) {
+    checkpoint();
     const auto [entry, added] = nodes_.try_emplace({gate.op, gate.a, gate.b, gate.c, gate.x, gate.y}, gates_.size());
     if (added) {
         gates_.push_back(gate);

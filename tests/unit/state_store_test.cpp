@@ -79,9 +79,9 @@ TEST(StateStore, TellsApartWideStatesWithTheSameHash) {
         store.insert(state, insertion);
         return insertion.hashes[0];
     };
-    std::vector<lts::State> states;
-    for (Word first = 0; first < 100; ++first) {
-        states.push_back({first, hash_of({first})});
+    std::vector<lts::State> states(100);
+    for (Word first = 0; first < states.size(); ++first) {
+        states[first] = {first, hash_of({first})};
     }
     ASSERT_EQ(hash_of(states[1]), hash_of(states[2]));
     expect_exact(128, true, states);

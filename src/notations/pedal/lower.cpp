@@ -1,5 +1,6 @@
 #include "notations/pedal/lower.hpp"
 
+#include "base/budget.hpp"
 #include "notations/pedal/vocabulary.hpp"
 
 namespace lockstep::pedal {
@@ -7,7 +8,9 @@ namespace {
 
 kernel::Block lower_statements(const std::vector<Statement>& statements) {
     kernel::Block block;
+    block.reserve(statements.size() + 1);
     for (const Statement& statement : statements) {
+        checkpoint();
         if (statement.kind == Statement::Kind::assignment) {
             block.emplace_back(kernel::Assign{static_cast<std::size_t>(statement.target.value), statement.value});
         } else {
