@@ -1,0 +1,140 @@
+#include "term_random.hpp"
+
+#include <array>
+
+namespace lockstep::twin {
+namespace {
+
+using data::TypePtr;
+using data::Value;
+using Op = Term::Op;
+
+constexpr std::array equalities{Op::equal, Op::unequal};
+constexpr std::array comparisons{Op::equal, Op::unequal, Op::less, Op::at_most, Op::greater, Op::at_least};
+
+}  // namespace
+
+Term constant(const TypePtr& sort, Value value) { return {.sort = sort, .value = value}; }
+
+Term compare(Op op, const Term& left, const Term& right) { return {op, bool_sort(), {left, right}}; }
+
+bool are_comparable(const TypePtr& left, const TypePtr& right) {
+    return left == right || (is_number(left) && is_number(right));
+}
+
+Term TermSource::variable(std::size_t place) const {
+    return {.op = Op::bound, .sort = scope[place].sort, .value = static_cast<Value>(place)};
+}
+
+Term TermSource::leaf(const TypePtr& sort, bool must_be_bounded) {
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < scope.size(); ++place) {
+        if (are_comparable(scope[place].sort, sort) && (scope[place].is_bounded || !must_be_bounded)) {
+            places.push_back(place);
+        }
+    }
+    if (!places.empty() && random_.percent(75)) {
+        return variable(random_.pick(places));
+    }
+    return constant(sort, static_cast<Value>(random_.below(is_number(sort) ? 3 : sort->size())));
+}
+
+Term TermSource::state_test() {
+    const std::size_t place = random_.below(space_.variables.size());
+    const TypePtr& type = space_.variables[place].type;
+    Term read{.op = Op::model_variable, .sort = type, .value = static_cast<Value>(place)};
+    if (type == data::boolean_type()) {
+        read.sort = bool_sort();
+        return read;
+    }
+    const Term other = random_.percent(50) ? leaf(type, true) : constant(type, random_.pick(space_.values)[place]);
+    return compare(random_.pick(equalities), read, other);
+}
+
+Term TermSource::variable_test() {
+    const std::size_t place = random_.below(scope.size());
+    const auto [sort, is_bounded] = scope[place];
+    if (!is_number(sort)) {
+        const Term other = leaf(sort, true);
+        return compare(random_.pick(equalities), variable(place), other);
+    }
+    const Term other = is_bounded ? number() : constant(int_sort(), static_cast<Value>(random_.below(6)) - 2);
+    return compare(random_.pick(comparisons), variable(place), other);
+}
+
+Term TermSource::condition(bool reads_state, std::size_t depth) {
+    if (depth > 0 && random_.percent(15)) {
+        return {Op::not_, bool_sort(), {condition(reads_state, depth - 1)}};
+    }
+    if (depth > 0 && random_.percent(25)) {
+        return {random_.pick(std::array{Op::and_, Op::or_, Op::implies}),
+                bool_sort(),
+                {condition(reads_state, depth - 1), condition(reads_state, depth - 1)}};
+    }
+    if (reads_state && !space_.variables.empty() && random_.percent(75)) {
+        return state_test();
+    }
+    if (!scope.empty()) {
+        return variable_test();
+    }
+    return {random_.pick(comparisons), bool_sort(), {number(), number()}};
+}
+
+Term TermSource::number(std::size_t depth) {
+    if (depth == 0 || random_.percent(50)) {
+        return leaf(int_sort(), true);
+    }
+    const Term first = number(depth - 1);
+    switch (random_.below(6)) {
+        case 0:
+            return {random_.pick(std::array{Op::abs, Op::succ, Op::pred}), int_sort(), {first}};
+        case 1:
+            return {random_.pick(std::array{Op::div, Op::mod}), int_sort(), {first, constant(nat_sort(), 2)}};
+        case 2:
+            return {Op::if_, int_sort(), {leaf(bool_sort(), true), first, number(depth - 1)}};
+        default:
+            return {random_.pick(std::array{Op::plus, Op::minus, Op::times, Op::min, Op::max}),
+                    int_sort(),
+                    {first, number(depth - 1)}};
+    }
+}
+
+Term TermSource::parameter(const TypePtr& sort) {
+    if (sort == bool_sort()) {
+        return {Op::not_, sort, {leaf(sort, true)}};
+    }
+    if (random_.percent(30)) {
+        return {Op::min, sort, {{Op::abs, sort, {number()}}, constant(sort, 2)}};
+    }
+    return {Op::mod, sort, {{Op::plus, sort, {number(1), constant(sort, 1)}}, constant(sort, 3)}};
+}
+
+Term TermSource::literal(const std::string& text) const {
+    if (text.find_first_not_of("-0123456789") == std::string::npos) {
+        return constant(int_sort(), std::stoi(text));
+    }
+    std::vector<TypePtr> sorts{bool_sort()};
+    for (const data::Variable& variable : space_.variables) {
+        sorts.push_back(variable.type);
+    }
+    for (const TypePtr& sort : sorts) {
+        if (const auto name = std::ranges::find(sort->names, text); name != sort->names.end()) {
+            return constant(sort, name - sort->names.begin());
+        }
+    }
+    return constant(data::enumeration("Constructors", {text}), 0);
+}
+
+Term TermSource::argument(const std::string& text) {
+    Term given = literal(text);
+    Term other = leaf(given.sort, false);
+    if (other.op == Op::constant) {
+        return is_number(given.sort) && random_.percent(15) ? number() : given;
+    }
+    if (is_number(other.sort) && random_.percent(15)) {
+        return {Op::plus, other.sort, {other, constant(nat_sort(), 1)}};
+    }
+    return other;
+}
+
+}  // namespace lockstep::twin
