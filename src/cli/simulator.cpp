@@ -129,7 +129,7 @@ void Simulator::obey(const Location& line) {
     const std::string_view text = line.text();
     const std::string_view word = text.substr(0, text.find_first_of(" \t"));
     const auto command = std::ranges::find(commands(), word.substr(word.starts_with(':') ? 1 : 0), &Command::name);
-    if (command == commands().end() || session_.system().signature().labels.find(text)) {
+    if (command == commands().end() || lts::find_label(line, session_.system().signature().labels)) {
         step(line);
         return;
     }
@@ -152,7 +152,7 @@ void Simulator::step(const Location& line) {
                              "the model offers " + counted(choices.size(), "choice"));
         }
         choice = *number - 1;
-    } else if (const auto label = labels.find(line.text())) {
+    } else if (const auto label = lts::find_label(line, labels)) {
         choice = std::ranges::find(choices, *label, &lts::Move::label) - choices.begin();
         if (choice == choices.size()) {
             refused_ = refusal_of(line);
@@ -178,7 +178,9 @@ std::optional<std::vector<std::string>> Simulator::completions(std::string_view 
     }
     std::vector<std::string> words;
     if (before.empty()) {
-        words = choice_labels();
+        for (const std::string& label : choice_labels()) {
+            words.push_back(lts::spell_step(label));
+        }
         for (const Command& command : commands()) {
             words.emplace_back(command.name);
         }

@@ -6,6 +6,15 @@
 
 namespace lockstep::lts {
 
+std::string_view unmarked(const Label& label) {
+    const std::string_view text = label.text;
+    const bool marked = (label.direction == Direction::input && text.starts_with('?')) ||
+                        (label.direction == Direction::output && text.starts_with('!'));
+    return marked ? trimmed(text.substr(1)) : text;
+}
+
+bool is_quoted(std::string_view text) { return text.size() >= 2 && text.front() == '"' && text.back() == '"'; }
+
 std::string spell_label(std::string_view name, const std::vector<std::string>& arguments) {
     return arguments.empty() ? std::string(name) : fmt::format("{}({})", name, fmt::join(arguments, ", "));
 }

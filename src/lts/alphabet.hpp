@@ -19,6 +19,12 @@ struct Label {
     Direction direction = Direction::none;
 };
 
+/// The text without the `?` or `!` that marks an input or an output in some notations.
+std::string_view unmarked(const Label& label);
+
+/// Whether the text starts and ends with a double quote.
+bool is_quoted(std::string_view text);
+
 /// `name`, or `name(argument, argument)`.
 std::string spell_label(std::string_view name, const std::vector<std::string>& arguments);
 

@@ -38,7 +38,13 @@ void Session::restart() {
 std::size_t Session::load(std::span<const Location> trace) {
     const lts::Alphabet& alphabet = system_.signature().labels;
     const std::vector<lts::LabelId> labels = lts::resolve_labels(trace, alphabet);
-    lts::Replay replay = lts::replay(system_, labels, budget_);
+    // Of the runs that a complete trace stands for, one into a deadlock is what `check` would have reported.
+    lts::Replay replay =
+        lts::replay(system_, labels, budget_, [this](const lts::State& end) { return walker_.moves(end).empty(); });
+    const bool complete = replay.followed == labels.size() && replay.run.moves.size() == labels.size();
+    if (!complete && walker_.moves(replay.run.last()).empty()) {
+        replay = lts::replay(system_, labels, budget_);
+    }
     run_ = std::move(replay.run);
     // A refused input is best seen beside the inputs that are possible, and a refused output beside the one due.
     if (replay.followed < labels.size() ? alphabet[labels[replay.followed]].direction != lts::Direction::output
