@@ -26,10 +26,14 @@ class Graph {
   public:
     Graph(Alphabet labels, StateId states) : labels_(std::move(labels)), states_(states), first_(1) {}
 
+    /// A finished graph, in which the edges of state s are those from `first[s]` up to `first[s + 1]`.
+    Graph(Alphabet labels, BigArray<std::uint64_t> first, BigArray<Edge> edges)
+        : labels_(std::move(labels)), states_(first.size() - 1), first_(std::move(first)), edges_(std::move(edges)) {}
+
     const Alphabet& labels() const { return labels_; }
     StateId states() const { return states_; }
     StateId expanded() const { return first_.size() - 1; }
-    std::uint64_t transitions() const { return edges_.size(); }
+    std::uint64_t transitions() const { return first_[expanded()]; }
 
     std::span<const Edge> edges(StateId state) const {
         return {edges_.data() + first_[state], edges_.data() + first_[state + 1]};

@@ -9,6 +9,8 @@
 #include "base/text.hpp"
 #include "data/scope.hpp"
 #include "logic/property_parser.hpp"
+#include "lts/aut_reader.hpp"
+#include "lts/graph_system.hpp"
 #include "notations/pedal/load.hpp"
 
 namespace lockstep::notations {
@@ -24,9 +26,16 @@ struct PropertyType {
     std::vector<logic::Property> (*parse)(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics);
 };
 
+Model load_aut(const std::string& path, Budget& budget, Diagnostics& /*diagnostics*/) {
+    const auto graph = std::make_shared<const lts::Graph>(lts::read_aut(path, budget));
+    const std::shared_ptr<const lts::System> system = lts::as_system(graph);
+    return {.semantics = system, .system = system, .graph = graph};
+}
+
 constexpr std::array model_types{
     ModelType{".pedal", [](const std::string& path, Budget&,
                            Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
+    ModelType{".aut", load_aut},
 };
 
 constexpr std::array property_types{

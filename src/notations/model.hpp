@@ -5,6 +5,7 @@
 
 #include "kernel/model.hpp"
 #include "logic/property.hpp"
+#include "lts/graph.hpp"
 #include "lts/system.hpp"
 
 namespace lockstep::notations {
@@ -21,6 +22,10 @@ struct Model {
     std::shared_ptr<const lts::System> system;
 
     std::vector<logic::Property> properties;
+
+    /// Null unless the notation is a stored graph. Then `semantics` and `system` are one object, which walks it.
+    /// It may have unreachable states.
+    std::shared_ptr<const lts::Graph> graph;
 };
 
 }  // namespace lockstep::notations
