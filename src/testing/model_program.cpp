@@ -1,9 +1,15 @@
 #include "testing/model_program.hpp"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/strings/numbers.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
+
+#include "base/diagnostic.hpp"
+#include "base/text.hpp"
 
 namespace lockstep::testing {
 
@@ -13,44 +19,103 @@ ModelProgram::ModelProgram(const lts::System& system, Budget& budget, std::uint6
       listener_(std::move(listener)),
       random_(seed),
       stepper_(system.stepper()),
-      steps_(system.signature().width()) {
+      steps_(system.signature().width()),
+      walker_(system) {
+    const lts::Alphabet& labels = system.signature().labels;
+    for (lts::LabelId id = 0; id < labels.size(); ++id) {
+        const std::string_view line = lts::unmarked(labels[id]);
+        if (line.starts_with('#')) {
+            throw InputError::in_usage(
+                "the label " + in_quotes(labels[id].text) + " cannot be sent in the adapter protocol",
+                "a line that starts with '#' is a control line there; rename the action");
+        }
+        if (!is_own(id)) {
+            inputs_[lts::label_key(line)].push_back(id);
+        }
+    }
     enter(system.initial());
     settle();
+}
+
+bool ModelProgram::is_own(lts::LabelId label) const {
+    const lts::Direction direction = system_.signature().labels[label].direction;
+    return direction == lts::Direction::output || direction == lts::Direction::internal;
 }
 
 void ModelProgram::enter(lts::StateView state) {
     state_.assign(state.begin(), state.end());
     steps_.clear();
     stepper_(state_, steps_);
+    synced_ = false;
 }
 
-bool ModelProgram::take_any(const std::function<bool(lts::LabelId)>& wanted) {
-    std::vector<std::size_t> candidates;
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-        if (wanted(steps_.labels()[i])) {
-            candidates.push_back(i);
-        }
-    }
-    if (candidates.empty()) {
-        return false;
-    }
-    const std::size_t step = random_.pick(candidates);
+void ModelProgram::take(std::size_t step) {
+    budget_.poll();
     const lts::Label& label = system_.signature().labels[steps_.labels()[step]];
     listener_.step(label);
     if (label.direction == lts::Direction::output) {
-        listener_.reply(label.text);
+        listener_.reply(lts::unmarked(label));
     }
     enter(steps_.target(step));
-    return true;
+}
+
+/// One of the wanted steps out of this state. If it has none, the program first goes to a state that has.
+std::optional<std::size_t> ModelProgram::draw(const Wanted& wanted) {
+    std::vector<std::size_t> candidates;
+    do {
+        for (std::size_t i = 0; i < steps_.size(); ++i) {
+            if (wanted(state_, i, steps_.labels()[i])) {
+                candidates.push_back(i);
+            }
+        }
+    } while (candidates.empty() && approach(wanted));
+    return candidates.empty() ? std::nullopt : std::optional(random_.pick(candidates));
+}
+
+/// Takes the fewest own steps that lead to a state with a wanted step. False, with none taken, if none do.
+bool ModelProgram::approach(const Wanted& wanted) {
+    if (std::ranges::none_of(steps_.labels(), [this](lts::LabelId label) { return is_own(label); })) {
+        return false;
+    }
+    struct Node {
+        lts::State state;
+        std::size_t parent;
+        std::size_t step;  // out of the parent
+    };
+    std::vector<Node> nodes{{state_, 0, 0}};
+    absl::flat_hash_set<lts::State> seen{state_};
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        budget_.poll();
+        std::vector<lts::Move> moves = walker_.moves(nodes[node].state);
+        for (std::size_t i = 0; i < moves.size(); ++i) {
+            if (wanted(nodes[node].state, i, moves[i].label)) {
+                std::vector<std::size_t> path;
+                for (std::size_t at = node; at != 0; at = nodes[at].parent) {
+                    path.push_back(nodes[at].step);
+                }
+                std::for_each(path.rbegin(), path.rend(), [this](std::size_t step) { take(step); });
+                return true;
+            }
+            if (is_own(moves[i].label) && seen.insert(moves[i].target).second) {
+                nodes.push_back({std::move(moves[i].target), node, i});
+            }
+        }
+    }
+    return false;
 }
 
 void ModelProgram::settle() {
-    const auto is_own = [this](lts::LabelId label) {
-        const lts::Direction direction = system_.signature().labels[label].direction;
-        return direction == lts::Direction::output || direction == lts::Direction::internal;
+    absl::flat_hash_map<lts::State, absl::flat_hash_set<std::size_t>> taken;
+    const Wanted is_fresh = [&](const lts::State& state, std::size_t index, lts::LabelId label) {
+        if (!is_own(label)) {
+            return false;
+        }
+        const auto entry = taken.find(state);
+        return entry == taken.end() || !entry->second.contains(index);
     };
-    while (take_any(is_own)) {
-        budget_.poll();
+    while (const auto step = draw(is_fresh)) {
+        taken[state_].insert(*step);
+        take(*step);
     }
 }
 
@@ -62,8 +127,13 @@ ModelProgram::Reception ModelProgram::control(std::string_view line) {
         listener_.reset();
         enter(system_.initial());
         settle();
-    } else if (line == "#sync" ||
-               (line.starts_with(elapse) && absl::SimpleAtoi(std::string(line.substr(elapse.size())), &milliseconds))) {
+    } else if (line == "#sync") {
+        if (synced_) {  // a cycle of outputs must not pass for silence
+            settle();
+        }
+        synced_ = true;
+        listener_.reply(line);
+    } else if (line.starts_with(elapse) && absl::SimpleAtoi(std::string(line.substr(elapse.size())), &milliseconds)) {
         listener_.reply(line);
     } else {
         return Reception::unknown;
@@ -75,14 +145,20 @@ ModelProgram::Reception ModelProgram::receive(std::string_view line) {
     if (line.starts_with('#')) {
         return control(line);
     }
-    const lts::Alphabet& labels = system_.signature().labels;
-    const std::optional<lts::LabelId> input = labels.find(line);
-    if (!input || labels[*input].direction == lts::Direction::output) {
+    auto inputs = inputs_.find(lts::label_key(line));
+    if (inputs == inputs_.end() && line.starts_with('?')) {
+        inputs = inputs_.find(lts::label_key(line.substr(1)));
+    }
+    if (inputs == inputs_.end()) {
         return Reception::unknown;
     }
-    if (!take_any([&](lts::LabelId label) { return label == *input; })) {
+    const auto step = draw([&](const lts::State&, std::size_t, lts::LabelId label) {
+        return std::ranges::find(inputs->second, label) != inputs->second.end();
+    });
+    if (!step) {
         return Reception::not_enabled;
     }
+    take(*step);
     settle();
     return Reception::accepted;
 }
