@@ -18,6 +18,7 @@ build_packages=(
     'libabsl-dev:<absl/base/config.h>'
     'libhwy-dev:<hwy/base.h>'
     'libedit-dev:<histedit.h>'
+    'libpugixml-dev:<pugixml.hpp>'
     'libutfcpp-dev:<utf8cpp/utf8.h>'
 )
 test_packages=(

@@ -13,11 +13,11 @@ lockstep_layer(data)
 lockstep_layer(lts absl::flat_hash_map absl::flat_hash_set)
 lockstep_layer(kernel)
 lockstep_layer(explore hwy::hwy)
-lockstep_layer(logic)
+lockstep_layer(logic absl::node_hash_map)
 lockstep_layer(notations)
 lockstep_layer(simulate)
 lockstep_layer(testing)
-lockstep_layer(report nlohmann_json::nlohmann_json)
+lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 
 # The engine's plain loops are written to be vectorised.

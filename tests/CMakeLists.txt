@@ -2,9 +2,10 @@ find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_include_directories(unit_tests PRIVATE unit)
 target_link_libraries(unit_tests PRIVATE lockstep_cli GTest::gmock_main)
 gtest_discover_tests(unit_tests PROPERTIES TIMEOUT 300)
 

@@ -20,7 +20,12 @@ std::vector<Diagnostic> in_source_order(std::vector<Diagnostic> diagnostics) {
 
 void Diagnostics::add(Severity severity, std::size_t& count, const Location& location, std::string message,
                       std::string hint) {
-    if (++count <= max_reported) {
+    const auto is_same = [&](const Diagnostic& other) {
+        return other.location.source == location.source && other.location.begin == location.begin &&
+               other.message == message;
+    };
+    if (count < max_reported && std::ranges::none_of(all_, is_same)) {
+        ++count;
         all_.push_back(located(severity, location, std::move(message), std::move(hint)));
     }
 }

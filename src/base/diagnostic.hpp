@@ -23,7 +23,7 @@ struct Diagnostic {
 /// Collects what is wrong with an input, so that one run reports several mistakes.
 class Diagnostics {
   public:
-    /// Of each severity. Later ones are dropped.
+    /// Of each severity. Later ones are dropped, and so are repeats.
     static constexpr std::size_t max_reported = 50;
 
     void error(const Location& location, std::string message, std::string hint = {});

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -58,7 +59,7 @@ std::string_view first_characters(std::string_view utf8, std::size_t count) {
 
 std::string printable(std::string_view text) {
     std::string shown;
-    for (const char c : text) {
+    for (const char c : utf8::replace_invalid(text)) {
         if (absl::ascii_iscntrl(c)) {
             shown += c == '\t' ? " " : "\uFFFD";
         } else {

@@ -16,7 +16,8 @@ std::size_t count_characters(std::string_view utf8);
 /// The first `count` characters.
 std::string_view first_characters(std::string_view utf8, std::size_t count);
 
-/// The text with a visible stand-in for each control character, safe to show on a terminal.
+/// The text with a visible stand-in for each control character and each byte that is not UTF-8, safe to show on a
+/// terminal.
 std::string printable(std::string_view text);
 
 /// A user's word in a message: in quotes, and shortened if it is very long.

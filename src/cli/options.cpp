@@ -66,14 +66,23 @@ void add_check(CLI::App& app, Options& options) {
     CLI::App& command = add_command(app, options, "check", check_command,
                                     "Check properties; by default deadlock freedom and the model's own",
                                     "  lockstep check handler.pedal\n"
-                                    "  lockstep check handler.pedal --property 'reachable OutputType == Series'");
+                                    "  lockstep check handler.pedal --property 'reachable OutputType == Series'\n"
+                                    "  lockstep check protocol.aut response.mcf --junit report.xml");
     add_model(command, options);
-    command.add_option("FILE", options.property_files, "Files of properties")->type_name("");
+    command.add_option("FILE", options.property_files, "Properties, as .props or .mcf")->type_name("");
     command.add_option("--property", options.properties, "A property to check; may be repeated")
         ->allow_extra_args(false)
         ->type_name("TEXT");
     command.add_option("--save-trace", options.save_trace, "Save the first counterexample, or else the first witness")
         ->type_name("FILE");
+    command
+        .add_option("--save-graph", options.save_graph,
+                    "Save the first evidence that is no single path, as .aut or .dot")
+        ->type_name("FILE");
+    command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
+    command.add_option("--expect-fail", options.expect_fail, "Pass this property only if it fails; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
     command.add_option("--evidence", options.evidence, "Save each property's evidence in this folder")
         ->type_name("DIR");
     add_search_options(command, options);
@@ -95,12 +104,14 @@ void add_simulate(CLI::App& app, Options& options) {
     add_model(command, options);
     CLI::Option* const trace =
         command.add_option("--trace", options.trace, "Replay this file, which has a label a line")->type_name("FILE");
-    command
-        .add_option_function<std::vector<std::string>>(
-            "--steps", [&options](const std::vector<std::string>& steps) { options.steps = steps; },
-            "Replay these labels")
-        ->excludes(trace)
-        ->type_name("LABEL");
+    CLI::Option* const steps =
+        command
+            .add_option_function<std::vector<std::string>>(
+                "--steps", [&options](const std::vector<std::string>& steps) { options.steps = steps; },
+                "Replay these labels")
+            ->excludes(trace)
+            ->type_name("LABEL");
+    command.add_option("--loop", options.loop, "Then replay these labels, as a loop")->needs(steps)->type_name("LABEL");
     command.add_flag("-i,--interactive", options.interactive, "Go on by hand after the replay");
 }
 

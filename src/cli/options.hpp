@@ -28,9 +28,13 @@ struct Options {
     std::vector<std::string> property_files;
     std::vector<std::string> properties;
     std::string save_trace;
+    std::string save_graph;
     std::string evidence;
+    std::string junit;
+    std::vector<std::string> expect_fail;
     std::string trace;
     std::optional<std::vector<std::string>> steps;
+    std::vector<std::string> loop;
     bool interactive = false;
 };
 

@@ -6,6 +6,15 @@
 #include "simulate/session.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+std::shared_ptr<const Source> trace_of_options(const Options& options) {
+    lts::Trace trace = *options.steps;
+    trace.insert(trace.end(), options.loop.begin(), options.loop.end());
+    return Source::from_text("--steps", lts::spell_trace(trace, options.steps->size()));
+}
+
+}  // namespace
 
 Answer simulate_command(Context& context) {
     const Options& options = context.options;
@@ -19,9 +28,7 @@ Answer simulate_command(Context& context) {
             refused = simulator.converse();
             return;
         }
-        refused = simulator.replay(lts::labels_in(options.steps
-                                                      ? Source::from_text("--steps", lts::spell_trace(*options.steps))
-                                                      : Source::from_file(options.trace)));
+        refused = simulator.replay(options.steps ? trace_of_options(options) : Source::from_file(options.trace));
         if (options.interactive && (!refused || isatty(STDIN_FILENO) != 0)) {
             if (refused) {
                 context.console.note({&*refused, 1});

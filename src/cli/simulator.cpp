@@ -85,9 +85,12 @@ Diagnostic Simulator::refusal_of(const Location& label) const {
         .front();
 }
 
-std::optional<Diagnostic> Simulator::replay(std::span<const Location> trace) {
+std::optional<Diagnostic> Simulator::replay(const std::shared_ptr<const Source>& file) {
+    const std::vector<Location> trace = lts::labels_in(file);
     const std::size_t followed = session_.load(trace);
-    this->trace({});
+    const bool as_written = followed == trace.size() && session_.run().moves.size() == followed;
+    say(report::describe_steps(session_.run(), 0, session_.system(), context_.console.style(),
+                               as_written ? lts::loop_in(file) : std::nullopt));
     return followed < trace.size() ? std::optional(refusal_of(trace[followed])) : std::nullopt;
 }
 
@@ -222,7 +225,7 @@ void Simulator::save(const Location& argument) {
 }
 
 void Simulator::load(const Location& argument) {
-    refused_ = replay(lts::labels_in(Source::from_file(path_in(argument))));
+    refused_ = replay(Source::from_file(path_in(argument)));
     show_choices();
 }
 

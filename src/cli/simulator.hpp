@@ -18,7 +18,7 @@ class Simulator {
     Simulator(simulate::Session& session, Context& context) : session_(session), context_(context) {}
 
     /// Replays a trace and shows its steps. Returns the complaint if the model refuses one of them.
-    std::optional<Diagnostic> replay(std::span<const Location> trace);
+    std::optional<Diagnostic> replay(const std::shared_ptr<const Source>& file);
 
     /// Takes commands until `quit` or the end of the input. A mistake at a terminal is shown and passed over. In a
     /// script it ends the dialogue: a step that the model refuses is returned, and anything else is thrown.

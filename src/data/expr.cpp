@@ -10,6 +10,14 @@ Expr reference(std::span<const Variable> variables, std::size_t index) {
     return {Op::variable, variable.location, variable.name, {}, variable.type, static_cast<Value>(index)};
 }
 
+std::string key_of(const Expr& expr) {
+    std::string key = std::to_string(static_cast<int>(expr.op)) + ":" + std::to_string(expr.value) + "(";
+    for (const Expr& operand : expr.operands) {
+        key += key_of(operand);
+    }
+    return key + ")";
+}
+
 Value evaluate(const Expr& expr, std::span<const Value> values) {
     const auto operand = [&](std::size_t i) { return evaluate(expr.operands[i], values); };
     const auto holds = [&](const Expr& part) { return evaluate(part, values) != 0; };

@@ -12,7 +12,7 @@ namespace lockstep::data {
 
 enum class Op : std::uint8_t {
     invalid,      // stands where an error was reported
-    name,         // checking turns it into a constant or a variable
+    name,         // checking turns it into a constant or a variable; only an extended grammar gives it operands
     constant,     // `value`
     variable,     // `value` is its place in the scope
     negation,     // one operand
@@ -37,6 +37,9 @@ Expr reference(std::span<const Variable> variables, std::size_t index);
 
 /// The value of a checked expression, where variable i has `values[i]`.
 Value evaluate(const Expr& expr, std::span<const Value> values);
+
+/// A text that two checked expressions share only if they have the same structure.
+std::string key_of(const Expr& expr);
 
 /// Calls `visit` on each occurrence of a variable in a checked expression.
 template <class Visit>

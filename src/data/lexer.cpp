@@ -1,10 +1,12 @@
 #include "data/lexer.hpp"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 #include <utf8.h>
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
@@ -12,10 +14,16 @@
 namespace lockstep::data {
 namespace {
 
-/// A symbol stands before the shorter ones that it starts with.
-constexpr std::array<std::string_view, 29> symbols{":=", "==", "!=", "&&", "||", "=>", "->", "<=", ">=", ":",
-                                                   ";",  ",",  ".",  "(",  ")",  "[",  "]",  "{",  "}",  "!",
-                                                   "=",  "<",  ">",  "+",  "-",  "*",  "/",  "&",  "|"};
+// A symbol stands before the shorter ones that it starts with.
+constexpr std::array mcrl2_symbols{"|>", "<|", "++", "#", "@", "?"};
+constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<=", ">=", ":", ";", ",", ".", "(",
+                             ")",   "[",  "]",  "{",  "}",  "!",  "=",  "<",  ">",  "+",  "-", "*", "/", "&", "|"};
+
+/// The length of the first of the symbols that the text starts with, or zero.
+std::size_t symbol_at(std::string_view text, std::span<const char* const> candidates) {
+    const auto found = std::ranges::find_if(candidates, [&](const char* symbol) { return text.starts_with(symbol); });
+    return found == candidates.end() ? 0 : std::string_view(*found).size();
+}
 
 bool within(char32_t c, char32_t low, char32_t high) { return c >= low && c <= high; }
 bool is_digit(char32_t c) { return within(c, '0', '9'); }
@@ -48,7 +56,7 @@ bool Lexer::skip_character(bool (*wanted)(char32_t)) {
 void Lexer::skip_space_and_comments() {
     while (!diagnostics_.full()) {
         const std::string_view rest = text_.substr(at_);
-        if (rest.starts_with("//")) {
+        if (rest.starts_with("//") || (dialect_ == Dialect::mcrl2 && rest.starts_with('%'))) {
             at_ += std::min(rest.find('\n'), rest.size());
         } else if (rest.starts_with("/*")) {
             const std::size_t close = rest.find("*/", 2);
@@ -81,8 +89,27 @@ void Lexer::reject_character() {
     }
 }
 
+Token Lexer::string() {
+    const std::size_t start = at_++;
+    while (at_ < text_.size() && text_[at_] != '"' && text_[at_] != '\n') {
+        at_ += text_.substr(at_).starts_with("\\\"") || text_.substr(at_).starts_with("\\\\") ? 2 : 1;
+    }
+    if (text_.substr(at_).starts_with('"')) {
+        ++at_;
+    } else {
+        diagnostics_.error({source_, start, at_}, "this text has no closing quote", "it must end on the same line");
+    }
+    return {TokenKind::string, text_.substr(start, at_ - start), start};
+}
+
+std::string Token::unquoted() const {
+    const std::string inner(text.substr(1, text.size() - (text.size() > 1 && text.ends_with('"') ? 2 : 1)));
+    return absl::StrReplaceAll(inner, {{R"(\")", "\""}, {R"(\\)", "\\"}});
+}
+
 Token Lexer::next() {
     checkpoint();
+    const bool mcrl2 = dialect_ == Dialect::mcrl2;
     while (true) {
         skip_space_and_comments();
         const std::size_t start = at_;
@@ -91,15 +118,17 @@ Token Lexer::next() {
             return {TokenKind::end, rest, start};
         }
         if (skip_character(is_letter_or_digit)) {
-            while (skip_character(is_letter_or_digit)) {
+            while (skip_character(is_letter_or_digit) ||
+                   (mcrl2 && skip_character([](char32_t c) { return c == '\''; }))) {
             }
             return {is_digit(rest.front()) ? TokenKind::number : TokenKind::word, rest.substr(0, at_ - start), start};
         }
-        for (const std::string_view symbol : symbols) {
-            if (rest.starts_with(symbol)) {
-                at_ += symbol.size();
-                return {TokenKind::symbol, rest.substr(0, symbol.size()), start};
-            }
+        if (rest.starts_with('"')) {
+            return string();
+        }
+        if (const std::size_t size = std::max(mcrl2 ? symbol_at(rest, mcrl2_symbols) : 0, symbol_at(rest, symbols))) {
+            at_ += size;
+            return {TokenKind::symbol, rest.substr(0, size), start};
         }
         reject_character();
     }

@@ -62,6 +62,9 @@ class Parser {
     /// From `start` to the end of the last token taken.
     Location since(const Location& start) const { return {source_, start.begin, std::max(start.begin, taken_end_)}; }
 
+    /// Holds for the tokens that have not been looked at yet.
+    void set_dialect(Dialect dialect) { lexer_.set_dialect(dialect); }
+
     Diagnostics& diagnostics() { return diagnostics_; }
 
     /// Counts one level of nesting while it lives. Past `max_depth` the parser fails.

@@ -23,6 +23,7 @@ class Scope {
     /// The same, where the expression must have the type `wanted`, if there is one. `role` is what needs that type.
     void check(Expr& expr, const TypePtr& wanted, const std::string& role, Diagnostics& diagnostics) const;
 
+    bool knows(const std::string& name) const { return meanings_.contains(name); }
     const std::vector<std::string>& names() const { return names_; }
 
   private:

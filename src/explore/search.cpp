@@ -88,7 +88,7 @@ std::span<const Word> Search::batch_of(std::size_t layer, std::size_t index) con
 
 /// False if the store was full; then the batch must be visited again.
 bool Search::visit(Worker& worker, std::size_t index, bool storing) {
-    const std::size_t depth = layers_.size() - 2;
+    const std::size_t depth = expanded_layers();
     budget_.poll([&] {
         return fmt::format("{}, depth {}, {}", counted(states(), "state"), depth, format_bytes(resident_bytes()));
     });
@@ -137,7 +137,7 @@ void Search::look_for_goals(Worker& worker, std::span<const Word> batch) {
 }
 
 void Search::advance() {
-    std::vector<std::size_t> left(batches_in(layers_.size() - 2));
+    std::vector<std::size_t> left(batches_in(expanded_layers()));
     std::iota(left.begin(), left.end(), 0);
     if (builder_) {
         builder_->start_layer(left.size());
@@ -188,14 +188,14 @@ void Search::trace_new_goals() {
             }
         }
         if (!least.empty()) {
-            traces_[goal] = trace_back(std::move(least));
+            traces_[goal] = goals_[goal].traced ? trace_back(std::move(least)) : lts::Trace();
         }
     }
 }
 
 /// States keep no parent. Instead each earlier layer is expanded once more, which needs no hashing and no memory.
 lts::Trace Search::trace_back(lts::State state) {
-    lts::Trace trace(layers_.size() - 2);
+    lts::Trace trace(expanded_layers());
     lts::Walker walker(system_);
     for (std::size_t layer = trace.size(); layer-- > 0;) {
         std::vector<lts::State> parents(workers_.size());
@@ -237,10 +237,6 @@ Extent Search::extent(std::optional<std::string> stopped) const {
         extent.transitions += member ? member->transitions : 0;
     }
     return extent;
-}
-
-bool Search::found_all_goals() const {
-    return std::ranges::all_of(traces_, [](const auto& trace) { return trace.has_value(); });
 }
 
 void Search::warn_of_unused_rules(Diagnostics& diagnostics) const {

@@ -23,6 +23,7 @@ namespace lockstep::explore {
 struct Goal {
     const data::Expr* condition = nullptr;
     bool wanted = true;
+    bool traced = true;  // otherwise its trace stays empty, and tells only that it was found
 };
 
 /// How far a search came.
@@ -49,12 +50,12 @@ class Search {
     void finish();
 
     bool complete() const { return layer_begin() == layers_.back(); }
+    std::size_t expanded_layers() const { return layers_.size() - 2; }
     std::uint64_t states() const;
     Extent extent(std::optional<std::string> stopped = {}) const;
 
     /// A shortest trace to a state of the goal, once one is found.
     const std::optional<lts::Trace>& trace_to(std::size_t goal) const { return traces_[goal]; }
-    bool found_all_goals() const;
 
     /// After a complete search, warns of each rule that gave no step.
     void warn_of_unused_rules(Diagnostics& diagnostics) const;

@@ -1,84 +1,145 @@
 #include "logic/check.hpp"
 
 #include <algorithm>
-#include <stdexcept>
+
+#include "logic/confirm.hpp"
+#include "logic/decide.hpp"
+#include "logic/premises.hpp"
+#include "logic/vacuity.hpp"
 
 namespace lockstep::logic {
 namespace {
 
-explore::Goal goal_of(const Property& property) {
-    if (property.kind == Property::Kind::no_deadlock) {
-        return {};
-    }
-    return {&property.condition, property.kind == Property::Kind::reachable};
-}
+/// A temporal property is tried on the part of the space that is known whenever that has grown by a factor, so that an
+/// early verdict ends the search early, and all attempts together cost little more than the last.
+constexpr std::uint64_t first_attempt = 512;
+constexpr std::uint64_t growth_for_safety = 4;
+constexpr std::uint64_t growth_for_liveness = 16;
 
-/// The run of the semantics that follows the trace and ends in the goal.
-lts::Run confirmed(const lts::Trace& trace, const explore::Goal& goal, const lts::System& semantics, Budget& budget) {
-    lts::Walker walker(semantics);
-    const auto is_goal = [&](const lts::State& state) {
-        if (goal.condition == nullptr) {
-            return walker.moves(state).empty();
+class Checker {
+  public:
+    Checker(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
+            Budget& budget, Diagnostics& diagnostics)
+        : system_(system),
+          semantics_(semantics),
+          budget_(budget),
+          diagnostics_(diagnostics),
+          tasks_(tasks_for(properties)),
+          search_(
+              system, budget, goals_,
+              std::ranges::any_of(properties, &Property::is_temporal) ? explore::Keep::graph : explore::Keep::states) {}
+
+    Findings run() {
+        for (const Task& task : tasks_) {
+            warn_of_missing_actions(*task.result.property, system_.signature(), diagnostics_);
         }
-        std::uint8_t holds = 0;
-        semantics.predicate (*goal.condition)(state, {&holds, 1});
-        return (holds != 0) == goal.wanted;
+        const std::optional<std::string> stopped = until_stopped([&] {
+            while (!std::ranges::all_of(tasks_, &Task::done)) {
+                search_.advance();
+                settle(search_.complete());
+            }
+        });
+        until_stopped([&] { settle(true); });  // what was found before the stop may decide something
+        search_.warn_of_unused_rules(diagnostics_);
+
+        Findings findings{.extent = search_.extent(stopped)};
+        for (Task& task : tasks_) {
+            findings.results.push_back(std::move(task.result));
+        }
+        return findings;
+    }
+
+  private:
+    struct Task {
+        Result result;
+        bool done = false;
+        std::size_t goal = 0;  // followed by one for each premise
+        std::size_t premises = 0;
+        std::uint64_t next_attempt = first_attempt;
+        std::size_t depth_needed = SIZE_MAX;  // to be sure that no trace is shorter than the one found
     };
-    std::vector<lts::LabelId> labels;
-    for (const std::string& text : trace) {
-        if (const auto label = semantics.signature().labels.find(text)) {
-            labels.push_back(*label);
+
+    std::vector<Task> tasks_for(std::span<const Property> properties) {
+        std::vector<Task> tasks;
+        for (const Property& property : properties) {
+            Task& task = tasks.emplace_back(Task{.result = {.property = &property}, .goal = goals_.size()});
+            if (property.kind == Property::Kind::no_deadlock) {
+                goals_.emplace_back();
+            } else if (!property.is_temporal()) {
+                goals_.push_back({&property.condition, property.kind == Property::Kind::reachable});
+            }
+            if (property.kind == Property::Kind::always) {
+                for (const data::Expr* premise : premises_of(property.condition)) {
+                    goals_.push_back({.condition = premise, .traced = false});
+                    ++task.premises;
+                }
+            }
+        }
+        return tasks;
+    }
+
+    void settle(bool final) {
+        for (Task& task : tasks_) {
+            if (!task.done && !task.result.property->is_temporal()) {
+                look_at_goal(task);
+            }
+        }
+        for (Task& task : tasks_) {
+            if (!task.done && task.result.property->is_temporal() && search_.graph().expanded() > 0 &&
+                (final || search_.graph().expanded() >= task.next_attempt ||
+                 search_.expanded_layers() >= task.depth_needed)) {
+                attempt(task, final);
+            }
         }
     }
-    lts::Replay replay = lts::replay(semantics, labels, budget, is_goal);
-    if (replay.followed != trace.size() || replay.run.moves.size() != trace.size() || !is_goal(replay.run.last())) {
-        throw std::logic_error("the search found a trace that the model's semantics does not confirm");
+
+    void look_at_goal(Task& task) {
+        const std::optional<lts::Trace>& trace = search_.trace_to(task.goal);
+        if (trace) {
+            task.result.run = confirm_trace(*trace, goals_[task.goal], semantics_, budget_);
+        } else if (!search_.complete()) {
+            return;
+        }
+        task.result.holds = trace.has_value() == (task.result.property->kind == Property::Kind::reachable);
+        task.done = true;
+        for (std::size_t goal = task.goal + 1; !trace && goal <= task.goal + task.premises; ++goal) {
+            if (!search_.trace_to(goal)) {
+                warn_of_idle_premise(goals_[goal].condition->location, diagnostics_);
+            }
+        }
     }
-    return std::move(replay.run);
-}
+
+    void attempt(Task& task, bool final) {
+        const Property& property = *task.result.property;
+        const Space space{system_, search_.graph(), search_.graph().expanded(),
+                          [&](lts::StateId state) { return search_.state(state); }, final};
+        const Decision decision = decide(property, space, Evidence::wanted, budget_);
+        if (decision.holds || !task.result.holds) {
+            task.result = confirm_decision(property, decision, space, semantics_, budget_);
+        }
+        const bool is_finite = decision.path && !decision.path->loop && !decision.branches;
+        task.depth_needed = is_finite ? decision.path->steps.size() : SIZE_MAX;
+        task.next_attempt = space.known * (decision.asks_progress ? growth_for_liveness : growth_for_safety);
+        task.done = final || (decision.holds && (!is_finite || search_.expanded_layers() >= task.depth_needed));
+        if (task.done && decision.holds == true && !property.expected_to_fail) {
+            warn_of_empty_success(property, decision, space, budget_, diagnostics_);
+        }
+    }
+
+    const lts::System& system_;
+    const lts::System& semantics_;
+    Budget& budget_;
+    Diagnostics& diagnostics_;
+    std::vector<explore::Goal> goals_;
+    std::vector<Task> tasks_;
+    explore::Search search_;
+};
 
 }  // namespace
 
-Verdict Findings::verdict() const {
-    for (const Verdict worst : {Verdict::fail, Verdict::inconclusive}) {
-        if (std::ranges::find(results, worst, &Result::verdict) != results.end()) {
-            return worst;
-        }
-    }
-    return Verdict::pass;
-}
-
 Findings check(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
                Budget& budget, Diagnostics& diagnostics) {
-    Findings findings;
-    std::vector<explore::Goal> goals;
-    for (const Property& property : properties) {
-        findings.results.push_back({.property = &property});
-        goals.push_back(goal_of(property));
-    }
-    explore::Search search(system, budget, goals);
-    const auto settle = [&] {
-        for (std::size_t i = 0; i < goals.size(); ++i) {
-            Result& result = findings.results[i];
-            const bool sought = result.property->kind == Property::Kind::reachable;
-            if (search.trace_to(i) && !result.run) {
-                result.run = confirmed(*search.trace_to(i), goals[i], semantics, budget);
-                result.verdict = sought ? Verdict::pass : Verdict::fail;
-            } else if (!result.run && search.complete()) {
-                result.verdict = sought ? Verdict::fail : Verdict::pass;
-            }
-        }
-    };
-    const std::optional<std::string> stopped = until_stopped([&] {
-        while (!search.complete() && !search.found_all_goals()) {
-            search.advance();
-            settle();
-        }
-    });
-    until_stopped(settle);  // the layer in which the search stopped may have decided something
-    findings.extent = search.extent(stopped);
-    search.warn_of_unused_rules(diagnostics);
-    return findings;
+    return Checker(system, semantics, properties, budget, diagnostics).run();
 }
 
 }  // namespace lockstep::logic

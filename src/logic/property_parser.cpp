@@ -2,45 +2,59 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <filesystem>
 #include <string>
 #include <unordered_map>
 
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
+#include "data/scope.hpp"
+#include "logic/mcf/checker.hpp"
+#include "logic/mcf/parser.hpp"
+#include "logic/temporal/checker.hpp"
+#include "logic/temporal/parser.hpp"
 
 namespace lockstep::logic {
 namespace {
 
-/// The tokens at `location`, with one space wherever there was space or a comment.
-std::string on_one_line(const Location& location) {
+/// Keeps the property's words, and its text with one space wherever there was space or a comment.
+void keep_text(Property& property, const Location& location) {
     Diagnostics reported_before;
     data::Lexer lexer(location, reported_before);
-    std::string line;
+    lexer.set_dialect(property.kind == Property::Kind::mcf ? data::Dialect::mcrl2 : data::Dialect::lockstep);
     std::size_t end = location.begin;
     for (data::Token token = lexer.next(); token.kind != data::TokenKind::end; token = lexer.next()) {
-        line += token.offset > end ? " " : "";
-        line += token.text;
+        property.text += token.offset > end ? " " : "";
+        property.text += printable(token.text);
         end = token.end();
+        if (token.kind == data::TokenKind::word) {
+            property.words.emplace_back(token.text);
+        }
     }
-    return line;
+}
+
+void parse_formula(data::Parser& parser, Property& property) {
+    property.kind = Property::Kind::mcf;
+    property.mcf = std::make_shared<mcf::Claim>(mcf::parse_claim(parser));
 }
 
 void parse_body(data::Parser& parser, Property& property) {
     const Location start = parser.here();
-    if (parser.at_any({"always", "reachable"})) {
-        property.kind = parser.take().text == "always" ? Property::Kind::always : Property::Kind::reachable;
+    if (parser.accept("expect")) {
+        parser.expect("fail", "a property that must not hold starts with 'expect fail'");
+        property.expected_to_fail = true;
+    }
+    if (parser.accept("reachable")) {
+        property.kind = Property::Kind::reachable;
         property.condition = data::parse_expression(parser);
     } else if (parser.accept("no")) {
         parser.expect("deadlock");
-    } else if (parser.at_any({"ctl", "ltl", "mcf"})) {
-        parser.fail(start, fmt::format("{} properties are not supported", in_quotes(parser.peek().text)));
+    } else if (parser.accept("mcf")) {
+        parse_formula(parser, property);
     } else {
-        const std::array<std::string, 2> kinds{"always", "reachable"};
-        parser.fail_expected("'always', 'reachable' or 'no deadlock'",
-                             suggestion(parser.peek().text, kinds, "for example: always OutputType == Standby"));
+        temporal::parse_claim(parser, property);
     }
-    property.text = on_one_line(parser.since(start));
+    keep_text(property, parser.since(start));
     parser.accept(";");
 }
 
@@ -72,7 +86,7 @@ std::vector<Property> parse_property_file(const std::shared_ptr<const Source>& s
 Property parse_lone_property(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics) {
     data::Parser parser(all_of(source), diagnostics);
     Property property;
-    if (parser.accept("property") || parser.at(":", 1)) {
+    if (parser.accept("property") || (!parser.at("mcf") && parser.at(":", 1))) {
         property = parse_named(parser);
     } else {
         parse_body(parser, property);
@@ -82,10 +96,23 @@ Property parse_lone_property(const std::shared_ptr<const Source>& source, Diagno
     return property;
 }
 
-void check_properties(std::span<Property> properties, const data::Scope& scope, Diagnostics& diagnostics) {
+std::vector<Property> parse_formula_file(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics) {
+    data::Parser parser(all_of(source), diagnostics);
+    Property property{.name = printable(std::filesystem::path(source->name()).stem().string())};
+    parser.set_dialect(data::Dialect::mcrl2);
+    const Location start = parser.here();
+    parse_formula(parser, property);
+    keep_text(property, parser.since(start));
+    property.location = start;
+    parser.expect_end("an .mcf file holds one formula");
+    return {std::move(property)};
+}
+
+void check_properties(std::span<Property> properties, const lts::Signature& signature, Diagnostics& diagnostics) {
+    const data::Scope scope(signature.variables);
     std::unordered_map<std::string, Location> declared;
     for (Property& property : properties) {
-        if (property.location) {
+        if (property.location && property.location.text() == property.name) {
             const auto [first, added] = declared.try_emplace(property.name, property.location);
             if (!added) {
                 diagnostics.error(
@@ -93,7 +120,11 @@ void check_properties(std::span<Property> properties, const data::Scope& scope, 
                     fmt::format("the first is at {}:{}", first->second.source->name(), first->second.position().line));
             }
         }
-        if (property.kind != Property::Kind::no_deadlock) {
+        if (property.mcf) {
+            mcf::check_claim(*property.mcf, signature, diagnostics);
+        } else if (property.temporal) {
+            temporal::check_claim(property, scope, signature.labels, diagnostics);
+        } else if (property.kind == Property::Kind::reachable) {
             scope.check(property.condition, data::boolean_type(), "a property", diagnostics);
         }
     }

@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::lts {
+
+constexpr std::string_view loop_mark = "# loop";
 
 std::vector<Location> labels_in(const std::shared_ptr<const Source>& file) {
     std::vector<Location> places;
@@ -65,12 +69,23 @@ std::vector<LabelId> resolve_labels(std::span<const Location> places, const Alph
     return labels;
 }
 
-std::string spell_trace(const Trace& trace) {
+std::string spell_trace(const Trace& trace, std::optional<std::size_t> loop) {
     std::string text;
-    for (const std::string& label : trace) {
-        text += (label.starts_with('#') ? spell_step(label) : label) + '\n';
+    for (std::size_t i = 0; i < trace.size(); ++i) {
+        text += i == loop ? std::string(loop_mark) + '\n' : "";
+        text += (trace[i].starts_with('#') ? '"' + trace[i] + '"' : trace[i]) + '\n';
     }
     return text;
+}
+
+std::optional<std::size_t> loop_in(const std::shared_ptr<const Source>& file) {
+    const std::string_view text = file->text();
+    for (std::size_t at = text.find(loop_mark); at != std::string_view::npos; at = text.find(loop_mark, at + 1)) {
+        if (trimmed(file->line_at(at)) == loop_mark) {
+            return std::ranges::count_if(labels_in(file), [&](const Location& label) { return label.begin < at; });
+        }
+    }
+    return std::nullopt;
 }
 
 std::string spell_step(std::string_view label) {

@@ -25,8 +25,12 @@ std::optional<LabelId> find_label(const Location& place, const Alphabet& alphabe
 /// The labels at these places, as `find_label` reads them. Throws `InputError` for those that the alphabet lacks.
 std::vector<LabelId> resolve_labels(std::span<const Location> places, const Alphabet& alphabet);
 
-/// The text of a trace file. A label that would read as a comment is put in double quotes.
-std::string spell_trace(const Trace& trace);
+/// The text of a trace file. A label that would read as a comment is put in double quotes. The line `# loop` comes
+/// before label number `loop`, from which on the labels repeat for ever.
+std::string spell_trace(const Trace& trace, std::optional<std::size_t> loop = {});
+
+/// How many labels stand before the line `# loop`, if a trace file has one.
+std::optional<std::size_t> loop_in(const std::shared_ptr<const Source>& file);
 
 /// A label as it is typed after `--steps` or in the simulator: in double quotes if it would read as a comment, an
 /// option, a list or the number of a choice.

@@ -7,7 +7,6 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "data/scope.hpp"
 #include "logic/property_parser.hpp"
 #include "lts/aut_reader.hpp"
 #include "lts/graph_system.hpp"
@@ -40,6 +39,7 @@ constexpr std::array model_types{
 
 constexpr std::array property_types{
     PropertyType{".props", logic::parse_property_file},
+    PropertyType{".mcf", logic::parse_formula_file},
 };
 
 const auto& type_of(const std::string& path, const auto& types, std::string_view what) {
@@ -78,7 +78,7 @@ std::vector<logic::Property> load_properties(const Model& model, std::span<const
         properties.push_back(logic::parse_lone_property(Source::from_text("--property", text), diagnostics));
     }
     diagnostics.throw_if_errors();
-    logic::check_properties(properties, data::Scope(model.system->signature().variables), diagnostics);
+    logic::check_properties(properties, model.system->signature(), diagnostics);
     diagnostics.throw_if_errors();
     return properties;
 }

@@ -4,20 +4,13 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "report/check_report.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
 namespace {
 
 using Kind = logic::Property::Kind;
-
-std::string remark(const logic::Result& result) {
-    const std::string steps = result.run ? counted(result.run->moves.size(), "step") : "";
-    if (result.property->kind == Kind::reachable) {
-        return result.run ? "reached in " + steps : result.verdict == Verdict::fail ? "no reachable state has it" : "";
-    }
-    return result.run ? "after " + steps : "";
-}
 
 /// The values that the property's condition reads in the last state of its run.
 std::string last_values(const logic::Result& result, const lts::System& semantics) {
@@ -33,20 +26,27 @@ std::string last_values(const logic::Result& result, const lts::System& semantic
     return text;
 }
 
-std::string counterexample(const logic::Result& result, const lts::System& semantics, const std::string& command,
-                           const Style& style) {
+/// What the end of a run shows.
+std::string conclusion(const logic::Result& result, const lts::System& semantics, const std::string& graph_file) {
     const logic::Property& property = *result.property;
-    std::string text = fmt::format("\nCounterexample to {}", style.bold(property.name));
-    if (property.location) {
-        text += fmt::format(" ({}:{})", printable(property.location.source->name()), property.location.position().line);
+    const std::string here = result.run->moves.empty() ? "In the initial state" : "Here";
+    if (result.branches) {
+        return fmt::format(
+            "  {} no single path explains the rest. A part of the state space with {} and {} does; {}.\n",
+            result.run->moves.empty() ? "From the start" : "From here", counted(result.branches->states(), "state"),
+            counted(result.branches->transitions(), "transition"),
+            graph_file.empty() ? "--save-graph FILE writes it" : "see " + printable(graph_file));
     }
-    text += property.name == property.text ? "\n" : "\n  " + property.text + "\n";
-    text += describe_steps(*result.run, 0, semantics, style);
-    const char* const where = result.run->moves.empty() ? "In the initial state" : "Here";
-    text += property.kind == Kind::no_deadlock
-                ? fmt::format("  {} no step is possible.\n", where)
-                : fmt::format("  {} the condition is false{}.\n", where, last_values(result, semantics));
-    return text + "  Replay: " + command + "\n";
+    if (result.loop && *result.loop < result.run->moves.size()) {
+        return "";
+    }
+    if (property.kind == Kind::always) {
+        return fmt::format("  {} the condition is false{}.\n", here, last_values(result, semantics));
+    }
+    if (lts::Walker(semantics).moves(result.run->last()).empty()) {
+        return fmt::format("  {} no step is possible.\n", here);
+    }
+    return *result.holds ? "" : fmt::format("  {} it is violated, whatever follows.\n", here);
 }
 
 std::string tally(const logic::Findings& findings) {
@@ -62,29 +62,57 @@ std::string tally(const logic::Findings& findings) {
 
 }  // namespace
 
-std::string describe(const explore::Extent& extent) {
-    const std::string size = counted(extent.states, "state") + ", " + counted(extent.transitions, "transition");
-    if (extent.stopped) {
-        return fmt::format("stopped {}, after {}", *extent.stopped, size);
+std::string CheckReport::remark(std::size_t i) const {
+    const logic::Result& result = findings.results[i];
+    if (!result.holds) {
+        return result.reason;
     }
-    return extent.complete ? size : "decided after " + size;
+    if (result.property->expected_to_fail) {
+        return *result.holds ? "it holds, but was expected to fail" : "it fails, as expected";
+    }
+    if (!result.run) {
+        return result.property->kind == Kind::reachable ? "no reachable state has it" : "";
+    }
+    const std::size_t length = result.run->moves.size();
+    const std::size_t stem = result.loop.value_or(length);
+    std::string steps = counted(stem, "step");
+    if (result.loop) {
+        steps += stem == length ? " and a deadlock" : " and a loop of " + format_count(length - stem);
+    }
+    if (*result.holds) {
+        return (result.property->kind == Kind::reachable ? "reached in " : "shown by ") + steps;
+    }
+    return result.branches && length == 0 ? "" : "after " + steps;
 }
 
-std::string describe(const logic::Findings& findings, const lts::System& semantics,
-                     std::span<const std::string> replay_commands, const Style& style) {
-    std::string text;
-    for (const logic::Result& result : findings.results) {
-        const std::string note = remark(result);
-        text += fmt::format("{}  {}{}\n", style.verdict(result.verdict), result.property->name,
-                            note.empty() ? "" : style.faint("  (" + note + ")"));
+std::string CheckReport::evidence(std::size_t i, const Style& style) const {
+    const logic::Result& result = findings.results[i];
+    const logic::Property& property = *result.property;
+    std::string text =
+        fmt::format("{} {}", *result.holds ? "Witness of" : "Counterexample to", style.bold(property.name));
+    if (property.location) {
+        text += fmt::format(" ({}:{})", printable(property.location.source->name()), property.location.position().line);
     }
+    text += property.name == property.text ? "\n" : "\n  " + property.text + "\n";
+    text += describe_steps(*result.run, 0, semantics, style, result.loop);
+    text += conclusion(result, semantics, handovers[i].graph);
+    return result.branches && result.run->moves.empty() ? text : text + "  Replay: " + handovers[i].replay + "\n";
+}
+
+std::string CheckReport::text(const Style& style) const {
+    std::string summary;
+    std::string details;
     for (std::size_t i = 0; i < findings.results.size(); ++i) {
-        if (findings.results[i].verdict == Verdict::fail && findings.results[i].run) {
-            text += counterexample(findings.results[i], semantics, replay_commands[i], style);
+        const logic::Result& result = findings.results[i];
+        const std::string note = remark(i);
+        summary += fmt::format("{}  {}{}\n", style.verdict(result.verdict()), result.property->name,
+                               note.empty() ? "" : style.faint("  (" + note + ")"));
+        if (result.verdict() == Verdict::fail && result.run) {
+            details += "\n" + evidence(i, style);
         }
     }
-    return text +
-           fmt::format("\n{}: {}; {}\n", style.verdict(findings.verdict()), tally(findings), describe(findings.extent));
+    return fmt::format("{}{}\n{}: {}; {}\n", summary, details, style.verdict(findings.verdict()), tally(findings),
+                       describe(findings.extent));
 }
 
 }  // namespace lockstep::report

@@ -1,5 +1,7 @@
 #include "report/fields.hpp"
 
+#include "report/check_report.hpp"
+
 namespace lockstep::report {
 namespace {
 
@@ -42,7 +44,7 @@ Json to_json(const explore::Extent& extent) {
     return json;
 }
 
-Json to_json(const lts::Run& run, const lts::System& system) {
+Json to_json(const lts::Run& run, const lts::System& system, std::optional<std::size_t> loop) {
     const lts::Signature& signature = system.signature();
     std::vector<Json> steps;
     std::vector<data::Value> values = system.values(run.initial);
@@ -57,21 +59,35 @@ Json to_json(const lts::Run& run, const lts::System& system) {
         values = std::move(after);
     }
     Json json;
-    json.texts("trace", lts::trace_of(run, signature.labels)).objects("steps", std::move(steps));
+    const lts::Trace labels = lts::trace_of(run, signature.labels);
+    json.texts("trace", std::span(labels).first(loop.value_or(labels.size())));
+    loop ? json.texts("loop", std::span(labels).subspan(*loop)) : json.null("loop");
+    json.objects("steps", std::move(steps));
     json.object("state", differences({}, values, signature));
     return json;
 }
 
-Json to_json(const logic::Findings& findings, const lts::System& semantics,
-             std::span<const std::string> replay_commands) {
+Json CheckReport::json() const {
     std::vector<Json> results;
     for (const logic::Result& result : findings.results) {
-        const std::string& command = replay_commands[results.size()];
+        const Handover& handover = handovers[results.size()];
         Json& json = results.emplace_back();
         json.text("name", result.property->name).text("property", result.property->text);
-        json.text("verdict", name_of(result.verdict)).null("trace").null("loop");
+        json.text("verdict", name_of(result.verdict())).null("trace").null("loop");
+        if (result.property->expected_to_fail) {
+            json.flag("expected_to_fail", true);
+        }
         if (result.run) {
-            json.merge(to_json(*result.run, semantics)).text("replay", command);
+            json.merge(to_json(*result.run, semantics, result.loop)).text("replay", handover.replay);
+        }
+        if (result.branches) {
+            Json graph;
+            graph.count("states", result.branches->states()).count("transitions", result.branches->transitions());
+            handover.graph.empty() ? graph.null("file") : graph.text("file", handover.graph);
+            json.object("graph", std::move(graph));
+        }
+        if (!result.reason.empty()) {
+            json.text("reason", result.reason);
         }
     }
     Json json = to_json(findings.extent);

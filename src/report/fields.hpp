@@ -1,12 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.hpp"
 #include "explore/search.hpp"
-#include "logic/check.hpp"
 #include "lts/replay.hpp"
 #include "report/json.hpp"
 
@@ -17,10 +17,7 @@ namespace lockstep::report {
 std::vector<Json> to_json(std::span<const Diagnostic> diagnostics);
 Json to_json(const explore::Extent& extent);
 
-/// `trace`, `steps` and the last `state`.
-Json to_json(const lts::Run& run, const lts::System& system);
-
-Json to_json(const logic::Findings& findings, const lts::System& semantics,
-             std::span<const std::string> replay_commands);
+/// `trace`, `loop`, `steps` and the last `state`. The steps from number `loop` on are not part of `trace`.
+Json to_json(const lts::Run& run, const lts::System& system, std::optional<std::size_t> loop = {});
 
 }  // namespace lockstep::report

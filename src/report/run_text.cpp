@@ -52,9 +52,27 @@ std::string table(std::span<const lts::Move> moves, std::size_t first_number, co
 
 }  // namespace
 
-std::string describe_steps(const lts::Run& run, std::size_t first, const lts::System& system, const Style& style) {
-    return table(std::span(run.moves).subspan(first), first + 1, system.signature(), style,
-                 [&](std::size_t i) { return changes(run.after(first + i), run.after(first + i + 1), system); });
+std::string describe(const explore::Extent& extent) {
+    const std::string size = counted(extent.states, "state") + ", " + counted(extent.transitions, "transition");
+    if (extent.stopped) {
+        return fmt::format("stopped {}, after {}", *extent.stopped, size);
+    }
+    return extent.complete ? size : "decided after " + size;
+}
+
+std::string describe_steps(const lts::Run& run, std::size_t first, const lts::System& system, const Style& style,
+                           std::optional<std::size_t> loop) {
+    std::string text =
+        table(std::span(run.moves).subspan(first), first + 1, system.signature(), style,
+              [&](std::size_t i) { return changes(run.after(first + i), run.after(first + i + 1), system); });
+    if (loop && *loop < run.moves.size()) {
+        std::size_t row = 0;
+        for (std::size_t step = first; step < *loop; ++step) {
+            row = text.find('\n', row) + 1;
+        }
+        text.insert(row, "  and then for ever:\n");
+    }
+    return text;
 }
 
 std::string describe_state(lts::StateView state, const lts::System& system) {

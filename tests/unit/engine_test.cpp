@@ -124,15 +124,15 @@ TEST(Engine, VerdictsAndShortestTracesMatchANaiveSearchAtAnyThreadCount) {
                 ++first;
             }
             const bool exists = first < space.values.size();
-            ASSERT_EQ(alone[i].verdict, exists == sought ? Verdict::pass : Verdict::fail);
-            ASSERT_EQ(together[i].verdict, alone[i].verdict);
+            ASSERT_EQ(alone[i].verdict(), exists == sought ? Verdict::pass : Verdict::fail);
+            ASSERT_EQ(together[i].verdict(), alone[i].verdict());
             ASSERT_EQ(alone[i].run.has_value(), exists);
             if (exists) {
                 const lts::Alphabet& labels = model.semantics->signature().labels;
                 ASSERT_EQ(alone[i].run->moves.size(), space.depth[first]);
                 ASSERT_EQ(lts::trace_of(*alone[i].run, labels), lts::trace_of(*together[i].run, labels));
             }
-            met.emplace(property.kind, alone[i].verdict);
+            met.emplace(property.kind, alone[i].verdict());
         }
     }
     EXPECT_EQ(met.size(), 6);
@@ -156,7 +156,7 @@ TEST(Engine, ALimitOnStatesNeverGivesPassForPartOfTheSpace) {
             Budget budget({.max_states = limit, .threads = 2});
             Diagnostics diagnostics;
             const auto findings = logic::check(*model.system, *model.semantics, model.properties, budget, diagnostics);
-            EXPECT_EQ(findings.results.back().verdict, limit == states ? Verdict::pass : Verdict::inconclusive);
+            EXPECT_EQ(findings.results.back().verdict(), limit == states ? Verdict::pass : Verdict::inconclusive);
         }
     }
 }

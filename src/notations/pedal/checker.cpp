@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/text.hpp"
 #include "data/scope.hpp"
-#include "logic/property_parser.hpp"
 #include "lts/alphabet.hpp"
 #include "notations/pedal/vocabulary.hpp"
 
@@ -31,12 +31,12 @@ class Checker {
         }
         init();
         rules();
-        logic::check_properties(syntax_.properties, scope_, diagnostics_);
+        std::unordered_set<std::string_view> mentioned;
         for (const logic::Property& property : syntax_.properties) {
-            note_reads(property.condition);
+            mentioned.insert(property.words.begin(), property.words.end());
         }
         for (std::size_t i = 0; i < variables_.size(); ++i) {
-            if (!read_[i] && variables_[i].location) {
+            if (!read_[i] && variables_[i].location && !mentioned.contains(variables_[i].name)) {
                 diagnostics_.warning(variables_[i].location, in_quotes(variables_[i].name) + " is never read",
                                      "it adds states but cannot change what the model does");
             }

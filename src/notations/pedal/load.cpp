@@ -1,6 +1,7 @@
 #include "notations/pedal/load.hpp"
 
 #include "explore/compile.hpp"
+#include "logic/property_parser.hpp"
 #include "notations/pedal/checker.hpp"
 #include "notations/pedal/interpreter.hpp"
 #include "notations/pedal/lower.hpp"
@@ -12,9 +13,11 @@ notations::Model load(const std::shared_ptr<const Source>& source, Diagnostics& 
     const auto syntax = std::make_shared<Syntax>(parse(source, diagnostics));
     diagnostics.throw_if_errors();
     check(*syntax, diagnostics);
+    const std::shared_ptr<const lts::System> semantics = interpret(syntax);
+    logic::check_properties(syntax->properties, semantics->signature(), diagnostics);
     diagnostics.throw_if_errors();
     const auto lowered = std::make_shared<const kernel::Model>(lower(*syntax));
-    return {interpret(syntax), lowered, explore::compile(*lowered), syntax->properties};
+    return {semantics, lowered, explore::compile(*lowered), syntax->properties};
 }
 
 }  // namespace lockstep::pedal

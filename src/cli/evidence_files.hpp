@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "lts/trace.hpp"
+#include "report/check_report.hpp"
+
+namespace lockstep::cli {
+
+/// The command that replays a trace on a model: from the file `saved`, if there is one, or else from its arguments.
+std::string replay_command(const Options& options, const std::string& model, const lts::Trace& trace,
+                           std::optional<std::size_t> loop, std::string saved);
+
+/// Saves the evidence of a check as the options ask, and tells for each result where it went.
+std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::Alphabet& labels,
+                                                     const Options& options);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/budget.hpp"
+#include "logic/property.hpp"
+#include "logic/space.hpp"
+
+namespace lockstep::logic {
+
+/// Decides a temporal property, if the known part of the state space is enough for that.
+Decision decide(const Property& property, const Space& space, Evidence evidence, Budget& budget);
+
+}  // namespace lockstep::logic

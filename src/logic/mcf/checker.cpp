@@ -1,0 +1,320 @@
+#include "logic/mcf/checker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+#include <utility>
+
+#include "base/text.hpp"
+#include "logic/action_names.hpp"
+#include "logic/mcf/evaluator.hpp"
+#include "logic/mcf/functions.hpp"
+
+namespace lockstep::logic::mcf {
+namespace {
+
+/// Sorts as far as the checker tells them apart: "Bool", "number", "List", an enumeration's name, or empty for any.
+std::string family_of(const Sort& sort) {
+    return sort.is_number()                  ? "number"
+           : sort.kind == Sort::Kind::list   ? "List"
+           : sort.kind == Sort::Kind::opaque ? ""
+                                             : sort.name;
+}
+
+Sort sort_of(const data::TypePtr& type) {
+    return type == data::boolean_type() ? Sort{Sort::Kind::boolean, "Bool"}
+                                        : Sort{Sort::Kind::enumeration, type->name, type->names};
+}
+
+class Checker {
+  public:
+    Checker(const Claim& claim, const lts::Signature& signature, Diagnostics& diagnostics)
+        : signature_(signature), diagnostics_(diagnostics), evaluator_(signature, 0), sorts_(claim.sorts) {
+        for (const data::Variable& variable : signature.variables) {
+            sorts_.try_emplace(variable.type->name, sort_of(variable.type));
+            variables_.try_emplace(variable.name, variables_.size());
+        }
+        for (const auto& [name, sort] : sorts_) {
+            for (const std::string& value : sort.values) {
+                const auto [entry, added] = constructors_.try_emplace(value, family_of(sort));
+                entry->second = entry->second == family_of(sort) ? entry->second : "";
+            }
+        }
+    }
+
+    void state(Node& node, bool positive) {
+        switch (node.kind) {
+            case Kind::val:
+                truth(node.operands.front());
+                break;
+            case Kind::box:
+            case Kind::diamond:
+                regular(node.operands.front());
+                state(node.operands.back(), positive);
+                break;
+            case Kind::mu:
+            case Kind::nu:
+                fixpoint(node, positive);
+                break;
+            case Kind::recursion:
+                recursion(node, positive);
+                break;
+            default:
+                connective(node, [&](Node& operand, bool flips) { state(operand, positive != flips); });
+        }
+        summarise(node);
+    }
+
+  private:
+    void summarise(Node& node) const {
+        for (const Node& operand : node.operands) {
+            node.slots |= operand.slots;
+            node.reads_state = node.reads_state || operand.reads_state;
+        }
+        if (bound_.size() < max_slots) {
+            node.slots &= (std::uint64_t{1} << bound_.size()) - 1;
+        }
+    }
+
+    void resolve_sorts(Node& node) {
+        for (Binder& binder : node.binders) {
+            binder.sort = sorts_.contains(binder.sort.name) ? sorts_[binder.sort.name] : binder.sort;
+        }
+    }
+
+    void with_binders(Node& node, const std::function<void()>& check) {
+        for (Binder& binder : node.binders) {
+            if (bound_.size() == max_slots) {
+                throw InputError(binder.location, fmt::format("more than {} data variables are in scope", max_slots),
+                                 "that is the limit");
+            }
+            binder.slot = bound_.size();
+            bound_.push_back(&binder);
+        }
+        check();
+        bound_.resize(bound_.size() - node.binders.size());
+    }
+
+    void connective(Node& node, const std::function<void(Node&, bool flips)>& check) {
+        resolve_sorts(node);
+        with_binders(node, [&] {
+            for (Node& operand : node.operands) {
+                check(operand, node.kind == Kind::negation ||
+                                   (node.kind == Kind::implication && &operand == &node.operands.front()));
+            }
+        });
+    }
+
+    void fixpoint(Node& node, bool positive) {
+        resolve_sorts(node);
+        for (std::size_t i = 0; i < node.binders.size(); ++i) {
+            term(node.operands[i + 1], family_of(node.binders[i].sort));
+        }
+        fixpoints_.emplace_back(&node, positive);
+        with_binders(node, [&] { state(node.operands.front(), positive); });
+        fixpoints_.pop_back();
+    }
+
+    void recursion(Node& node, bool positive) {
+        const auto outwards = fixpoints_ | std::views::reverse;
+        const auto found =
+            std::ranges::find_if(outwards, [&](const auto& open) { return open.first->name == node.name; });
+        if (found == outwards.end()) {
+            const bool is_data = variables_.contains(node.name) || find_bound(node.name) != nullptr;
+            diagnostics_.error(node.location, "unknown fixed point " + in_quotes(node.name),
+                               is_data
+                                   ? "data stands in 'val(...)'"
+                                   : "an action stands in '[...]' or '<...>', and a fixed point after 'mu' or 'nu'");
+            return;
+        }
+        const std::vector<Binder>& parameters = found->first->binders;
+        if (found->second != positive) {
+            diagnostics_.error(node.location, "the formula is not monotone in " + in_quotes(node.name),
+                               "it stands under an odd number of negations, and the left of '=>' counts as one");
+        }
+        if (parameters.size() != node.operands.size()) {
+            diagnostics_.error(node.location,
+                               fmt::format("{} takes {}", in_quotes(node.name), counted(parameters.size(), "argument")),
+                               fmt::format("it is declared on line {}", found->first->location.position().line));
+            return;
+        }
+        for (std::size_t i = 0; i < parameters.size(); ++i) {
+            term(node.operands[i], family_of(parameters[i].sort));
+        }
+    }
+
+    void regular(Node& node) {
+        if (node.is_regular()) {
+            std::ranges::for_each(node.operands, [&](Node& operand) { regular(operand); });
+            summarise(node);
+            return;
+        }
+        actions(node);
+        if (node.reads_state) {
+            diagnostics_.error(node.location, "a model's variable in an action formula is not supported",
+                               "bind its value first, as in 'forall p: Plane . val(p == OutputPlane) => [...] ...'");
+        }
+    }
+
+    void actions(Node& node) {
+        if (node.is_regular()) {
+            diagnostics_.error(node.location, "a regular formula cannot stand inside an action formula",
+                               "'!', '&&', '||' and quantifiers speak of one step");
+        } else if (node.kind == Kind::val) {
+            truth(node.operands.front());
+        } else if (node.kind == Kind::action) {
+            in_action_ = true;
+            std::ranges::for_each(node.operands, [&](Node& argument) { term(argument, ""); });
+            in_action_ = false;
+        } else {
+            connective(node, [&](Node& operand, bool) { actions(operand); });
+        }
+        summarise(node);
+    }
+
+    void truth(Node& node) {
+        if (const std::string family = term(node, ""); family == "number") {
+            diagnostics_.error(node.location, "quantitative formulas, with a number in 'val', are not supported",
+                               "a formula is true or false");
+        } else {
+            require(node, family, "Bool");
+        }
+    }
+
+    void require(const Node& node, const std::string& family, const std::string& wanted) {
+        if (!family.empty() && !wanted.empty() && family != wanted) {
+            diagnostics_.error(
+                node.location,
+                fmt::format("{} is a {}, where a {} is needed", in_quotes(node.location.text()), family, wanted),
+                "nothing is converted from one sort to another");
+        }
+    }
+
+    /// Checks a data expression, and returns its family of sorts.
+    std::string term(Node& node, const std::string& wanted) {
+        std::string family = "Bool";
+        if (node.kind == Kind::name) {
+            family = name(node);
+        } else if (node.kind == Kind::call) {
+            family = call(node);
+        } else if (node.kind == Kind::number || node.kind == Kind::list) {
+            family = node.kind == Kind::number ? "number" : "List";
+            std::ranges::for_each(node.operands, [&](Node& item) { term(item, ""); });
+        } else {
+            connective(node, [&](Node& operand, bool) { term(operand, "Bool"); });
+        }
+        require(node, family, wanted);
+        summarise(node);
+        return family;
+    }
+
+    const Binder* find_bound(const std::string& name) const {
+        const auto outwards = bound_ | std::views::reverse;
+        const auto found = std::ranges::find(outwards, name, &Binder::name);
+        return found == outwards.end() ? nullptr : *found;
+    }
+
+    std::string name(Node& node) {
+        if (const Binder* binder = find_bound(node.name); binder != nullptr && node.operands.empty()) {
+            node.kind = Kind::bound;
+            node.index = binder->slot;
+            node.slots = std::uint64_t{1} << binder->slot;
+            return family_of(binder->sort);
+        }
+        if (variables_.contains(node.name) && node.operands.empty()) {
+            node.kind = Kind::variable;
+            node.index = variables_[node.name];
+            node.reads_state = true;
+            return family_of(sort_of(signature_.variables[node.index].type));
+        }
+        const bool is_known = constructors_.contains(node.name) || evaluator_.has_constructor(node.name);
+        if (!is_known && find_function(node.name, node.operands.size()) != nullptr) {
+            node.kind = Kind::call;
+            return call(node);
+        }
+        node.kind = Kind::constructor;
+        std::ranges::for_each(node.operands, [&](Node& argument) { term(argument, ""); });
+        if (!is_known && !(in_action_ && node.operands.empty())) {
+            reject(node);
+        }
+        return constructors_.contains(node.name) ? constructors_[node.name] : "";
+    }
+
+    void reject(const Node& node) {
+        if (diagnostics_.full() || !rejected_.insert(node.name).second) {
+            return;
+        }
+        if (!node.operands.empty()) {
+            diagnostics_.error(node.location,
+                               fmt::format("the user-defined function {} is not supported", in_quotes(node.name)),
+                               "it is neither built in nor a constructor in the model's labels");
+            return;
+        }
+        std::vector<std::string> known;
+        std::ranges::copy(variables_ | std::views::keys, std::back_inserter(known));
+        std::ranges::copy(constructors_ | std::views::keys, std::back_inserter(known));
+        std::ranges::transform(bound_, std::back_inserter(known), &Binder::name);
+        diagnostics_.error(
+            node.location, "unknown name " + in_quotes(node.name),
+            suggestion(node.name, known,
+                       "a user-defined constant is not supported; write its value, or declare its sort"));
+    }
+
+    std::string call(Node& node) {
+        const std::string_view sorts = find_function(node.name, node.operands.size())->sorts;
+        const bool was_in_action = std::exchange(in_action_, false);
+        std::map<char, std::string> families{{'b', "Bool"}, {'n', "number"}, {'l', "List"}, {'?', ""}, {'=', ""}};
+        for (std::size_t i = 0; i < node.operands.size(); ++i) {
+            const std::string family = term(node.operands[i], families[sorts[i]]);
+            families['='] = sorts[i] == '=' && !family.empty() ? family : families['='];
+        }
+        in_action_ = was_in_action;
+        return families[sorts.back()];
+    }
+
+    const lts::Signature& signature_;
+    Diagnostics& diagnostics_;
+    Evaluator evaluator_;
+    std::map<std::string, Sort> sorts_;
+    std::map<std::string, std::size_t> variables_;
+    std::map<std::string, std::string> constructors_;  // with their families
+    std::vector<const Binder*> bound_;
+    std::vector<std::pair<const Node*, bool>> fixpoints_;  // with their polarity
+    std::set<std::string> rejected_;
+    bool in_action_ = false;  // where an unknown constant only makes an action that the model lacks
+};
+
+void warn_in(const Node& node, Evaluator& evaluator, const lts::Alphabet& labels, Diagnostics& diagnostics) {
+    if (node.kind != Kind::multi_action && node.kind != Kind::label_text) {
+        for (const Node& operand : node.operands) {
+            warn_in(operand, evaluator, labels, diagnostics);
+        }
+        return;
+    }
+    Environment anything;
+    const bool is_tau = node.kind == Kind::multi_action && node.operands.empty();
+    for (lts::LabelId label = 0; label < labels.size(); ++label) {
+        if (evaluator.matches(node, label, anything) != false) {
+            return;
+        }
+    }
+    if (!is_tau) {
+        warn_of_missing_action(node.location, node.operands.empty() ? node.name : node.operands.front().name, labels,
+                               diagnostics);
+    }
+}
+
+}  // namespace
+
+void check_claim(Claim& claim, const lts::Signature& signature, Diagnostics& diagnostics) {
+    Checker(claim, signature, diagnostics).state(claim.formula, true);
+}
+
+void warn_of_missing_actions(const Claim& claim, const lts::Signature& signature, Diagnostics& diagnostics) {
+    Evaluator evaluator(signature, 0);
+    warn_in(claim.formula, evaluator, signature.labels, diagnostics);
+}
+
+}  // namespace lockstep::logic::mcf

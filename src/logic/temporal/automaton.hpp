@@ -1,0 +1,103 @@
+#pragma once
+
+#include <absl/container/node_hash_map.h>
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "base/budget.hpp"
+#include "logic/space.hpp"
+#include "logic/temporal/formula.hpp"
+
+namespace lockstep::logic::temporal {
+
+/// A generalised Büchi automaton for the paths that violate an LTL formula, built as far as it is used.
+///
+/// It is a tableau in the manner of Couvreur. A state is the set of formulas that the rest of the path must meet, with
+/// the eventualities that were put off on the way in. A run is accepting if none is put off for ever. Successors are
+/// worked out for one valuation of the conditions at a time, so that no formula over them is ever needed.
+class Automaton {
+  public:
+    using State = std::uint32_t;
+
+    /// The most conditions, and the most eventualities.
+    static constexpr std::size_t max_parts = 64;
+
+    static constexpr State initial = 0;
+
+    /// Nothing is left to meet: the path violates the formula however it goes on.
+    static constexpr State violated = 1;
+
+    /// Throws `InputError` past the limits.
+    explicit Automaton(const Formula& formula);
+
+    const std::vector<const Formula*>& conditions() const { return conditions_; }
+    std::size_t eventualities() const { return eventualities_; }
+
+    /// Whether a violation can need an endless path to show.
+    bool needs_cycles() const { return needs_cycles_; }
+
+    /// Bit i of the valuation tells whether condition i holds at the position that is read.
+    std::span<const State> successors(State state, std::uint64_t valuation) {
+        if (valuation < nearby && states_[state].known[valuation] != nullptr) [[likely]] {
+            return *states_[state].known[valuation];
+        }
+        return look_up(state, valuation);
+    }
+
+    /// A bit for each eventuality that was put off.
+    std::uint64_t put_off(State state) const { return states_[state].promise.put_off; }
+
+    /// For each state so far, false if the transitions so far rule out an accepting cycle through it.
+    Flags may_recur(Budget& budget) const;
+
+  private:
+    using Id = std::uint32_t;
+    enum class Kind : std::uint8_t { truth, falsity, literal, conjunction, disjunction, next, until, release };
+
+    /// A formula with negations on conditions only. `bit` is that of a literal's condition, or an until's eventuality.
+    struct Node {
+        Kind kind;
+        std::vector<Id> parts;
+        std::size_t bit = 0;
+        bool positive = true;
+    };
+
+    struct Promise {
+        std::vector<Id> next;  // sorted
+        std::uint64_t put_off = 0;
+
+        auto operator<=>(const Promise&) const = default;
+    };
+    using Options = std::vector<Promise>;
+
+    static constexpr std::uint64_t nearby = 16;
+    struct Entry {
+        Promise promise;
+        std::array<const std::vector<State>*, nearby> known{};
+    };
+
+    Id translate(const Formula& formula, bool positive);
+    Id translate_operator(const Formula& formula, bool positive);
+    Id node(Kind kind, std::vector<Id> parts, std::size_t bit = 0, bool positive = true);
+    const Options& options(Id id, std::uint64_t valuation, std::map<Id, Options>& known) const;
+    std::span<const State> look_up(State state, std::uint64_t valuation);
+    State state_of(const Promise& promise);
+
+    Location location_;
+    std::vector<const Formula*> conditions_;
+    std::size_t eventualities_ = 0;
+    bool needs_cycles_ = false;
+    std::vector<Node> nodes_;
+    std::map<std::tuple<Kind, std::vector<Id>, std::size_t, bool>, Id> node_ids_;
+    std::map<std::pair<const Formula*, bool>, Id> translated_;
+    std::vector<Entry> states_;
+    std::map<Promise, State> state_ids_;
+    absl::node_hash_map<std::pair<State, std::uint64_t>, std::vector<State>> transitions_;
+};
+
+}  // namespace lockstep::logic::temporal

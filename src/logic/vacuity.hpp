@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/budget.hpp"
+#include "base/diagnostic.hpp"
+#include "logic/property.hpp"
+#include "logic/space.hpp"
+
+namespace lockstep::logic {
+
+// Warnings about success that means nothing.
+
+void warn_of_missing_actions(const Property& property, const lts::Signature& signature, Diagnostics& diagnostics);
+void warn_of_idle_premise(const Location& premise, Diagnostics& diagnostics);
+
+/// For a temporal property that holds: fairness that no path meets, premises that never hold, and deadlocks.
+void warn_of_empty_success(const Property& property, const Decision& decision, const Space& space, Budget& budget,
+                           Diagnostics& diagnostics);
+
+}  // namespace lockstep::logic
