@@ -63,11 +63,11 @@ void add_search_options(CLI::App& command, Options& options) {
 }
 
 void add_check(CLI::App& app, Options& options) {
-    CLI::App& command = add_command(app, options, "check", check_command,
-                                    "Check properties; by default deadlock freedom and the model's own",
-                                    "  lockstep check handler.pedal\n"
-                                    "  lockstep check handler.pedal --property 'reachable OutputType == Series'\n"
-                                    "  lockstep check protocol.aut response.mcf --junit report.xml");
+    CLI::App& command = add_command(
+        app, options, "check", check_command, "Check properties; by default deadlock freedom and the model's own",
+        "  lockstep check handler.pedal\n"
+        "  lockstep check handler.pedal --property 'reachable OutputType == Series'\n"
+        "  lockstep check handler.pedal --property 'ShotOff leads to output' --junit report.xml");
     add_model(command, options);
     command.add_option("FILE", options.property_files, "Properties, as .props or .mcf")->type_name("");
     command.add_option("--property", options.properties, "A property to check; may be repeated")

@@ -117,7 +117,8 @@ class Checker {
         if (decision.holds || !task.result.holds) {
             task.result = confirm_decision(property, decision, space, semantics_, budget_);
         }
-        const bool is_finite = decision.path && !decision.path->loop && !decision.branches;
+        const bool is_finite = decision.path && !decision.branches &&
+                               decision.path->loop.value_or(decision.path->steps.size()) == decision.path->steps.size();
         task.depth_needed = is_finite ? decision.path->steps.size() : SIZE_MAX;
         task.next_attempt = space.known * (decision.asks_progress ? growth_for_liveness : growth_for_safety);
         task.done = final || (decision.holds && (!is_finite || search_.expanded_layers() >= task.depth_needed));

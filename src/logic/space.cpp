@@ -24,6 +24,15 @@ Flags Space::satisfying(const data::Expr& condition) const {
     return holds;
 }
 
+bool Space::can_deadlock() const {
+    for (lts::StateId id = 0; id < known; ++id) {
+        if (graph.edges(id).empty()) {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::vector<Transition> Path::transitions(lts::StateId start) const {
     std::vector<Transition> all;
     all.reserve(steps.size());

@@ -30,6 +30,8 @@ struct Space {
 
     /// The known states in which a Boolean expression is true.
     Flags satisfying(const data::Expr& condition) const;
+
+    bool can_deadlock() const;
 };
 
 using Transition = std::pair<lts::StateId, lts::Edge>;

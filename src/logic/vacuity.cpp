@@ -52,15 +52,6 @@ bool has_no_fair_path(const Property& property, const Space& space, Budget& budg
     return holds(absurd, space, budget);
 }
 
-bool can_deadlock(const Space& space) {
-    for (lts::StateId state = 0; state < space.known; ++state) {
-        if (space.graph.edges(state).empty()) {
-            return true;
-        }
-    }
-    return false;
-}
-
 }  // namespace
 
 void warn_of_missing_actions(const Property& property, const lts::Signature& signature, Diagnostics& diagnostics) {
@@ -82,7 +73,7 @@ void warn_of_idle_premise(const Location& premise, Diagnostics& diagnostics) {
 
 void warn_of_empty_success(const Property& property, const Decision& decision, const Space& space, Budget& budget,
                            Diagnostics& diagnostics) {
-    if (decision.asks_progress && can_deadlock(space)) {
+    if (decision.asks_progress && space.can_deadlock()) {
         diagnostics.warning(property.mcf ? property.mcf->formula.location : property.temporal->formula.location,
                             fmt::format("{} holds, but the model can deadlock", in_quotes(property.name)),
                             "a run that ends may meet it by default; the property 'no deadlock' shows such a run");

@@ -40,11 +40,6 @@ Application split_application(std::string_view text) {
     return {trimmed(text.substr(0, open)), split_outside_brackets(inner, ',')};
 }
 
-bool is_spelled(const Label& label, std::string_view text) {
-    const std::string key = label_key(text);
-    return key == label_key(label.text) || key == label_key(unmarked(label));
-}
-
 std::vector<Application> actions_of(const Label& label) {
     std::vector<Application> actions;
     for (const std::string_view action : split_outside_brackets(unmarked(label), '|')) {

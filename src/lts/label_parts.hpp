@@ -18,9 +18,6 @@ std::vector<std::string_view> split_outside_brackets(std::string_view text, char
 
 Application split_application(std::string_view text);
 
-/// Whether the text is the label, with or without its mark.
-bool is_spelled(const Label& label, std::string_view text);
-
 /// The actions of a label: one, or several for a multi-action `a|b`. They point into the label.
 std::vector<Application> actions_of(const Label& label);
 

@@ -16,8 +16,14 @@ constexpr Vertex none = lts::ComponentFinder::none;
 /// The plays in the winner's part of the game in which the loser has only forced moves.
 class ForcedPlays {
   public:
-    ForcedPlays(const Arena& arena, const Solution& solution, Player winner, Budget& budget)
-        : arena_(arena), solution_(solution), winner_(winner), budget_(budget), tick_(budget, "finding evidence") {}
+    ForcedPlays(const Arena& arena, const Solution& solution, Player winner, Budget& budget,
+                std::function<bool(Vertex)> is_free)
+        : arena_(arena),
+          solution_(solution),
+          winner_(winner),
+          budget_(budget),
+          tick_(budget, "finding evidence"),
+          is_free_(std::move(is_free)) {}
 
     bool is_beaten(Vertex v) const { return arena_.moves(v).empty(); }
     bool has_choice(Vertex v) const { return arena_.owner[v] != winner_ && arena_.moves(v).size() > 1; }
@@ -35,7 +41,7 @@ class ForcedPlays {
         const auto leave = [&](Vertex v) {
             for (const Move move : moves(v)) {
                 if (allows(move, ceiling) && came_by_[move.target].first == none) {
-                    move.is_step ? queue.push_back({v, move}) : queue.push_front({v, move});
+                    move.is_step && !is_free_(v) ? queue.push_back({v, move}) : queue.push_front({v, move});
                 }
             }
         };
@@ -107,6 +113,7 @@ class ForcedPlays {
     Player winner_;
     Budget& budget_;
     Ticker tick_;
+    std::function<bool(Vertex)> is_free_;  // its steps do not count
     std::vector<std::pair<Vertex, bool>> came_by_;
 };
 
@@ -132,8 +139,10 @@ Outcome decide_game(Game& game, Vertex root) {
     return solution.winner[root] == Player::verifier ? Outcome{true, std::move(solution)} : Outcome{};
 }
 
-Play winning_play(Game& game, const Solution& solution, Vertex root, Budget& budget) {
-    ForcedPlays plays(game.arena(), solution, solution.winner[root], budget);
+Play winning_play(Game& game, const Solution& solution, Vertex root, Budget& budget,
+                  const std::function<bool(lts::StateId)>& stays) {
+    ForcedPlays plays(game.arena(), solution, solution.winner[root], budget,
+                      [&](Vertex v) { return stays && stays(game.state_of(v)); });
     const std::vector<Vertex> reached = plays.search(root, [&](Vertex v) { return plays.is_beaten(v); });
     Play play{.vertices = {root}};
     if (plays.is_beaten(reached.back())) {

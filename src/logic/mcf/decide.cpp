@@ -9,7 +9,7 @@
 namespace lockstep::logic::mcf {
 namespace {
 
-constexpr std::array<Effort, 4> efforts{{{64, 64}, {1024, 2048}, {8192, 65'536}, {65'536, 1'048'576}}};
+constexpr std::array<Effort, 4> efforts{{{64, 128}, {512, 4096}, {4096, 65'536}, {65'536, 1'048'576}}};
 constexpr std::size_t efforts_on_a_part = 2;
 
 /// Whether it asks only that something is possible, so that a path can show that it holds.

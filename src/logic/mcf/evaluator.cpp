@@ -280,7 +280,7 @@ Datum Evaluator::evaluate(const Node& node, Environment& environment, Context co
         case Kind::multi_action:
             return multi_action(node, environment, context);
         case Kind::label_text:
-            return Datum::boolean(lts::is_spelled(signature_.labels[*context.label], node.name));
+            return Datum::boolean(signature_.labels.find(node.name) == context.label);
         case Kind::number:
             return Datum::parse(node.name);
         case Kind::bound:

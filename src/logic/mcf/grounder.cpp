@@ -245,13 +245,14 @@ Grounder::Outlook Grounder::quantifier_outlook(const Part& part, Environment& en
     }
     ++refined_quantifiers_;
     const auto varies = [&](const Datum& values) { return body(values) == Outlook::varying; };
-    const auto is_endless = [&](const Datum& values) {
-        return (values.low == -Datum::infinity || values.high == Datum::infinity) && varies(values);
-    };
-    const bool any_varies =
-        std::ranges::any_of(cut(binder.sort, {}, coarse_pieces, is_endless), varies, &Piece::values);
+    const Outlook decisive = part.universal ? Outlook::falsity : Outlook::truth;
+    Outlook result = Outlook::uniform;
+    for (const Piece& piece : cut(binder.sort, evaluator_.hints(*part.source), coarse_pieces, varies)) {
+        const Outlook next = result == decisive ? result : body(piece.values);
+        result = next == decisive ? next : std::max(result, next);
+    }
     --refined_quantifiers_;
-    return any_varies ? Outlook::varying : Outlook::uniform;
+    return result;
 }
 
 }  // namespace lockstep::logic::mcf

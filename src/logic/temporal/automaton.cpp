@@ -200,6 +200,18 @@ std::span<const Automaton::State> Automaton::look_up(State state, std::uint64_t 
     return targets;
 }
 
+bool Automaton::leads_to_violation(std::span<const State> states, std::uint64_t valuation) {
+    std::vector<State> reached(states.begin(), states.end());
+    for (std::size_t i = 0; i < reached.size() && reached[i] != violated; ++i) {
+        for (const State next : successors(reached[i], valuation)) {
+            if (std::ranges::find(reached, next) == reached.end()) {
+                reached.push_back(next);
+            }
+        }
+    }
+    return std::ranges::find(reached, violated) != reached.end();
+}
+
 Flags Automaton::may_recur(Budget& budget) const {
     std::vector<std::vector<State>> edges(states_.size());
     for (const auto& [from, targets] : transitions_) {

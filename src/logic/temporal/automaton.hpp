@@ -49,6 +49,9 @@ class Automaton {
         return look_up(state, valuation);
     }
 
+    /// Whether reading one valuation over and over leads from one of the states to `violated`.
+    bool leads_to_violation(std::span<const State> states, std::uint64_t valuation);
+
     /// A bit for each eventuality that was put off.
     std::uint64_t put_off(State state) const { return states_[state].promise.put_off; }
 

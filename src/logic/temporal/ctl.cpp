@@ -68,7 +68,8 @@ class CtlGame {
     Game new_game() { return {equations_, product_.graph, product_.graph.states(), budget_}; }
 
     void explain(Game& game, const Solution& solution, Vertex root, Decision& decision) {
-        const Play play = winning_play(game, solution, root, budget_);
+        const auto stays = [&](lts::StateId node) { return space_.graph.edges(product_.nodes[node].state).empty(); };
+        const Play play = winning_play(game, solution, root, budget_, stays);
         Path path = play.path;
         path.steps.insert(path.steps.begin(), {no_step(space_), first_position});
         path.loop = path.loop ? std::optional(*path.loop + 1) : std::nullopt;
@@ -90,8 +91,7 @@ class CtlGame {
 
     /// If the play ends on a fair cycle, adds that to the path. False if the path then still does not show it all.
     bool close_fairly(const Game& game, const Play& play, Path& path) const {
-        const std::size_t length = play.vertices.size();
-        const auto found = length < 2 ? recurrences_.end() : recurrences_.find(game.node_of(play.vertices[length - 2]));
+        const auto found = recurrences_.find(game.node_of(play.last_of_formula()));
         if (found == recurrences_.end()) {
             return true;
         }

@@ -8,7 +8,7 @@ namespace lockstep::logic::temporal {
 
 bool ActionPattern::matches(const lts::Label& label) const {
     if (is_text) {
-        return lts::is_spelled(label, name);
+        return lts::label_key(label.text) == lts::label_key(name);
     }
     if (name == "tau") {
         return label.direction == lts::Direction::internal;

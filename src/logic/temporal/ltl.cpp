@@ -43,12 +43,20 @@ Decision decide_ltl(const Claim& claim, const Space& space, Evidence evidence, B
     for (const Formula* condition : automaton.conditions()) {
         conditions.emplace_back(*condition, space);
     }
-    const auto read = [&](Automaton::State memory, lts::LabelId label, lts::StateId state) {
-        std::uint64_t valuation = 0;
+    const auto valuation = [&](lts::LabelId label, lts::StateId state) {
+        std::uint64_t bits = 0;
         for (std::size_t i = 0; i < conditions.size(); ++i) {
-            valuation |= std::uint64_t{conditions[i].holds(label, state)} << i;
+            bits |= std::uint64_t{conditions[i].holds(label, state)} << i;
         }
-        return automaton.successors(memory, valuation);
+        return bits;
+    };
+    // Staying in a deadlock takes no step, so a violation that follows from that is seen on arrival.
+    const bool can_deadlock = space.can_deadlock();
+    const auto read = [&](Automaton::State memory, lts::LabelId label, lts::StateId state) {
+        const std::span<const Automaton::State> next = automaton.successors(memory, valuation(label, state));
+        const bool is_doomed = can_deadlock && space.graph.edges(state).empty() &&
+                               automaton.leads_to_violation(next, valuation(no_step(space), state));
+        return is_doomed ? std::span(&Automaton::violated, 1) : next;
     };
     const Product product =
         build_product(space, budget, read, claim.always_feasible ? Automaton::violated : UINT32_MAX);
@@ -63,7 +71,10 @@ Decision decide_ltl(const Claim& claim, const Space& space, Evidence evidence, B
     Decision decision{.asks_progress = automaton.needs_cycles()};
     if (path) {
         decision.holds = false;
-        decision.path = product.project(*path, space);
+        Path& found = decision.path.emplace(product.project(*path, space));
+        if (space.graph.edges(found.steps.empty() ? 0 : found.steps.back().target).empty()) {
+            found.loop = found.steps.size();
+        }
     } else if (!product.is_open) {
         decision.holds = true;
     }

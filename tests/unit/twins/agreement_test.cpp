@@ -25,7 +25,7 @@ const std::vector<Texts> groups{
     {"eventually {0} between {1} and {2}", "ltl G ({1} and not {2} -> not {2} W ({0} and not {2}))",
      "ctl AG ({1} and not {2} -> A[not {2} W ({0} and not {2})])",
      "mcf [true*.({1} && !{0} && !{2}).(!{0} && !{2})*.{2}]false"},
-    {"recoverable {0}", "ctl AG EF {0}", "mcf <true*.{0}>true && [true*.!{0}]<true*.{0}>true"},
+    {"recoverable {0}", "ctl AG EF {0}", "mcf <true*.{0}>true && [true*](<true>true && [!{0}]<true*.{0}>true)"},
     {"no deadlock", "never deadlock", "ltl G not deadlock", "ctl AG not deadlock", "mcf [true*]<true>true"},
     {"ltl G ({0} -> X {1})", "ctl AG ({0} -> AX {1})", "mcf [true*.{0}]([!{1}]false && <true>true)"},
     {"ltl G ({0} -> enabled({1}))", "ctl AG ({0} -> EX {1})", "mcf [true*.{0}]<{1}>true"},
