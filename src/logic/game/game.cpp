@@ -1,8 +1,11 @@
 #include "logic/game/game.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 
 #include "base/text.hpp"
+#include "lts/components.hpp"
 
 namespace lockstep::logic {
 namespace {
@@ -152,9 +155,36 @@ Vertex Game::add(Id node, lts::StateId state) {
     return vertex;
 }
 
+/// The vertices by the components of the formula, which is far cheaper than finding those of the game.
+Blocks Game::blocks() {
+    std::vector<std::uint32_t> block_of(equations_.size());
+    std::uint32_t count = 0;
+    shapes_.resize(equations_.size());
+    lts::ComponentFinder(block_of.size(), budget_)
+        .find(
+            std::views::iota(Id{0}, static_cast<Id>(block_of.size())),
+            [&](Id node) { return shapes_[node] ? std::span(shapes_[node]->arms) : std::span<Arm>(); },
+            [](const Arm& arm) { return arm.node; },
+            [&](std::span<const Id> members) {
+                for (const Id node : members) {
+                    block_of[node] = count;
+                }
+                ++count;
+            });
+    Blocks blocks{std::vector<Vertex>(places_.size()), std::vector<std::size_t>(count)};
+    for (const Place place : places_) {
+        ++blocks.ends[block_of[place.node]];
+    }
+    std::exclusive_scan(blocks.ends.begin(), blocks.ends.end(), blocks.ends.begin(), std::size_t{0});
+    for (Vertex v = 0; v < places_.size(); ++v) {
+        blocks.vertices[blocks.ends[block_of[node_of(v)]]++] = v;
+    }
+    return blocks;
+}
+
 Solution Game::solve(bool unknown_holds) {
     arena_.owner[Equations::unknown] = unknown_holds ? Player::refuter : Player::verifier;
-    return logic::solve(arena_, budget_);
+    return logic::solve(arena_, blocks(), budget_);
 }
 
 std::vector<lts::Edge> Game::steps(Vertex from, std::optional<Vertex> to) {

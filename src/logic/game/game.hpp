@@ -59,6 +59,7 @@ class Game {
     Equations::Id reduced(const Arm& arm, lts::StateId state) const;
     Vertex vertex_of(Place place);
     void expand(Place place);
+    Blocks blocks();
 
     Equations& equations_;
     const lts::Graph& graph_;

@@ -2,11 +2,19 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "lts/components.hpp"
 
 namespace lockstep::logic {
 namespace {
+
+template <class Wanted>
+std::vector<Vertex> those(std::span<const Vertex> vertices, const Wanted& wanted) {
+    std::vector<Vertex> chosen;
+    std::ranges::copy_if(vertices, std::back_inserter(chosen), wanted);
+    return chosen;
+}
 
 class Solver {
   public:
@@ -20,7 +28,7 @@ class Solver {
           depth_(arena.size()),
           escapes_(arena.size()) {}
 
-    Solution solve() {
+    Solution solve(const Blocks& blocks) {
         budget_.require_memory(arena_.all_moves.size() * sizeof(Vertex));
         reverse_moves();
         std::vector<Vertex> vertices;
@@ -33,17 +41,7 @@ class Solver {
         }
         spread(vertices);
 
-        vertices.clear();
-        for (Vertex v = 0; v < arena_.size(); ++v) {
-            if (solved_[v] == 0) {
-                vertices.push_back(v);
-            }
-        }
-        if (is_one_sided(vertices)) {
-            zielonka(vertices, 1);
-        } else {
-            solve_by_components(vertices);
-        }
+        solve_blocks(blocks, true);
         return std::move(solution_);
     }
 
@@ -67,14 +65,23 @@ class Solver {
         return {sources_.data() + first_source_[v], sources_.data() + first_source_[v + 1]};
     }
 
+    /// Item i of a queue, whose later items' sources are fetched meanwhile.
+    Vertex take(const std::vector<Vertex>& queue, std::size_t i) {
+        tick_();
+        if (i + 16 < queue.size()) {
+            __builtin_prefetch(&first_source_[queue[i + 16]]);
+            __builtin_prefetch(sources(queue[i + 8]).data());
+        }
+        return queue[i];
+    }
+
     /// Makes the winners of these vertices final, and those of all vertices that follow from them.
     void spread(std::vector<Vertex>& queue) {
         for (const Vertex v : queue) {
             solved_[v] = 1;
         }
-        for (std::size_t i = 0; i < queue.size(); ++i) {
-            tick_();
-            const Vertex v = queue[i];
+        for (std::size_t i = 0; i < queue.size() && solved_count_ + queue.size() < arena_.size(); ++i) {
+            const Vertex v = take(queue, i);
             const Player winner = solution_.winner[v];
             for (const Vertex source : sources(v)) {
                 if (solved_[source] == 0 && (arena_.owner[source] == winner || --hopes_[source] == 0)) {
@@ -85,29 +92,49 @@ class Solver {
                 }
             }
         }
+        solved_count_ += queue.size();
     }
 
-    void solve_by_components(const std::vector<Vertex>& vertices) {
-        std::vector<Vertex> ordered;
-        std::vector<std::size_t> ends;
-        lts::ComponentFinder(arena_.size(), budget_)
+    void solve_blocks(const Blocks& blocks, bool may_cut) {
+        constexpr int patience = 4;
+        const auto is_open = [&](Vertex v) { return solved_[v] == 0; };
+        std::size_t begin = 0;
+        for (const std::size_t end : blocks.ends) {
+            std::vector<Vertex> rest = those(std::span(blocks.vertices).subspan(begin, end - begin), is_open);
+            for (int rounds = 0; !rest.empty(); ++rounds, rest = those(rest, is_open)) {
+                if (may_cut && rounds == patience) {
+                    solve_blocks(components_of(rest), false);
+                    break;
+                }
+                std::vector<Vertex> decided = round(rest, 1);
+                set_depth(rest, 0);
+                if (decided.empty()) {
+                    decided.swap(rest);
+                }
+                spread(decided);
+            }
+            begin = end;
+        }
+    }
+
+    Blocks components_of(const std::vector<Vertex>& vertices) {
+        set_depth(vertices, 1);
+        Blocks blocks;
+        (finder_ ? *finder_ : finder_.emplace(arena_.size(), budget_))
             .find(
                 vertices, [&](Vertex v) { return arena_.moves(v); },
-                [&](Move move) { return solved_[move.target] == 0 ? move.target : lts::ComponentFinder::none; },
+                [&](Move move) { return depth_[move.target] == 1 ? move.target : lts::ComponentFinder::none; },
                 [&](std::span<const Vertex> members) {
-                    ordered.insert(ordered.end(), members.begin(), members.end());
-                    ends.push_back(ordered.size());
+                    blocks.vertices.insert(blocks.vertices.end(), members.begin(), members.end());
+                    blocks.ends.push_back(blocks.vertices.size());
                 });
-        std::vector<Vertex> rest;
-        std::size_t next = 0;
-        for (const std::size_t end : ends) {
-            for (rest.clear(); next < end; ++next) {
-                if (solved_[ordered[next]] == 0) {
-                    rest.push_back(ordered[next]);
-                }
-            }
-            zielonka(rest, 1);
-            spread(rest);
+        set_depth(vertices, 0);
+        return blocks;
+    }
+
+    void set_depth(const std::vector<Vertex>& vertices, std::uint16_t depth) {
+        for (const Vertex v : vertices) {
+            depth_[v] = depth;
         }
     }
 
@@ -133,8 +160,7 @@ class Solver {
             escapes_[v] = attracted;
         }
         for (std::size_t i = 0; i < set.size(); ++i) {
-            tick_();
-            const Vertex v = set[i];
+            const Vertex v = take(set, i);
             for (const Vertex source : sources(v)) {
                 if (depth_[source] < depth || escapes_[source] == attracted) {
                     continue;
@@ -161,43 +187,38 @@ class Solver {
         }
     }
 
-    /// Solves a subgame in which every vertex has a move. Its vertices are those whose depth is at least `depth`.
-    /// Each recursion drops a priority.
+    /// One round of Zielonka's algorithm on a subgame in which every vertex has a move. Its vertices are those whose
+    /// depth is at least `depth`. Returns some that the player of the top priority loses; if none, that player wins
+    /// all.
+    std::vector<Vertex> round(const std::vector<Vertex>& game, std::uint16_t depth) {
+        set_depth(game, depth);
+        const auto top = arena_.priority[std::ranges::max(game, {}, [&](Vertex v) { return arena_.priority[v]; })];
+        const Player player = favoured_by(top);
+        const bool one_sided = is_one_sided(game);
+        std::vector<Vertex> best = those(game, [&](Vertex v) { return one_sided || arena_.priority[v] == top; });
+        for (const Vertex v : best) {
+            stay_inside(v, depth);
+            solution_.winner[v] = player;
+        }
+        if (one_sided) {
+            return {};
+        }
+        attract(player, best, depth);
+        const std::vector<Vertex> rest = those(game, [&](Vertex v) { return depth_[v] >= depth; });
+        zielonka(rest, depth + 1);
+        return those(rest, [&](Vertex v) { return solution_.winner[v] != player; });
+    }
+
+    /// Each level of this recursion has one priority less.
     void zielonka(std::vector<Vertex> game, std::uint16_t depth) {
-        const auto set_depth = [&](const std::vector<Vertex>& vertices, std::uint16_t value) {
-            for (const Vertex v : vertices) {
-                depth_[v] = value;
-            }
-        };
-        const auto those = [](const std::vector<Vertex>& vertices, const auto& wanted) {
-            std::vector<Vertex> chosen;
-            std::ranges::copy_if(vertices, std::back_inserter(chosen), wanted);
-            return chosen;
-        };
-        const auto inside = [&](Vertex v) { return depth_[v] >= depth; };
         while (!game.empty()) {
-            set_depth(game, depth);
-            const auto top = arena_.priority[std::ranges::max(game, {}, [&](Vertex v) { return arena_.priority[v]; })];
-            const Player player = favoured_by(top);
-            const bool one_sided = is_one_sided(game);
-            std::vector<Vertex> best = those(game, [&](Vertex v) { return one_sided || arena_.priority[v] == top; });
-            for (const Vertex v : best) {
-                stay_inside(v, depth);
-                solution_.winner[v] = player;
-            }
-            if (one_sided) {
-                break;
-            }
-            attract(player, best, depth);
-            const std::vector<Vertex> rest = those(game, inside);
-            zielonka(rest, depth + 1);
-            std::vector<Vertex> lost = those(rest, [&](Vertex v) { return solution_.winner[v] != player; });
+            std::vector<Vertex> lost = round(game, depth);
             if (lost.empty()) {
                 break;
             }
             set_depth(game, depth);
-            attract(opponent(player), lost, depth);
-            game = those(game, inside);
+            attract(solution_.winner[lost.front()], lost, depth);
+            game = those(game, [&](Vertex v) { return depth_[v] >= depth; });
         }
         set_depth(game, depth - 1);
     }
@@ -205,10 +226,12 @@ class Solver {
     const Arena& arena_;
     Budget& budget_;
     Ticker tick_;
+    std::optional<lts::ComponentFinder> finder_;
     Solution solution_;
     BigArray<std::uint64_t> first_source_;
     BigArray<Vertex> sources_;
     BigArray<std::uint8_t> solved_;
+    std::size_t solved_count_ = 0;
     BigArray<std::uint32_t> hopes_;  // the moves that the owner is not yet known to lose by
     BigArray<std::uint16_t> depth_;
     BigArray<std::uint32_t> escapes_;
@@ -216,6 +239,6 @@ class Solver {
 
 }  // namespace
 
-Solution solve(const Arena& arena, Budget& budget) { return Solver(arena, budget).solve(); }
+Solution solve(const Arena& arena, const Blocks& blocks, Budget& budget) { return Solver(arena, budget).solve(blocks); }
 
 }  // namespace lockstep::logic

@@ -41,8 +41,14 @@ struct Solution {
     std::vector<Vertex> choice;  // where the winner owns the vertex: a winning strategy
 };
 
-/// Solves the components of the game from the bottom up. One whose priorities all favour the same player takes linear
-/// time, as all do for an alternation-free formula. The others are solved by Zielonka's algorithm.
-Solution solve(const Arena& arena, Budget& budget);
+/// All vertices, cut into blocks so that no move leads to a later block.
+struct Blocks {
+    std::vector<Vertex> vertices;
+    std::vector<std::size_t> ends;
+};
+
+/// Solves the blocks in order. One whose priorities all favour the same player takes linear time, as all do for an
+/// alternation-free formula. The others are solved by Zielonka's algorithm, by components if it makes slow progress.
+Solution solve(const Arena& arena, const Blocks& blocks, Budget& budget);
 
 }  // namespace lockstep::logic

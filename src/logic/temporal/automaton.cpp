@@ -54,6 +54,14 @@ Automaton::Automaton(const Formula& formula)
     : location_(formula.location), nodes_{{Kind::truth, {}}, {Kind::falsity, {}}} {
     state_of({{translate(formula, false)}, 0});
     state_of({});
+    std::vector<bool> released(nodes_.size());
+    for (Id id = nodes_.size(); id-- > 0;) {  // a node comes after its parts
+        const Node& node = nodes_[id];
+        recurring_ |= released[id] && node.kind == Kind::until ? std::uint64_t{1} << node.bit : 0;
+        for (const Id part : node.parts) {
+            released[part] = released[part] || released[id] || node.kind == Kind::release;
+        }
+    }
 }
 
 Automaton::Id Automaton::node(Kind kind, std::vector<Id> parts, std::size_t bit, bool positive) {
@@ -212,7 +220,7 @@ bool Automaton::leads_to_violation(std::span<const State> states, std::uint64_t 
     return std::ranges::find(reached, violated) != reached.end();
 }
 
-Flags Automaton::may_recur(Budget& budget) const {
+Flags Automaton::accepting_components(Budget& budget) const {
     std::vector<std::vector<State>> edges(states_.size());
     for (const auto& [from, targets] : transitions_) {
         edges[from.first].insert(edges[from.first].end(), targets.begin(), targets.end());

@@ -55,8 +55,11 @@ class Automaton {
     /// A bit for each eventuality that was put off.
     std::uint64_t put_off(State state) const { return states_[state].promise.put_off; }
 
-    /// For each state so far, false if the transitions so far rule out an accepting cycle through it.
-    Flags may_recur(Budget& budget) const;
+    /// False if the state puts off something that is asked only once, so that no accepting cycle passes through it.
+    bool may_recur(State state) const { return (put_off(state) & ~recurring_) == 0; }
+
+    /// The states that the transitions used so far put in a component where no eventuality is always put off.
+    Flags accepting_components(Budget& budget) const;
 
   private:
     using Id = std::uint32_t;
@@ -95,6 +98,7 @@ class Automaton {
     std::vector<const Formula*> conditions_;
     std::size_t eventualities_ = 0;
     bool needs_cycles_ = false;
+    std::uint64_t recurring_ = 0;  // the eventualities that stand under a release
     std::vector<Node> nodes_;
     std::map<std::tuple<Kind, std::vector<Id>, std::size_t, bool>, Id> node_ids_;
     std::map<std::pair<const Formula*, bool>, Id> translated_;

@@ -35,7 +35,8 @@ class CtlGame {
           classes_(label_classes({&claim.formula}, space)),
           product_(build_product(
               space, budget,
-              [&](std::uint32_t, lts::LabelId label, lts::StateId) { return std::span(&classes_[label], 1); })),
+              [&](std::uint32_t, lts::LabelId label, lts::StateId) { return std::span(&classes_[label], 1); },
+              [](std::uint32_t) { return true; })),
           obligations_(obligations_of(claim.fairness, product_, space)),
           any_label_(equations_.keep(Flags(classes_.size(), 1))) {
         if (!claim.always_feasible) {

@@ -60,9 +60,13 @@ FairCycles::FairCycles(const Product& product, const std::vector<Obligation>& ob
     }
 }
 
-bool FairCycles::is_usable(lts::Edge edge, std::uint32_t region) const {
+inline bool FairCycles::is_usable(lts::Edge edge, std::uint32_t region) const {
     return edge.target != Product::beyond && region_[edge.target] == region &&
-           std::ranges::none_of(banned_[region], [&](std::size_t i) { return obligations_[i].request(edge); });
+           (banned_[region].empty() || !is_banned(edge, region));
+}
+
+bool FairCycles::is_banned(lts::Edge edge, std::uint32_t region) const {
+    return std::ranges::any_of(banned_[region], [&](std::size_t i) { return obligations_[i].request(edge); });
 }
 
 /// Makes a component of `outer` a region of its own, which is fair unless it is put among the undecided.

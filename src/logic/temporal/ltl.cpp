@@ -15,10 +15,10 @@ std::optional<Path> accepting_lasso(const Claim& claim, const Automaton& automat
                                    return (automaton.put_off(product.nodes[edge.target].memory) >> bit & 1) == 0;
                                }});
     }
-    const Flags may_recur = automaton.may_recur(budget);
+    const Flags accepting = automaton.accepting_components(budget);
     Flags allowed(product.nodes.size());
     for (lts::StateId node = 1; node < allowed.size(); ++node) {
-        allowed[node] = may_recur[product.nodes[node].memory];
+        allowed[node] = accepting[product.nodes[node].memory];
     }
     const FairCycles cycles(product, obligations, allowed, budget);
     for (lts::StateId node = 1; node < allowed.size(); ++node) {
@@ -58,14 +58,16 @@ Decision decide_ltl(const Claim& claim, const Space& space, Evidence evidence, B
                                automaton.leads_to_violation(next, valuation(no_step(space), state));
         return is_doomed ? std::span(&Automaton::violated, 1) : next;
     };
+    const bool looks_for_cycles = automaton.needs_cycles() || !claim.always_feasible;
+    const auto matters = [&](Automaton::State memory) { return looks_for_cycles && automaton.may_recur(memory); };
     const Product product =
-        build_product(space, budget, read, claim.always_feasible ? Automaton::violated : UINT32_MAX);
+        build_product(space, budget, read, matters, claim.always_feasible ? Automaton::violated : UINT32_MAX);
 
     std::optional<Path> path;
     const auto* const violation = std::ranges::find(product.nodes, Automaton::violated, &Product::Node::memory);
     if (claim.always_feasible && violation != product.nodes.end()) {
         path = Path{product.way_to(violation - product.nodes.begin())};
-    } else if (automaton.needs_cycles() || violation != product.nodes.end()) {
+    } else if (looks_for_cycles) {
         path = accepting_lasso(claim, automaton, product, space, evidence, budget);
     }
     Decision decision{.asks_progress = automaton.needs_cycles()};

@@ -37,8 +37,10 @@ struct Product {
 
 /// Builds the product, and stops early once it has a node whose memory is `goal`. The machine starts with memory 0,
 /// and `read(memory, label, state)` is the span of the memories that it may have after reading a position.
-template <class Read>
-Product build_product(const Space& space, Budget& budget, const Read& read, std::uint32_t goal = UINT32_MAX) {
+/// From a memory that `matters` is false of, only the edges by which nodes are first reached are kept.
+template <class Read, class Matters>
+Product build_product(const Space& space, Budget& budget, const Read& read, const Matters& matters,
+                      std::uint32_t goal = UINT32_MAX) {
     Product product;
     product.nodes.push_back({0, 0});
     PairIndex numbers(space.known);
@@ -50,6 +52,7 @@ Product build_product(const Space& space, Budget& budget, const Read& read, std:
         const auto [state, memory] = product.nodes[node];
         const lts::Edge stay{no_step(space), state};
         const std::span<const lts::Edge> steps = space.graph.edges(state);
+        const bool keeps_all = matters(memory);
         edges.clear();
         for (const lts::Edge step : node == 0 || steps.empty() ? std::span(&stay, 1) : steps) {
             if (step.target >= space.known) {
@@ -66,6 +69,8 @@ Product build_product(const Space& space, Budget& budget, const Read& read, std:
                     number = product.nodes.size();
                     product.nodes.push_back({step.target, next});
                     found = found || next == goal;
+                } else if (!keeps_all) {
+                    continue;
                 }
                 edges.push_back({step.label, number});
             }
