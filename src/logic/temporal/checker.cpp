@@ -80,8 +80,15 @@ class Checker {
     /// A name that the model lacks is taken as a missing action, which is only a warning, unless it is more likely a
     /// misspelt variable, or stands in an `always`, where actions are rare.
     bool may_be_action(const std::string& name) const {
-        return is_action(name) || (kind_ != Property::Kind::always &&
-                                   (!suggestion(name, action_names_).empty() || scope_.names().size() <= 2));
+        checkpoint();
+        if (is_action(name) || kind_ == Property::Kind::always) {
+            return is_action(name);
+        }
+        std::vector<std::string> all = scope_.names();
+        all.insert(all.end(), action_names_.begin(), action_names_.end());
+        const bool has_variables = scope_.names().size() > data::boolean_type()->size();
+        const std::string nearest = suggestion(name, all);
+        return !has_variables || (!nearest.empty() && nearest != suggestion(name, scope_.names()));
     }
 
     std::vector<Formula> operands(const Expr& expr) {
