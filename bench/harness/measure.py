@@ -2,9 +2,11 @@
 
 import os
 import resource
+import signal
 import statistics
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
@@ -17,6 +19,10 @@ class BenchError(Exception):
     """A measurement could not be made. The message is for the user."""
 
 
+class OutOfTime(BenchError):
+    """A run was stopped at its time limit."""
+
+
 @dataclass(frozen=True)
 class Measurement:
     seconds: float
@@ -24,8 +30,13 @@ class Measurement:
     output: str
 
 
-def run(command: Command, cwd: Path | None = None, statuses: Container[int] = (0,)) -> Measurement:
-    """Runs the command once. Any exit status but those given is an error."""
+def run(
+    command: Command,
+    cwd: Path | None = None,
+    statuses: Container[int] = (0,),
+    limit: float | None = None,
+) -> Measurement:
+    """Runs the command once, for at most `limit` seconds. Any other exit status is an error."""
     name = Path(command[0]).name
     # Files, not pipes: nothing here has to wake up and read while the clock runs.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -37,6 +48,8 @@ def run(command: Command, cwd: Path | None = None, statuses: Container[int] = (0
         except OSError as error:
             raise BenchError(f"cannot start {command[0]}: {error.strerror}") from error
         try:
+            if limit is not None:
+                _await_exit(child.pid, limit)
             _, status, usage = os.wait4(child.pid, 0)
         except KeyboardInterrupt:
             child.kill()
@@ -48,6 +61,8 @@ def run(command: Command, cwd: Path | None = None, statuses: Container[int] = (0
         err.seek(0)
         output, errors = (stream.read().decode(errors="replace") for stream in (out, err))
 
+    if limit is not None and seconds >= limit:
+        raise OutOfTime(f"{name} was stopped at the limit of {limit:g} s")
     if child.returncode not in statuses:
         detail = " ".join(f"{errors} {output}".split())[:300]
         raise BenchError(f"{name} ended with status {child.returncode}: {detail}")
@@ -62,13 +77,24 @@ def medians(
     The commands take turns, so that a slow spell of the machine does not distort their ratios.
     """
     rounds = [[run(command, statuses=statuses) for command in commands] for _ in range(runs)]
-    return [_summary(samples) for samples in zip(*rounds)]
+    return [summary(samples) for samples in zip(*rounds)]
 
 
-def _summary(samples: Sequence[Measurement]) -> Measurement:
+def summary(samples: Sequence[Measurement]) -> Measurement:
     peaks = [sample.peak_bytes for sample in samples if sample.peak_bytes is not None]
     seconds = statistics.median(sample.seconds for sample in samples)
     return Measurement(seconds, max(peaks, default=None), samples[-1].output)
+
+
+def _await_exit(pid: int, limit: float) -> None:
+    # The child is left unreaped, so its id cannot pass to another process while the timer lives.
+    timer = threading.Timer(limit, os.kill, (pid, signal.SIGKILL))
+    timer.start()
+    try:
+        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    finally:
+        timer.cancel()
+        timer.join()
 
 
 def _peak_bytes(child_kib: int) -> int | None:

@@ -28,5 +28,9 @@ def ratio(numerator: float | None, denominator: float | None) -> str:
     return UNKNOWN if numerator is None or not denominator else f"{numerator / denominator:.2f}x"
 
 
+def megabytes(amount: int | None) -> str:
+    return UNKNOWN if amount is None else f"{amount / 1e6:,.0f}"
+
+
 def per_state(amount: float | None, states: int) -> str:
     return UNKNOWN if amount is None else f"{amount / states:.1f}"

@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, temporal
+from suites import explore, reduce, temporal
 
-SUITES = {"explore": explore, "temporal": temporal}
+SUITES = {"explore": explore, "temporal": temporal, "reduce": reduce}
 
 
 def main() -> int:
