@@ -44,7 +44,7 @@ void prepare_outputs(const Options& options) {
 
 Answer check_command(Context& context) {
     const Options& options = context.options;
-    const notations::Model model = context.load(options.model);
+    const notations::Model model = context.load_relabelled();
     std::vector<logic::Property> properties =
         notations::load_properties(model, options.property_files, options.properties, context.diagnostics);
     for (const std::string& name : options.expect_fail) {

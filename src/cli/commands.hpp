@@ -29,6 +29,9 @@ struct Context {
 
     /// Loads a model and shows its warnings.
     notations::Model load(const std::string& path);
+
+    /// The command's one model, with its actions renamed and hidden as the options ask.
+    notations::Model load_relabelled();
     void show_warnings();
 };
 
@@ -37,6 +40,8 @@ struct Context {
 Answer check_command(Context& context);
 Answer explore_command(Context& context);
 Answer simulate_command(Context& context);
+Answer compare_command(Context& context);
+Answer reduce_command(Context& context);
 Answer run_command(Context& context);
 
 }  // namespace lockstep::cli

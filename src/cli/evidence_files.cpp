@@ -66,6 +66,12 @@ std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& find
                 write_file(saved = path, lts::spell_trace(trace, result.loop));
             }
             handovers[i].replay = replay_command(options, options.model, trace, result.loop, saved);
+            for (const auto& [old_name, new_name] : options.relabelling.renamed) {
+                handovers[i].replay += " --rename " + shell_word(fmt::format("{}={}", old_name, new_name));
+            }
+            for (const std::string& name : options.relabelling.hidden) {
+                handovers[i].replay += " --hide " + shell_word(name);
+            }
         }
         if (result.branches) {
             Budget unspent({.threads = options.limits.threads});

@@ -11,7 +11,7 @@ namespace lockstep::cli {
 
 Answer explore_command(Context& context) {
     const std::string& output = context.options.output;
-    const notations::Model model = context.load(context.options.model);
+    const notations::Model model = context.load_relabelled();
     if (!output.empty()) {
         lts::require_graph_path(output);
     }

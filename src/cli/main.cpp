@@ -16,6 +16,20 @@ notations::Model Context::load(const std::string& path) {
     return model;
 }
 
+notations::Model Context::load_relabelled() {
+    notations::Model model = load(options.model);
+    if (!options.relabelling.empty()) {
+        options.relabelling.warn_of_unused_names({&model.system->signature().labels}, diagnostics);
+        show_warnings();
+        const bool is_one_system = model.semantics == model.system;
+        model.system = lts::relabelled(model.system, options.relabelling);
+        model.semantics = is_one_system ? model.system : lts::relabelled(model.semantics, options.relabelling);
+        model.kernel = nullptr;
+        model.graph = nullptr;
+    }
+    return model;
+}
+
 void Context::show_warnings() {
     const std::vector<Diagnostic> fresh = diagnostics.take();
     console.note(fresh);

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/quantities.hpp"
+#include "lts/label_parts.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -62,6 +63,88 @@ void add_search_options(CLI::App& command, Options& options) {
         ->type_name("NAME");
 }
 
+/// An option whose value is a list with commas, and that may be repeated.
+void add_list(CLI::App& command, const std::string& name, const char* type, const char* help,
+              const std::function<void(std::string_view)>& take) {
+    command.add_option(name)->description(help)->type_name(type)->take_all()->each(
+        [name, take](const std::string& list) {
+            for (const std::string_view item : lts::split_outside_brackets(list, ',')) {
+                if (item.empty()) {
+                    throw InputError::in_usage(name + " has an empty name", "separate names by single commas");
+                }
+                take(item);
+            }
+        });
+}
+
+void add_relabelling(CLI::App& command, Options& options) {
+    add_list(
+        command, "--rename", "OLD=NEW,...", "Respell these labels, actions or arguments",
+        [&options](std::string_view item) {
+            const std::vector<std::string_view> names = lts::split_outside_brackets(item, '=');
+            if (names.size() != 2 || names[0].empty() || names[1].empty()) {
+                throw InputError::in_usage("--rename needs OLD=NEW, not " + in_quotes(item),
+                                           "for example --rename None=NONE");
+            }
+            if (options.relabelling.renamed.try_emplace(std::string(names[0]), names[1]).first->second != names[1]) {
+                throw InputError::in_usage("--rename has two new names for " + in_quotes(names[0]), "keep one");
+            }
+        });
+    add_list(command, "--hide", "NAME,...", "Make these actions internal",
+             [&options](std::string_view name) { options.relabelling.hidden.emplace(name); });
+}
+
+/// `--by`, for the first `count` relations.
+void add_relation(CLI::App& command, Options& options, std::size_t count) {
+    const std::vector<std::string> names(equivalence::relation_names.begin(),
+                                         equivalence::relation_names.begin() + count);
+    const auto choose = [&options, names](const std::string& name) {
+        const auto found = std::ranges::find(names, name);
+        if (found == names.end()) {
+            const std::string choices = "choose " + listed(names, "or");
+            const bool is_refinement = std::ranges::count(equivalence::relation_names, name) > 0;
+            throw is_refinement
+                ? InputError::in_usage(in_quotes(name) + " is a refinement, not an equivalence", choices)
+                : InputError::in_usage("unknown relation " + in_quotes(name), suggestion(name, names, choices));
+        }
+        options.relation = static_cast<equivalence::Relation>(found - names.begin());
+    };
+    command.add_option_function<std::string>("--by", choose, "One of " + listed(names, "or"))
+        ->required()
+        ->type_name("RELATION");
+}
+
+void add_compare(CLI::App& app, Options& options) {
+    CLI::App& command =
+        add_command(app, options, "compare", compare_command, "Is LEFT equivalent to, or a refinement of, RIGHT?",
+                    "  lockstep compare handler.pedal small.aut --by branching --hide DiskFills,DiskFreed");
+    command.add_option("LEFT", options.model, "A model; for a refinement, the implementation")
+        ->required()
+        ->type_name("");
+    command.add_option("RIGHT", options.other_model, "A model; for a refinement, the specification")
+        ->required()
+        ->type_name("");
+    add_relation(command, options, equivalence::relation_names.size());
+    add_relabelling(command, options);
+    add_list(command, "--outputs", "NAME,...", "For ioco: the outputs among the actions without a direction",
+             [&options](std::string_view name) { options.outputs.emplace(name); });
+    command.add_option("--save-trace", options.save_trace, "Save the trace that tells them apart")->type_name("FILE");
+    command.add_option("--save-formula", options.save_formula, "Save the formula that tells them apart")
+        ->type_name("FILE");
+    add_search_options(command, options);
+}
+
+void add_reduce(CLI::App& app, Options& options) {
+    CLI::App& command =
+        add_command(app, options, "reduce", reduce_command, "Build the least equivalent state space",
+                    "  lockstep reduce handler.pedal --by branching --hide DiskFills,DiskFreed -o small.aut");
+    add_model(command, options);
+    add_relation(command, options, static_cast<std::size_t>(equivalence::Relation::weak_trace) + 1);
+    add_relabelling(command, options);
+    command.add_option("-o,--output", options.output, "Write it as .aut or .dot")->type_name("FILE");
+    add_search_options(command, options);
+}
+
 void add_check(CLI::App& app, Options& options) {
     CLI::App& command = add_command(
         app, options, "check", check_command, "Check properties; by default deadlock freedom and the model's own",
@@ -69,6 +152,7 @@ void add_check(CLI::App& app, Options& options) {
         "  lockstep check handler.pedal --property 'reachable OutputType == Series'\n"
         "  lockstep check handler.pedal --property 'ShotOff leads to output' --junit report.xml");
     add_model(command, options);
+    add_relabelling(command, options);
     command.add_option("FILE", options.property_files, "Properties, as .props or .mcf")->type_name("");
     command.add_option("--property", options.properties, "A property to check; may be repeated")
         ->allow_extra_args(false)
@@ -93,6 +177,7 @@ void add_explore(CLI::App& app, Options& options) {
                                     "  lockstep explore handler.pedal\n"
                                     "  lockstep explore handler.pedal -o handler.aut");
     add_model(command, options);
+    add_relabelling(command, options);
     command.add_option("-o,--output", options.output, "Write it as .aut or .dot")->type_name("FILE");
     add_search_options(command, options);
 }
@@ -102,6 +187,7 @@ void add_simulate(CLI::App& app, Options& options) {
                                     "  lockstep simulate handler.pedal\n"
                                     "  lockstep simulate handler.pedal --trace failure.trace --interactive");
     add_model(command, options);
+    add_relabelling(command, options);
     CLI::Option* const trace =
         command.add_option("--trace", options.trace, "Replay this file, which has a label a line")->type_name("FILE");
     CLI::Option* const steps =
@@ -152,7 +238,7 @@ Options parse_options(std::span<const char* const> arguments) {
     app.require_subcommand(1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
-    for (const auto add : {add_check, add_explore, add_simulate, add_run}) {
+    for (const auto add : {add_check, add_explore, add_simulate, add_compare, add_reduce, add_run}) {
         add(app, options);
     }
     for (CLI::App* command : app.get_subcommands({})) {

@@ -2,11 +2,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/budget.hpp"
+#include "equivalence/relation.hpp"
+#include "lts/relabelling.hpp"
 
 namespace lockstep::cli {
 
@@ -24,7 +27,12 @@ struct Options {
     std::uint64_t seed = 0;
 
     std::string model;
+    std::string other_model;
+    lts::Relabelling relabelling;
+    equivalence::Relation relation = equivalence::Relation::strong;
+    std::set<std::string> outputs;
     std::string output;
+    std::string save_formula;
     std::vector<std::string> property_files;
     std::vector<std::string> properties;
     std::string save_trace;

@@ -18,7 +18,7 @@ std::shared_ptr<const Source> trace_of_options(const Options& options) {
 
 Answer simulate_command(Context& context) {
     const Options& options = context.options;
-    const notations::Model model = context.load(options.model);
+    const notations::Model model = context.load_relabelled();
     simulate::Session session(*model.semantics, context.budget);
     Simulator simulator(session, context);
 

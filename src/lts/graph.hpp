@@ -17,7 +17,12 @@ struct Edge {
     LabelId label;
     StateId target;
 
-    auto operator<=>(const Edge&) const = default;
+    bool operator==(const Edge&) const = default;
+
+    /// By label and then by target, in one comparison.
+    std::strong_ordering operator<=>(const Edge& other) const {
+        return (std::uint64_t{label} << 32 | target) <=> (std::uint64_t{other.label} << 32 | other.target);
+    }
 };
 
 /// A stored state space, in which state 0 is initial. It is built by expanding its states in order; while that goes
@@ -39,6 +44,8 @@ class Graph {
         return {edges_.data() + first_[state], edges_.data() + first_[state + 1]};
     }
 
+    std::span<Edge> edges_to_change(StateId state) { return {edges_.data() + first_[state], edges(state).size()}; }
+    void set_labels(Alphabet labels) { labels_ = std::move(labels); }
     void grow_to(StateId states) { states_ = states; }
 
     /// Gives state `expanded()` this many edges, to be filled in by the caller.

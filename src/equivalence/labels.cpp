@@ -1,0 +1,85 @@
+#include "equivalence/labels.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/budget.hpp"
+#include "base/text.hpp"
+#include "lts/label_parts.hpp"
+
+namespace lockstep::equivalence {
+namespace {
+
+using lts::Direction;
+
+bool is_marked(const lts::Label& label) { return lts::unmarked(label).size() != label.text.size(); }
+
+/// The label of `marked` that an unmarked one stands for: the one of its own direction, if there are two.
+lts::Label with_mark(const lts::Label& label, const lts::Alphabet& marked) {
+    const bool is_output = label.direction == Direction::output;
+    for (const char mark : {is_output ? '!' : '?', is_output ? '?' : '!'}) {
+        if (const auto found = is_marked(label) ? std::nullopt : marked.find(mark + label.text)) {
+            return marked.find(label.text) ? label : marked[*found];
+        }
+    }
+    return label;
+}
+
+}  // namespace
+
+JointLabels::JointLabels(const std::vector<const lts::Alphabet*>& models, const lts::Relabelling& relabelling,
+                         bool marks_count)
+    : of_model(models.size()), directions{Direction::internal} {
+    std::vector<std::vector<lts::Label>> labels(models.size());
+    std::vector<lts::Alphabet> alphabets(models.size());
+    for (std::size_t model = 0; model < models.size(); ++model) {
+        for (LabelId label = 0; label < models[model]->size(); ++label) {
+            checkpoint();
+            alphabets[model].add(labels[model].emplace_back(relabelling.apply((*models[model])[label])));
+        }
+    }
+    alphabet.add({"tau", Direction::internal});
+    for (std::size_t model = 0; model < models.size(); ++model) {
+        for (const lts::Label& label : labels[model]) {
+            const LabelId id =
+                label.direction == Direction::internal
+                    ? tau
+                    : alphabet.add(marks_count ? label : with_mark(label, alphabets[models.size() - 1 - model]));
+            of_model[model].push_back(id);
+            directions.resize(alphabet.size(), alphabet[id].direction);
+            if (directions[id] == Direction::none) {
+                directions[id] = label.direction;
+            } else if (label.direction != Direction::none && label.direction != directions[id]) {
+                disputed_.push_back(id);
+            }
+        }
+    }
+}
+
+void JointLabels::require_directions(const std::set<std::string>& outputs) {
+    if (!disputed_.empty()) {
+        throw InputError::in_usage(fmt::format("{} is an input on one side and an output on the other",
+                                               in_quotes(lts::unmarked(alphabet[disputed_.front()]))),
+                                   "ioco needs both to agree; --rename can change a mark");
+    }
+    std::set<std::string> unused = outputs;
+    for (LabelId label = 0; label < alphabet.size(); ++label) {
+        if (directions[label] == Direction::none && outputs.empty()) {
+            throw InputError::in_usage(
+                fmt::format("ioco needs to know whether {} is an input or an output", in_quotes(alphabet[label].text)),
+                "mark labels with '?' and '!', name the outputs with --outputs, or hide it");
+        }
+        const std::string name(lts::actions_of(alphabet[label]).front().name);
+        unused.erase(name);
+        if (directions[label] == Direction::none) {
+            directions[label] = outputs.contains(name) ? Direction::output : Direction::input;
+        }
+    }
+    if (!unused.empty()) {  // with a misspelt name there might be no output at all, and everything would conform
+        throw InputError::in_usage(fmt::format("--outputs names {}, which no label has", in_quotes(*unused.begin())),
+                                   suggestion(*unused.begin(), alphabet.texts(), "give the names of actions"));
+    }
+}
+
+}  // namespace lockstep::equivalence
