@@ -117,7 +117,7 @@ void add_relation(CLI::App& command, Options& options, std::size_t count) {
 void add_compare(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "compare", compare_command, "Is LEFT equivalent to, or a refinement of, RIGHT?",
-                    "  lockstep compare handler.pedal small.aut --by branching --hide DiskFills,DiskFreed");
+                    "  lockstep compare old.pedal handler.pedal --by branching --hide DiskFills,DiskFreed");
     command.add_option("LEFT", options.model, "A model; for a refinement, the implementation")
         ->required()
         ->type_name("");

@@ -1,5 +1,6 @@
 #include <array>
 #include <bit>
+#include <deque>
 #include <utility>
 
 #include "equivalence/refine.hpp"
@@ -56,15 +57,17 @@ class Refiner {
                 ++level;
                 continue;
             }
-            const StateId id = waiting_[level].back();
-            waiting_[level].pop_back();
-            allowance_ = std::int64_t{16} << level;
-            if (spend(blocks_[id].cost) &&
-                (blocks_[id].bottoms_end > blocks_[id].begin ? group_bottoms(id) : close_dirty(id))) {
+            const StateId id = waiting_[level].front();
+            waiting_[level].pop_front();
+            look_ahead(waiting_[level]);
+            const Block& block = blocks_[id];
+            const std::size_t due = std::bit_width(block.cost / 64) / 2;
+            allowance_ = std::int64_t{1024} << 2 * level;
+            if (due <= level && (block.bottoms_end > block.begin ? group_bottoms(id) : close_dirty(id))) {
                 split(id);
                 level = 0;
             } else {
-                waiting_[std::max<std::size_t>(level + 1, std::bit_width(blocks_[id].cost / 16))].push_back(id);
+                waiting_[std::max(level + 1, due)].push_back(id);
             }
         }
         return blocks_.size();
@@ -89,6 +92,18 @@ class Refiner {
         std::size_t begin;  // in `pairs_`
         std::size_t end;
     };
+
+    /// Most blocks are tiny, so the time goes to fetching them. Each line needs what the one before has fetched.
+    void look_ahead(const std::deque<StateId>& queue) const {
+        if (queue.size() > 8) {
+            __builtin_prefetch(&blocks_[queue[8]]);
+            __builtin_prefetch(&states_[blocks_[queue[5]].begin]);
+            const Block& soon = blocks_[queue[2]];
+            for (StateId place = soon.begin; place < std::min(soon.bottoms_end, soon.begin + 8); ++place) {
+                __builtin_prefetch(graph_.edges(states_[place]).data());
+            }
+        }
+    }
 
     bool spend(std::size_t work) {
         tick_();
@@ -136,6 +151,9 @@ class Refiner {
     bool group_bottoms(StateId id) {
         pairs_.clear();
         bottoms_.clear();
+        for (StateId place = blocks_[id].begin; place < blocks_[id].bottoms_end; ++place) {
+            __builtin_prefetch(graph_.edges(states_[place]).data());
+        }
         for (StateId place = blocks_[id].begin; place < blocks_[id].bottoms_end; ++place) {
             tick_();
             const std::size_t begin = pairs_.size();
@@ -273,8 +291,8 @@ class Refiner {
     std::vector<Block> blocks_;
     std::vector<StateId> states_;
     std::vector<StateId> place_;
-    std::vector<StateId> inert_;                    // how many inert steps each state has
-    std::array<std::vector<StateId>, 48> waiting_;  // blocks, by the logarithm of what they are known to cost
+    std::vector<StateId> inert_;                   // how many inert steps each state has
+    std::array<std::deque<StateId>, 26> waiting_;  // blocks, by the logarithm to base 4 of what they are known to cost
     std::int64_t allowance_ = 0;
 
     std::vector<std::uint64_t> pairs_;

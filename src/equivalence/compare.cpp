@@ -32,7 +32,7 @@ class Comparer {
     Comparison run() {
         question_.relabelling.warn_of_unused_names(alphabets(), diagnostics_);
         if (relation_ == Relation::ioco) {
-            labels_.require_directions(question_.outputs);
+            labels_.require_directions(question_.outputs, diagnostics_);
         }
         if (relation_ <= Relation::weak || relation_ == Relation::simulation) {
             by_states();
@@ -83,7 +83,8 @@ class Comparer {
             std::array<Unfolding, 2> sides{Unfolding(*models_[left], labels_, left, budget_),
                                            Unfolding(*models_[right], labels_, right, budget_)};
             const auto is_too_much = [&](std::uint64_t work) {
-                return work > modest_work(sides[left].graph().transitions() + sides[right].graph().transitions());
+                return !question_.on_the_fly ||
+                       work > modest_work(sides[left].graph().transitions() + sides[right].graph().transitions());
             };
             outcome = find_discrepancy({sides[left], 0}, {sides[right], 0}, relation_, labels_, is_too_much, budget_);
             for (const Side side : {left, right}) {

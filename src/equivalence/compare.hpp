@@ -62,6 +62,9 @@ struct Question {
 
     /// For ioco, if not empty: the actions that are outputs among those without a direction. The others are inputs.
     std::set<std::string> outputs;
+
+    /// Whether the relations on traces are first tried on the models as they unfold, before both are reduced.
+    bool on_the_fly = true;
 };
 
 /// Whether LEFT is equivalent to RIGHT, or refines it. Throws `Stopped` if a limit comes before the verdict.

@@ -57,7 +57,7 @@ JointLabels::JointLabels(const std::vector<const lts::Alphabet*>& models, const 
     }
 }
 
-void JointLabels::require_directions(const std::set<std::string>& outputs) {
+void JointLabels::require_directions(const std::set<std::string>& outputs, Diagnostics& diagnostics) {
     if (!disputed_.empty()) {
         throw InputError::in_usage(fmt::format("{} is an input on one side and an output on the other",
                                                in_quotes(lts::unmarked(alphabet[disputed_.front()]))),
@@ -76,9 +76,9 @@ void JointLabels::require_directions(const std::set<std::string>& outputs) {
             directions[label] = outputs.contains(name) ? Direction::output : Direction::input;
         }
     }
-    if (!unused.empty()) {  // with a misspelt name there might be no output at all, and everything would conform
-        throw InputError::in_usage(fmt::format("--outputs names {}, which no label has", in_quotes(*unused.begin())),
-                                   suggestion(*unused.begin(), alphabet.texts(), "give the names of actions"));
+    for (const std::string& name : unused) {
+        diagnostics.warning({}, fmt::format("--outputs names {}, which no label has", in_quotes(name)),
+                            suggestion(name, alphabet.texts(), "it changes nothing"));
     }
 }
 

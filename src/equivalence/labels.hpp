@@ -21,7 +21,7 @@ struct JointLabels {
 
     /// Makes each label an input or an output, where `outputs` names those without a direction that are outputs.
     /// Throws `InputError` if that cannot be told.
-    void require_directions(const std::set<std::string>& outputs);
+    void require_directions(const std::set<std::string>& outputs, Diagnostics& diagnostics);
 
     lts::Alphabet alphabet;
     std::vector<std::vector<LabelId>> of_model;  // for each model, the joint number of each of its labels

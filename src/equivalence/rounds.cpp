@@ -128,7 +128,7 @@ class Rounds {
 
 bool refine_in_rounds(const Graph& graph, bool branching, Partition& partition, Budget& budget) {
     // A round gains much if it adds half as many blocks again, or a thirty-second of the states.
-    constexpr int most_slow_rounds = 4;
+    constexpr int most_slow_rounds = 2;
     Rounds rounds(graph, branching, partition, budget);
     for (int slow = 0; slow < most_slow_rounds;) {
         const StateId before = partition.count;

@@ -92,6 +92,7 @@ class Checker {
             }
             binder.slot = bound_.size();
             bound_.push_back(&binder);
+            ever_bound_.insert(binder.name);
         }
         check();
         bound_.resize(bound_.size() - node.binders.size());
@@ -165,7 +166,7 @@ class Checker {
         } else if (node.kind == Kind::val) {
             truth(node.operands.front());
         } else if (node.kind == Kind::action) {
-            in_action_ = true;
+            in_action_ = evaluator_.may_have_constructors(node.name);
             std::ranges::for_each(node.operands, [&](Node& argument) { term(argument, ""); });
             in_action_ = false;
         } else {
@@ -188,7 +189,8 @@ class Checker {
             diagnostics_.error(
                 node.location,
                 fmt::format("{} is a {}, where a {} is needed", in_quotes(node.location.text()), family, wanted),
-                "nothing is converted from one sort to another");
+                wanted == "number" ? "arithmetic and order on other sorts are not supported"
+                                   : "nothing is converted from one sort to another");
         }
     }
 
@@ -236,7 +238,7 @@ class Checker {
         }
         node.kind = Kind::constructor;
         std::ranges::for_each(node.operands, [&](Node& argument) { term(argument, ""); });
-        if (!is_known && !(in_action_ && node.operands.empty())) {
+        if (!is_known && (!in_action_ || !node.operands.empty() || ever_bound_.contains(node.name))) {
             reject(node);
         }
         return constructors_.contains(node.name) ? constructors_[node.name] : "";
@@ -257,9 +259,9 @@ class Checker {
         std::ranges::copy(constructors_ | std::views::keys, std::back_inserter(known));
         std::ranges::transform(bound_, std::back_inserter(known), &Binder::name);
         diagnostics_.error(
-            node.location, "unknown name " + in_quotes(node.name),
-            suggestion(node.name, known,
-                       "a user-defined constant is not supported; write its value, or declare its sort"));
+            node.location,
+            fmt::format("unknown name {}; user-defined constants are not supported", in_quotes(node.name)),
+            suggestion(node.name, known, "write its value, or declare its sort"));
     }
 
     std::string call(Node& node) {
@@ -282,6 +284,7 @@ class Checker {
     std::map<std::string, std::string> constructors_;  // with their families
     std::vector<const Binder*> bound_;
     std::vector<std::pair<const Node*, bool>> fixpoints_;  // with their polarity
+    std::set<std::string> ever_bound_;
     std::set<std::string> rejected_;
     bool in_action_ = false;  // where an unknown constant only makes an action that the model lacks
 };
@@ -309,6 +312,24 @@ void warn_in(const Node& node, Evaluator& evaluator, const lts::Alphabet& labels
 }  // namespace
 
 void check_claim(Claim& claim, const lts::Signature& signature, Diagnostics& diagnostics) {
+    const auto is_sound = [&](Node formula) {
+        Diagnostics problems;
+        Checker(claim, signature, problems).state(formula, true);
+        return !problems.has_errors();
+    };
+    // mCRL2 refuses a formula that uses a variable past the end of its binder, so that can have the textbook's meaning.
+    if (claim.wide_reading && !is_sound(claim.formula) && is_sound(*claim.wide_reading)) {
+        claim.formula = std::move(*claim.wide_reading);
+        diagnostics.warning(claim.early_ends.front(),
+                            "mCRL2 ends the binder before this operator, and refuses the formula",
+                            "here every binder goes on as far as it can; put its body in brackets to say so");
+    } else {
+        for (const Location& end : claim.early_ends) {
+            diagnostics.warning(end, "the binder before this operator ends here, as it does in mCRL2",
+                                "to make it go on, put its body in brackets; to end it, put it all in brackets");
+        }
+    }
+    claim.wide_reading.reset();
     Checker(claim, signature, diagnostics).state(claim.formula, true);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <utility>
 
 namespace lockstep::logic::mcf {
 namespace {
@@ -96,11 +97,32 @@ Node DataParser::chain(Kind kind, const std::function<bool()>& accept_operator, 
     return node;
 }
 
+Node DataParser::within(Reach reach, const Parse& parse) {
+    const Reach outer = std::exchange(reach_, reach);
+    Node node = parse();
+    reach_ = outer;
+    return node;
+}
+
+Node DataParser::binder_body(const Parse& body) {
+    Node node = within(wide_ ? Reach::implication : reach_, body);
+    if (in.at_any({"&&", "||", "=>", "and", "or", "implies"})) {
+        early_ends.push_back(in.here());
+    }
+    return node;
+}
+
 Node DataParser::connectives(const Parse& operand) {
-    Node premise = chain(
-        Kind::disjunction, [&] { return in.accept_any({"||", "or"}); },
-        [&] { return chain(Kind::conjunction, [&] { return in.accept_any({"&&", "and"}); }, operand); });
-    if (!in.accept_any({"=>", "implies"})) {
+    const auto joined = [&](Kind kind, Reach level, std::initializer_list<std::string_view> spellings,
+                            const Parse& part) {
+        bool is_first = true;
+        return chain(
+            kind, [&] { return reach_ <= level && in.accept_any(spellings); },
+            [&] { return within(std::exchange(is_first, false) ? reach_ : level, part); });
+    };
+    Node premise = joined(Kind::disjunction, Reach::disjunction, {"||", "or"},
+                          [&] { return joined(Kind::conjunction, Reach::conjunction, {"&&", "and"}, operand); });
+    if (reach_ != Reach::implication || !in.accept_any({"=>", "implies"})) {
         return premise;
     }
     const data::Parser::Nesting nesting(in);
@@ -126,7 +148,7 @@ Node DataParser::quantifier(const Parse& body) {
         std::for_each(binders.begin() + first, binders.end(), [&](Binder& binder) { binder.sort = shared; });
     } while (in.accept(","));
     in.expect(".");
-    Node node = body();
+    Node node = binder_body(body);
     for (; !binders.empty(); binders.pop_back()) {
         Node outer = keyword;
         outer.binders = {binders.back()};
@@ -137,7 +159,7 @@ Node DataParser::quantifier(const Parse& body) {
 }
 
 Node DataParser::expression() {
-    Node node = connectives([&] { return binary(0); });
+    Node node = within(Reach::implication, [&] { return connectives([&] { return binary(0); }); });
     if (in.at("whr")) {
         refuse("'whr' is", "write the values in place");
     }
@@ -162,7 +184,7 @@ Node DataParser::binary(std::size_t level) {
         Node call = start(Kind::call);
         call.location = left.location;
         call.operands.push_back(std::move(left));
-        append(call, binary(call.name == "|>" ? own : own + 1));
+        append(call, within(Reach::operand, [&] { return binary(call.name == "|>" ? own : own + 1); }));
         left = std::move(call);
     }
 }
@@ -178,13 +200,13 @@ Node DataParser::unary() {
     const data::Parser::Nesting nesting(in);
     const bool loose = in.at("not");  // as in Lockstep's own expressions
     Node node = start(loose || in.at("!") ? Kind::negation : Kind::call);
-    append(node, loose ? binary(0) : unary());
+    append(node, within(Reach::operand, [&] { return loose ? binary(0) : unary(); }));
     return node;
 }
 
 Node DataParser::primary() {
     if (at_quantifier()) {
-        return quantifier([&] { return expression(); });
+        return quantifier([&] { return connectives([&] { return binary(0); }); });
     }
     if (in.at("lambda")) {
         refuse("'lambda' is", "there are no function sorts");

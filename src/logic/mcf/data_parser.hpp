@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -13,7 +14,8 @@ namespace lockstep::logic::mcf {
 /// mCRL2's sorts and data expressions, and the connectives that all its kinds of formula share.
 class DataParser {
   public:
-    explicit DataParser(data::Parser& parser) : in(parser) {}
+    /// mCRL2 ends a binder that follows an operator at the next looser one. With `wide`, it goes as far as it can.
+    DataParser(data::Parser& parser, bool wide) : in(parser), wide_(wide) {}
 
   protected:
     using Parse = std::function<Node()>;
@@ -25,8 +27,16 @@ class DataParser {
     /// `(e, e)`, if that is next.
     void arguments(Node& node);
 
-    /// Operands joined by `=>`, `||` and `&&`.
+    /// The loosest operator that the formula at hand may have.
+    enum class Reach : std::uint8_t { implication, disjunction, conjunction, operand };
+
+    Node within(Reach reach, const Parse& parse);
+
+    /// Operands joined by `=>`, `||` and `&&`, as far as the reach allows.
     Node connectives(const Parse& operand);
+
+    /// The body of a quantifier or a fixed point.
+    Node binder_body(const Parse& body);
 
     /// Operands joined by one operator, as one node.
     Node chain(Kind kind, const std::function<bool()>& accept_operator, const Parse& operand);
@@ -42,11 +52,15 @@ class DataParser {
     void refuse(const std::string& what, std::string hint);
 
     data::Parser& in;
+    std::vector<Location> early_ends;  // the operators at which a binder ended
 
   private:
     Node binary(std::size_t level);
     Node unary();
     Node primary();
+
+    bool wide_;
+    Reach reach_ = Reach::implication;
 };
 
 }  // namespace lockstep::logic::mcf

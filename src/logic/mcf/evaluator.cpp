@@ -163,6 +163,31 @@ bool Evaluator::has_constructor(const std::string& name) const {
     });
 }
 
+bool Evaluator::may_have_constructors(const std::string& action) const {
+    bool exists = false;
+    for (const std::vector<Datum>& terms : actions_) {
+        for (const Datum& term : terms) {
+            const auto is_plain = [](const Datum& part) {
+                return part.kind == Datum::Kind::boolean || part.kind == Datum::Kind::number;
+            };
+            if (term.name == action && !std::ranges::all_of(term.parts, is_plain)) {
+                return true;
+            }
+            exists = exists || (term.name == action && !term.parts.empty());
+        }
+    }
+    return !exists;
+}
+
+std::vector<Piece> Evaluator::pieces_of(const Sort& sort, const std::vector<Datum>& hints,
+                                        const std::function<bool(const Datum&)>& varies) {
+    constexpr std::size_t patience = 8;
+    const std::size_t most = exhausted_cuts_ < patience ? most_pieces_ : std::min(most_pieces_, 2 * hints.size() + 4);
+    std::vector<Piece> pieces = cut(sort, hints, most, varies);
+    exhausted_cuts_ += sort.is_number() && pieces.size() >= most ? 1 : 0;
+    return pieces;
+}
+
 const std::vector<Datum>& Evaluator::hints(const Node& quantifier) {
     const auto [entry, added] = hints_.try_emplace(&quantifier);
     if (added) {
@@ -230,7 +255,7 @@ Datum Evaluator::quantify(const Node& node, Environment& environment, Context co
     const bool decisive = node.kind == Kind::exists;
     bool decided = false;
     const std::vector<Piece> pieces =
-        cut(binder.sort, binder.sort.is_number() ? own_hints : hints(node), most_pieces_, [&](const Datum& values) {
+        pieces_of(binder.sort, binder.sort.is_number() ? own_hints : hints(node), [&](const Datum& values) {
             const std::optional<bool> truth = decided ? std::optional(decisive) : body(values, true);
             decided = truth == decisive;
             return !truth;
@@ -243,7 +268,6 @@ Datum Evaluator::quantify(const Node& node, Environment& environment, Context co
         }
         result = truth == !decisive ? result : Datum{};
     }
-    ran_out_ = ran_out_ || (!result.truth() && pieces.size() >= most_pieces_);
     return result;
 }
 

@@ -56,8 +56,16 @@ class Evaluator {
     /// Whether a label has a constructor of this name among its arguments.
     bool has_constructor(const std::string& name) const;
 
-    /// Whether more pieces might have decided something.
-    bool ran_out() const { return ran_out_; }
+    /// False if the model has this action, but only over Booleans and numbers.
+    bool may_have_constructors(const std::string& action) const;
+
+    /// Cuts a sort for a quantifier. Once a few cuts have used all the pieces allowed, the rest get only a handful, so
+    /// that nested quantifiers without a bound do not multiply.
+    std::vector<Piece> pieces_of(const Sort& sort, const std::vector<Datum>& hints,
+                                 const std::function<bool(const Datum&)>& varies);
+
+    /// How many cuts have used all the pieces allowed.
+    std::size_t exhausted_cuts() const { return exhausted_cuts_; }
 
   private:
     struct Context {
@@ -75,7 +83,7 @@ class Evaluator {
     std::size_t most_pieces_;
     std::vector<std::vector<Datum>> actions_;  // of each label, as terms
     std::map<const Node*, std::vector<Datum>> hints_;
-    bool ran_out_ = false;
+    std::size_t exhausted_cuts_ = 0;
 };
 
 }  // namespace lockstep::logic::mcf

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace lockstep::logic::mcf {
 namespace {
@@ -56,6 +57,14 @@ Datum power(const Datum& base, const Datum& exponent) {
         result = rest % 2 == 1 ? multiply(result, square) : result;
     }
     return result;
+}
+
+Datum square_root(Arguments x) {
+    const auto root = [](std::int64_t n) {
+        const auto guess = static_cast<std::int64_t>(std::sqrt(static_cast<double>(n)));  // may be one too high
+        return guess * guess > n ? guess - 1 : guess;
+    };
+    return x[0].low < 0 ? Datum{} : Datum::range(root(x[0].low), is_infinite(x[0].high) ? infinity : root(x[0].high));
 }
 
 Datum less(const Datum& a, const Datum& b) {
@@ -113,6 +122,10 @@ constexpr std::array functions = std::to_array<Function>({
      [](Arguments x) {
          return Datum::range(std::max({x[0].low, -x[0].high, std::int64_t{0}}), std::max(-x[0].low, x[0].high));
      }},
+    {"floor", "nn", [](Arguments x) { return x[0]; }},
+    {"ceil", "nn", [](Arguments x) { return x[0]; }},
+    {"round", "nn", [](Arguments x) { return x[0]; }},
+    {"sqrt", "nn", square_root},
     {"Int2Nat", "nn", convert<0>},
     {"Pos2Nat", "nn", convert<1>},
     {"Int2Pos", "nn", convert<1>},

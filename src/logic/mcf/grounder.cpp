@@ -104,13 +104,13 @@ Equations::Id Grounder::modality(const Part& part, Environment& environment) {
 
 Equations::Id Grounder::quantifier(const Part& part, Environment& environment) {
     const Binder& binder = part.source->binders.front();
+    const std::size_t exhausted_before = evaluator_.exhausted_cuts();
     const std::vector<Piece> pieces =
-        cut(binder.sort, evaluator_.hints(*part.source), effort_.pieces, [&](const Datum& values) {
+        evaluator_.pieces_of(binder.sort, evaluator_.hints(*part.source), [&](const Datum& values) {
             environment[binder.slot] = values;
             return outlook(part.parts.front(), environment, binder.slot, 0) == Outlook::varying;
         });
-    if (binder.sort.is_number() && pieces.size() >= effort_.pieces) {
-        ran_out_ = true;
+    if (evaluator_.exhausted_cuts() > exhausted_before) {
         unknown(binder.location, "neither a 'val' nor the model's labels bound " + in_quotes(binder.name));
     }
     std::vector<Equations::Id> parts;
@@ -118,7 +118,9 @@ Equations::Id Grounder::quantifier(const Part& part, Environment& environment) {
         environment[binder.slot] = piece.values;
         const std::string earlier_reason = reason_;
         parts.push_back(ground(part.parts.front(), environment));
-        if (!piece.certain && parts.back() != Equations::constant(part.universal)) {
+        const bool is_rest = binder.sort.kind == Sort::Kind::opaque && piece.values.kind == Datum::Kind::unknown;
+        if (parts.back() != Equations::constant(part.universal) &&
+            (!piece.certain || (is_rest && reason_ != earlier_reason))) {
             reason_ = earlier_reason;
             const std::string why = fmt::format(
                 "it depends on which values the sort {0} has; declare it, as in "

@@ -34,7 +34,7 @@ class Grounder {
     std::function<bool()> is_full = [] { return false; };
 
     /// Whether a greater effort might decide more.
-    bool ran_out() const { return ran_out_ || evaluator_.ran_out(); }
+    bool ran_out() const { return ran_out_ || evaluator_.exhausted_cuts() > 0; }
 
     /// Why something is unknown.
     const std::string& reason() const { return reason_; }

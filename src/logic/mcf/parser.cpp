@@ -23,6 +23,7 @@ class FormulaParser : public DataParser {
             in.expect(";");
             declarations();
         }
+        claim_.early_ends = std::move(early_ends);
         return std::move(claim_);
     }
 
@@ -107,9 +108,9 @@ class FormulaParser : public DataParser {
             return fixpoint();
         } else if (in.at_any({"[", "<"})) {
             Node node = start(in.at("[") ? Kind::box : Kind::diamond);
-            node.operands.push_back(regular());
+            node.operands.push_back(within(Reach::implication, [&] { return regular(); }));
             in.expect(node.kind == Kind::box ? "]" : ">");
-            append(node, state_operand());
+            append(node, within(Reach::operand, [&] { return state_operand(); }));
             return node;
         }
         if (auto node = common([&] { return state(); }, [&] { return state_operand(); }, [&] { return state(); })) {
@@ -133,7 +134,7 @@ class FormulaParser : public DataParser {
         }
         if (in.at("!")) {
             Node node = start(Kind::negation);
-            append(node, operand());
+            append(node, within(Reach::operand, operand));
             return node;
         }
         if (!in.at_any({"val", "("})) {
@@ -142,7 +143,7 @@ class FormulaParser : public DataParser {
         Node node{Kind::val, in.here()};
         const bool is_val = in.accept("val");
         in.expect("(");
-        node.operands.push_back(is_val ? expression() : bracketed());
+        node.operands.push_back(is_val ? expression() : within(Reach::implication, bracketed));
         in.expect(")");
         node.location = in.since(node.location);
         if (!is_val && !node.operands.front().operands.empty()) {
@@ -167,7 +168,7 @@ class FormulaParser : public DataParser {
             in.expect(")");
         }
         in.expect(".", "a fixed point is written 'nu X . FORMULA'");
-        node.operands.front() = state();
+        node.operands.front() = binder_body([&] { return state(); });
         node.location = in.since(node.location);
         return node;
     }
@@ -244,7 +245,15 @@ class FormulaParser : public DataParser {
 
 Claim parse_claim(data::Parser& parser) {
     parser.set_dialect(data::Dialect::mcrl2);
-    Claim claim = FormulaParser(parser).parse();
+    const Location start = parser.here();
+    Claim claim = FormulaParser(parser, false).parse();
+    if (!claim.early_ends.empty() && !parser.failed()) {
+        Diagnostics problems;
+        data::Parser again(parser.since(start), problems);
+        again.set_dialect(data::Dialect::mcrl2);
+        Node wide = FormulaParser(again, true).parse().formula;
+        claim.wide_reading = problems.has_errors() ? std::nullopt : std::optional(std::move(wide));
+    }
     parser.set_dialect(data::Dialect::lockstep);
     return claim;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -85,6 +86,10 @@ struct Node {
 struct Claim {
     Node formula;
     std::map<std::string, Sort> sorts;  // those declared
+
+    /// The operators at which a binder ends, although it could go on, and the formula if all binders did go on.
+    std::vector<Location> early_ends;
+    std::optional<Node> wide_reading;
 };
 
 }  // namespace lockstep::logic::mcf

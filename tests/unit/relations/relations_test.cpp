@@ -32,12 +32,13 @@ constexpr std::array all_relations{strong,
 constexpr std::array shapes{Shape::dense, Shape::internal, Shape::deep};
 
 Comparison compared(Relation relation, const Models& models, const Limits& limits = {},
-                    const lts::Relabelling& relabelling = {}) {
+                    const lts::Relabelling& relabelling = {}, bool on_the_fly = true) {
     Budget budget(limits);
     Diagnostics diagnostics;
-    return equivalence::compare(models[0], models[1],
-                                {.relation = relation, .relabelling = relabelling, .outputs = {"c"}}, budget,
-                                diagnostics);
+    return equivalence::compare(
+        models[0], models[1],
+        {.relation = relation, .relabelling = relabelling, .outputs = {"c"}, .on_the_fly = on_the_fly}, budget,
+        diagnostics);
 }
 
 Lts reduced(Relation relation, const notations::Model& model, const Limits& limits = {},
@@ -119,7 +120,8 @@ TEST_P(Comparing, AgreesWithTheTwinAndExplainsEachFailure) {
         SCOPED_TRACE(aut_text(left) + aut_text(right));
         ++verdicts[answer->holds ? 1 : 0];
         const Models models = models_of(left, right);
-        const Comparison comparison = compared(relation, models, test::with_threads(round % 10 == 0 ? 3 : 1));
+        const Comparison comparison =
+            compared(relation, models, test::with_threads(round % 10 == 0 ? 3 : 1), {}, round % 3 != 0);
         ASSERT_EQ(comparison.holds, answer->holds);
         ASSERT_EQ(comparison.formula.has_value(), !answer->holds && relates_states(relation))
             << comparison.why_no_formula;
@@ -195,7 +197,8 @@ TEST_P(Reducing, GivesTheLeastEquivalentSystemAndThenChangesNothing) {
         }
         SCOPED_TRACE(aut_text(lts));
         ++judged;
-        const Lts least = reduced(relation, model_of(lts, random), test::with_threads(round % 10 == 0 ? 3 : 1));
+        const Lts least =
+            reduced(relation, model_of(lts, random), test::with_threads(round % 10 == 0 ? 3 : 1), {}, round % 3 != 0);
         ASSERT_TRUE(decide(relation, lts, least).value().holds) << aut_text(least);
         expect_least(relation, least);
         expect_isomorphic(reduced(relation, model_of(least, random)), least);

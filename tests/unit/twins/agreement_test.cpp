@@ -16,7 +16,7 @@ const std::vector<Texts> groups{
     {"eventually {0}", "ltl F {0}", "ctl AF {0}", "mcf mu X . [!{0}]X && <true>true"},
     {"{0} precedes {1}", "ltl not {1} W {0}", "ctl A[not {1} W {0}]", "mcf [(!{0})*.({1} && !{0})]false"},
     {"{0} leads to {1}", "ltl G ({0} -> F {1})", "ctl AG ({0} -> AF {1})",
-     "mcf [true*.({0} && !{1})] mu X . [!{1}]X && <true>true"},
+     "mcf [true*.({0} && !{1})] mu X . ([!{1}]X && <true>true)"},
     {"always {0} or {1} between {1} and {2}", "ltl G ({1} -> ({0} or {1}) W {2})",
      "ctl AG ({1} -> A[({0} or {1}) W {2}])",
      "mcf [true*.({1} && !{2}).(!{2})*](<true>true && [!({0} || {1} || {2})]false)"},
@@ -35,7 +35,7 @@ const std::vector<Texts> groups{
     {"ltl F G not {0}", "ltl F deadlock assuming often {0}", "ctl AF deadlock assuming often {0}",
      "mcf mu X . nu Y . [{0}]X && [!{0}]Y"},
     {"ltl G F {0} -> G F {1}", "ltl G F ({1} or deadlock) assuming often {0}",
-     "ctl AG AF ({1} or deadlock) assuming often {0}", "mcf !<true*> nu X . mu Y . <{0} && !{1}>X || <!{1}>Y"},
+     "ctl AG AF ({1} or deadlock) assuming often {0}", "mcf !<true*> nu X . mu Y . (<{0} && !{1}>X || <!{1}>Y)"},
     {"eventually {0} assuming strong {1}", "ltl (G F enabled({1}) -> G F {1}) -> F {0}",
      "ctl AF {0} assuming strong {1}", "ltl F {0} assuming often {1} if often enabled({1})"},
 };

@@ -41,7 +41,8 @@ class Printer {
     /// `is_last` tells that nothing follows which a binder would take in.
     std::string print(const Mu& formula, Level context, bool is_last) {
         const Level level = level_of(formula.op);
-        const bool brackets = level < context || (is_binder(formula.op) && !is_last) || (!minimal_ && level != primary);
+        const bool brackets = level < context || (is_binder(formula.op) && (!is_last || context > implication)) ||
+                              (!minimal_ && level != primary);
         return brackets ? "(" + bare(formula, true) + ")" : bare(formula, is_last);
     }
 
