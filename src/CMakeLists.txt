@@ -12,7 +12,7 @@ lockstep_layer(base absl::strings fmt::fmt Threads::Threads utf8cpp)
 lockstep_layer(data)
 lockstep_layer(lts absl::flat_hash_map absl::flat_hash_set)
 lockstep_layer(kernel)
-lockstep_layer(explore hwy::hwy)
+lockstep_layer(explore)
 lockstep_layer(logic absl::node_hash_map)
 lockstep_layer(notations)
 lockstep_layer(equivalence)
@@ -20,6 +20,10 @@ lockstep_layer(simulate)
 lockstep_layer(testing)
 lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
+
+# Only Highway's headers are used; explore/vector_target.hpp says why.
+target_include_directories(lockstep_explore SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(lockstep_explore PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 
 # The engine's plain loops are written to be vectorised.
 target_compile_options(lockstep_explore PRIVATE $<$<CONFIG:Release>:-O3>)

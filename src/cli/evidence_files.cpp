@@ -1,6 +1,6 @@
 #include "cli/evidence_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -25,6 +25,20 @@ std::string evidence_path(const logic::Findings& findings, std::size_t i, const 
     const auto is_namesake = [&](const logic::Result& other) { return other.property->name == property.name; };
     const bool has_name = property.location && std::ranges::count_if(findings.results, is_namesake) == 1;
     return std::filesystem::path(options.evidence) / (has_name ? property.name : fmt::format("property-{}", i + 1));
+}
+
+/// A trace of a relabelled model replays only with the same options.
+std::string as_options(const lts::Relabelling& relabelling) {
+    std::string text;
+    for (const auto& [old_name, new_name] : relabelling.renamed) {
+        text += " --rename " + shell_word(fmt::format("{}={}", old_name, new_name));
+    }
+    for (const auto& [option, names] :
+         {std::pair{"--hide", &relabelling.hidden}, std::pair{"--keep", &relabelling.kept}}) {
+        text +=
+            names->empty() ? "" : fmt::format(" {} {}", option, shell_word(fmt::format("{}", fmt::join(*names, ","))));
+    }
+    return text;
 }
 
 }  // namespace
@@ -65,13 +79,8 @@ std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& find
             for (const std::string& path : paths(".trace", first_run, options.save_trace)) {
                 write_file(saved = path, lts::spell_trace(trace, result.loop));
             }
-            handovers[i].replay = replay_command(options, options.model, trace, result.loop, saved);
-            for (const auto& [old_name, new_name] : options.relabelling.renamed) {
-                handovers[i].replay += " --rename " + shell_word(fmt::format("{}={}", old_name, new_name));
-            }
-            for (const std::string& name : options.relabelling.hidden) {
-                handovers[i].replay += " --hide " + shell_word(name);
-            }
+            handovers[i].replay =
+                replay_command(options, options.model, trace, result.loop, saved) + as_options(options.relabelling);
         }
         if (result.branches) {
             Budget unspent({.threads = options.limits.threads});

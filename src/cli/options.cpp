@@ -92,6 +92,8 @@ void add_relabelling(CLI::App& command, Options& options) {
         });
     add_list(command, "--hide", "NAME,...", "Make these actions internal",
              [&options](std::string_view name) { options.relabelling.hidden.emplace(name); });
+    add_list(command, "--keep", "NAME,...", "Make all actions but these internal",
+             [&options](std::string_view name) { options.relabelling.kept.emplace(name); });
 }
 
 /// `--by`, for the first `count` relations.

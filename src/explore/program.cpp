@@ -3,7 +3,9 @@
 #include <array>
 #include <bit>
 
-// Highway compiles the part below once for each instruction set, and picks one when the program runs.
+#include "explore/vector_target.hpp"
+
+// Highway compiles the part below once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "explore/program.cpp"
 #include <hwy/foreach_target.h>
@@ -116,15 +118,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lockstep::explore {
 
-HWY_EXPORT(execute_vectors);
-HWY_EXPORT(find_true_vectors);
-
 void execute(const Program& program, Word* const* registers, std::size_t count) {
-    HWY_DYNAMIC_DISPATCH(execute_vectors)(program, registers, count);
+    LOCKSTEP_VECTORISED(execute_vectors)(program, registers, count);
 }
 
 std::size_t find_true(const Word* truths, std::size_t count, std::uint32_t* places) {
-    return HWY_DYNAMIC_DISPATCH(find_true_vectors)(truths, count, places);
+    return LOCKSTEP_VECTORISED(find_true_vectors)(truths, count, places);
 }
 
 }  // namespace lockstep::explore

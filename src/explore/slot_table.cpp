@@ -5,7 +5,9 @@
 #include <stdexcept>
 #include <thread>
 
-// Highway compiles the part below once for each instruction set, and picks one when the program runs.
+#include "explore/vector_target.hpp"
+
+// Highway compiles the part below once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "explore/slot_table.cpp"
 #include <hwy/foreach_target.h>
@@ -291,21 +293,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lockstep::explore {
 
-HWY_EXPORT(look_up_vectors);
-HWY_EXPORT(add_unknown_vectors);
-HWY_EXPORT(restore_vectors);
-
 std::size_t look_up(const SlotTable& table, std::span<const Word> states, Insertion& insertion) {
-    return HWY_DYNAMIC_DISPATCH(look_up_vectors)(table, states, insertion);
+    return LOCKSTEP_VECTORISED(look_up_vectors)(table, states, insertion);
 }
 
 std::size_t add_unknown(const SlotTable& table, std::span<const Word> states, std::size_t count, Insertion& insertion,
                         std::atomic<std::uint64_t>& size) {
-    return HWY_DYNAMIC_DISPATCH(add_unknown_vectors)(table, states, count, insertion, size);
+    return LOCKSTEP_VECTORISED(add_unknown_vectors)(table, states, count, insertion, size);
 }
 
 void restore(const SlotTable& table, std::uint64_t first, std::size_t count) {
-    HWY_DYNAMIC_DISPATCH(restore_vectors)(table, first, count);
+    LOCKSTEP_VECTORISED(restore_vectors)(table, first, count);
 }
 
 }  // namespace lockstep::explore

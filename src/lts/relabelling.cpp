@@ -73,18 +73,20 @@ Label rename(const Label& label, const std::map<std::string, std::string>& renam
     return changed ? respelt(label, fmt::format("{}", fmt::join(spelled, "|"))) : label;
 }
 
-Label hide(const Label& label, const std::set<std::string>& hidden) {
-    if (std::ranges::any_of(hidden, [&](const std::string& word) { return names_label(word, label); })) {
-        return internal;
+/// Hides the actions that the words name, or with `all_but` the others.
+Label hide(const Label& label, const std::set<std::string>& words, bool all_but = false) {
+    if (std::ranges::any_of(words, [&](const std::string& word) { return names_label(word, label); })) {
+        return all_but ? label : internal;
     }
     const std::vector<Application> actions = actions_of(label);
-    std::vector<std::string> kept;
+    std::vector<std::string> left;
     for (const Application& action : actions) {
-        if (std::ranges::none_of(hidden, [&](const std::string& word) { return names_action(word, label, action); })) {
-            kept.push_back(spell(action));
+        const auto is_named = [&](const std::string& word) { return names_action(word, label, action); };
+        if (std::ranges::any_of(words, is_named) == all_but) {
+            left.push_back(spell(action));
         }
     }
-    return kept.size() == actions.size() ? label : respelt(label, fmt::format("{}", fmt::join(kept, "|")));
+    return left.size() == actions.size() ? label : respelt(label, fmt::format("{}", fmt::join(left, "|")));
 }
 
 class Relabelled : public System {
@@ -135,7 +137,13 @@ class Relabelled : public System {
 
 }  // namespace
 
-Label Relabelling::apply(const Label& label) const { return empty() ? label : hide(rename(label, renamed), hidden); }
+Label Relabelling::apply(const Label& label) const {
+    if (empty()) {
+        return label;
+    }
+    const Label shown = hide(rename(label, renamed), hidden);
+    return kept.empty() ? shown : hide(shown, kept, true);
+}
 
 void Relabelling::warn_of_unused_names(const std::vector<const Alphabet*>& alphabets, Diagnostics& diagnostics) const {
     const auto warn_unless_used = [&](const char* option, const std::string& word, const auto& is_changed) {
@@ -158,11 +166,13 @@ void Relabelling::warn_of_unused_names(const std::vector<const Alphabet*>& alpha
         warn_unless_used("--rename", word,
                          [&](const Label& label) { return rename(label, {{word, "\n"}}).text != label.text; });
     }
-    for (const std::string& word : hidden) {
-        warn_unless_used("--hide", word, [&](const Label& label) {
-            const Label named = rename(label, renamed);
-            return word == internal.text || hide(named, {word}).text != named.text;
-        });
+    for (const auto& [option, words] : {std::pair{"--hide", &hidden}, std::pair{"--keep", &kept}}) {
+        for (const std::string& word : *words) {
+            warn_unless_used(option, word, [&](const Label& label) {
+                const Label named = rename(label, renamed);
+                return word == internal.text || hide(named, {word}).text != named.text;
+            });
+        }
     }
 }
 

@@ -20,7 +20,10 @@ struct Relabelling {
     /// Actions by name, or whole labels. A label with nothing left becomes `tau`.
     std::set<std::string> hidden;
 
-    bool empty() const { return renamed.empty() && hidden.empty(); }
+    /// If there are any, all other actions are hidden too.
+    std::set<std::string> kept;
+
+    bool empty() const { return renamed.empty() && hidden.empty() && kept.empty(); }
     Label apply(const Label& label) const;
 
     /// Warns of each name that applies to no label of any of the alphabets.

@@ -24,8 +24,9 @@ class Help(Case):
 
     def test_every_command_has_examples_that_work(self):
         shutil.copy(XRAY / "handler.pedal", self.folder)
+        shutil.copy(XRAY / "handler.pedal", self.folder / "old.pedal")
         self.write("failure.trace", "ShotOn\n")
-        for command in COMMANDS:
+        for command in [*COMMANDS, "compare", "reduce"]:
             with self.subTest(command):
                 shown = self.lockstep(command, "--help").stdout.partition("Example")[2]
                 examples = re.findall(rf"lockstep ({command} .*)", shown)

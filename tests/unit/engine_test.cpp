@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <set>
@@ -7,6 +6,7 @@
 #include "base/random.hpp"
 #include "explore/compile.hpp"
 #include "explore/search.hpp"
+#include "explore/vector_target.hpp"
 #include "kernel/interpreter.hpp"
 #include "logic/check.hpp"
 #include "support.hpp"
@@ -53,14 +53,14 @@ TEST(Engine, TheyAgreeOnWideStates) {
 }
 
 TEST(Engine, EveryInstructionSetGivesTheSameAnswers) {
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        SCOPED_TRACE(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
+    const explore::VectorTarget best = explore::vector_target();
+    for (int target = 0; target <= static_cast<int>(best); ++target) {
+        SCOPED_TRACE(target);
+        explore::vector_target() = static_cast<explore::VectorTarget>(target);
         for (std::uint64_t seed = 1000; seed < 1012 && !HasFailure(); ++seed) {
             expect_three_agree(seed, seed % 3 * 40);
         }
     }
-    hwy::SetSupportedTargetsForTest(0);
 }
 
 /// Scatters emits through a block, so that a command leaves none, one or several outputs.

@@ -197,8 +197,7 @@ TEST_P(Reducing, GivesTheLeastEquivalentSystemAndThenChangesNothing) {
         }
         SCOPED_TRACE(aut_text(lts));
         ++judged;
-        const Lts least =
-            reduced(relation, model_of(lts, random), test::with_threads(round % 10 == 0 ? 3 : 1), {}, round % 3 != 0);
+        const Lts least = reduced(relation, model_of(lts, random), test::with_threads(round % 10 == 0 ? 3 : 1));
         ASSERT_TRUE(decide(relation, lts, least).value().holds) << aut_text(least);
         expect_least(relation, least);
         expect_isomorphic(reduced(relation, model_of(least, random)), least);
