@@ -1,6 +1,7 @@
 #include "equivalence/compare.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 #include "base/text.hpp"
 #include "equivalence/bisimulation.hpp"
@@ -18,6 +19,24 @@ using Flags = std::vector<std::uint8_t>;
 /// What an attempt that may come to nothing is allowed, for graphs of this many transitions.
 std::uint64_t modest_work(std::uint64_t transitions) { return 8 * transitions + 200'000; }
 
+/// The expanded states that the root reaches.
+std::vector<StateId> known_states(const Graph& graph, StateId root) {
+    std::vector<StateId> found{root};
+    Flags seen(graph.states());
+    seen[root] = 1;
+    for (std::size_t next = 0; next < found.size();) {
+        checkpoint();
+        const StateId state = found[next++];
+        for (const Edge edge : state < graph.expanded() ? graph.edges(state) : std::span<const Edge>()) {
+            if (std::exchange(seen[edge.target], 1) == 0) {
+                found.push_back(edge.target);
+            }
+        }
+    }
+    std::erase_if(found, [&](StateId state) { return state >= graph.expanded(); });
+    return found;
+}
+
 class Comparer {
   public:
     Comparer(std::vector<const notations::Model*> models, const Question& question, Budget& budget,
@@ -27,7 +46,7 @@ class Comparer {
           relation_(question.relation),
           budget_(budget),
           diagnostics_(diagnostics),
-          labels_(alphabets(), question.relabelling, question.marks_count) {}
+          labels_(alphabets(), question.relabelling, question.marks_count && relation_ != Relation::ioco) {}
 
     Comparison run() {
         question_.relabelling.warn_of_unused_names(alphabets(), diagnostics_);
@@ -55,23 +74,23 @@ class Comparer {
     }
 
     /// Notes the labels that occur in a side's states. If those are not all, it may have any that it declares.
-    void note_labels(Side side, const Graph& graph, StateId begin, StateId end, bool complete) {
+    void note_labels(Side side, const Graph& graph, StateId root) {
         has_[side].assign(labels_.alphabet.size(), 0);
-        for (StateId state = begin; state < end; ++state) {
+        for (const StateId state : known_states(graph, root)) {
             for (const Edge edge : graph.edges(state)) {
                 has_[side][edge.label] = 1;
             }
         }
         may_have_[side] = has_[side];
         for (const LabelId label : labels_.of_model[side]) {
-            may_have_[side][label] |= complete ? 0 : 1;
+            may_have_[side][label] |= graph.expanded() == graph.states() ? 0 : 1;
         }
     }
 
     Rooted both_graphs() {
         Rooted both = whole_graph(models_, labels_, budget_);
-        note_labels(left, both.graph, 0, both.roots[right], true);
-        note_labels(right, both.graph, both.roots[right], both.graph.states(), true);
+        note_labels(left, both.graph, both.roots[left]);
+        note_labels(right, both.graph, both.roots[right]);
         return both;
     }
 
@@ -88,10 +107,12 @@ class Comparer {
             };
             outcome = find_discrepancy({sides[left], 0}, {sides[right], 0}, relation_, labels_, is_too_much, budget_);
             for (const Side side : {left, right}) {
-                const Graph& graph = sides[side].graph();
-                note_labels(side, graph, 0, graph.expanded(), graph.expanded() == graph.states());
+                note_labels(side, sides[side].graph(), 0);
             }
-            warn_unless_input_enabled(sides[left].graph());
+            if (relation_ == Relation::ioco) {
+                warn_unless_input_enabled(sides[left].graph());
+                warn_of_divergence(sides[left]);
+            }
         }
         if (!outcome.finished) {
             const Relation finer = is_strong(relation_) ? Relation::strong
@@ -115,12 +136,12 @@ class Comparer {
 
     void warn_unless_input_enabled(const Graph& graph) {
         std::vector<LabelId> inputs;
-        for (LabelId label = 0; relation_ == Relation::ioco && label < labels_.alphabet.size(); ++label) {
+        for (LabelId label = 0; label < labels_.alphabet.size(); ++label) {
             if (labels_.directions[label] == lts::Direction::input) {
                 inputs.push_back(label);
             }
         }
-        for (StateId state = 0; !inputs.empty() && state < graph.expanded(); ++state) {
+        for (const StateId state : known_states(graph, 0)) {
             const std::span<const Edge> edges = graph.edges(state);
             const auto missing =
                 std::ranges::find_if(inputs, [&](LabelId input) { return edges_with(edges, input).empty(); });
@@ -132,6 +153,15 @@ class Comparer {
                                      "input is no failure");
                 return;
             }
+        }
+    }
+
+    void warn_of_divergence(Unfolding& system) {
+        const Graph& graph = system.graph();
+        if (graph.expanded() == graph.states() &&
+            std::ranges::any_of(known_states(graph, 0), [&](StateId state) { return system.diverges(state); })) {
+            diagnostics_.warning({}, "LEFT can take internal steps for ever",
+                                 "ioco does not count that as silence, so it is no failure");
         }
     }
 

@@ -135,7 +135,7 @@ void Distinction::simplify(const std::function<bool()>& still_works) {
     constexpr std::size_t most_attempts = 48;
     std::size_t attempts = 0;
     std::vector<Id> queue{0};
-    for (std::size_t i = 0; i < queue.size() && nodes.size() <= 1000; ++i) {
+    for (std::size_t i = 0; i < queue.size() && i < 1000; ++i) {
         Node& node = nodes[queue[i]];
         for (std::vector<Id>* parts : {&node.guard, &node.after}) {
             const std::size_t needed = parts == &node.guard ? 0 : 1;

@@ -1,6 +1,7 @@
 #include "equivalence/labels.hpp"
 
-#include <fmt/core.h>
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -26,6 +27,21 @@ lts::Label with_mark(const lts::Label& label, const lts::Alphabet& marked) {
     return label;
 }
 
+/// The actions of a multi-action have no order.
+lts::Label in_standard_order(const lts::Label& label) {
+    std::vector<std::string_view> actions = lts::split_outside_brackets(label.text, '|');
+    const auto is_action = [](std::string_view text) {
+        const std::string_view name = lts::split_application(text).name;
+        return !name.empty() &&
+               std::ranges::all_of(name, [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '\''; });
+    };
+    if (actions.size() < 2 || !std::ranges::all_of(actions, is_action)) {
+        return label;
+    }
+    std::ranges::sort(actions, {}, lts::label_key);
+    return {fmt::format("{}", fmt::join(actions, "|")), label.direction};
+}
+
 }  // namespace
 
 JointLabels::JointLabels(const std::vector<const lts::Alphabet*>& models, const lts::Relabelling& relabelling,
@@ -36,7 +52,8 @@ JointLabels::JointLabels(const std::vector<const lts::Alphabet*>& models, const 
     for (std::size_t model = 0; model < models.size(); ++model) {
         for (LabelId label = 0; label < models[model]->size(); ++label) {
             checkpoint();
-            alphabets[model].add(labels[model].emplace_back(relabelling.apply((*models[model])[label])));
+            alphabets[model].add(
+                labels[model].emplace_back(in_standard_order(relabelling.apply((*models[model])[label]))));
         }
     }
     alphabet.add({"tau", Direction::internal});

@@ -99,9 +99,10 @@ class Levels {
                 mark_around(states_[place]);
             }
         }
-        for (std::size_t i = 0; i < dirty_.size(); ++i) {
-            for (const StateId source : internal_sources_[dirty_[i]]) {
-                if (block_of_[source] == block_of_[dirty_[i]]) {
+        for (std::size_t next = 0; next < dirty_.size();) {
+            const StateId state = dirty_[next++];
+            for (const StateId source : internal_sources_[state]) {
+                if (block_of_[source] == block_of_[state]) {
                     mark(source);
                 }
             }
@@ -185,11 +186,12 @@ class Builder {
     std::optional<Distinction> build(StateId holds, StateId fails, std::uint64_t most_work) {
         node_for(holds, fails);
         Distinction formula;
-        for (std::size_t i = 0; i < pairs_.size(); ++i) {
+        while (formula.nodes.size() < pairs_.size()) {
             if (levels_.work() > most_work) {
                 return std::nullopt;
             }
-            formula.nodes.push_back(explain(pairs_[i].first, pairs_[i].second));
+            const auto [first, second] = pairs_[formula.nodes.size()];
+            formula.nodes.push_back(explain(first, second));
         }
         return formula;
     }

@@ -77,27 +77,51 @@ class SimulationGame {
             }
         }
         pairs_[challenge.pair].lost_by = challenge.edge;
+        losses_.push_back(challenge.pair);
         for (std::uint32_t other = pair.first_dependent; other != none; other = challenges_[other].next_dependent) {
             open_.push_back(other);
         }
     }
 
-    /// Every answer to the step by which a pair was lost had been lost before, so this has no cycle.
+    /// True only if the formula surely fails in the state.
+    bool fails(const Distinction& formula, Distinction::Id id, StateId state, std::size_t depth_left) {
+        tick_();
+        if (const auto known = failing_.find({id, state}); known != failing_.end() || depth_left == 0) {
+            return known != failing_.end() && known->second;
+        }
+        const Distinction::Node& node = formula.nodes[id];
+        const bool result = std::ranges::all_of(edges_with(graph_.edges(state), node.label), [&](Edge edge) {
+            return std::ranges::any_of(
+                node.after, [&](Distinction::Id part) { return fails(formula, part, edge.target, depth_left - 1); });
+        });
+        return failing_[{id, state}] = result;
+    }
+
+    /// Every answer to the step by which a pair was lost had been lost before, so the formulas are made in that order,
+    /// with the roots' last. An answer needs its own conjunct only if no other rules it out.
     Distinction formula() {
-        Distinction result;
-        std::vector<std::uint32_t> order{0};
-        absl::flat_hash_map<std::uint32_t, Distinction::Id> node_of{{0, 0}};
-        for (std::size_t i = 0; i < order.size(); ++i) {
-            tick_();
-            const Pair pair = pairs_[order[i]];
+        constexpr std::size_t deepest_look = 100;
+        losses_.erase(std::ranges::find(losses_, 0) + 1, losses_.end());
+        Distinction result{std::vector<Distinction::Node>(losses_.size())};
+        std::vector<Distinction::Id> node_of(pairs_.size());
+        Distinction::Id id = losses_.size();
+        for (const std::uint32_t lost : losses_) {
+            const Pair pair = pairs_[lost];
             const Edge step = graph_.edges(pair.low)[pair.lost_by];
-            Distinction::Node& node = result.nodes.emplace_back(Distinction::Node{.label = step.label});
+            std::vector<std::pair<Distinction::Id, StateId>> answers;
             for (const Edge reply : edges_with(graph_.edges(pair.high), step.label)) {
-                const auto [entry, added] = node_of.try_emplace(pair_for(step.target, reply.target), order.size());
-                if (added) {
-                    order.push_back(entry->first);
+                answers.emplace_back(node_of[pair_for(step.target, reply.target)], reply.target);
+            }
+            std::ranges::sort(answers);  // the latest first, whose formula says most
+            Distinction::Node& node = result.nodes[node_of[lost] = --id];
+            node.label = step.label;
+            for (const auto& [conjunct, state] : answers) {
+                const auto rules_out = [&, target = state](Distinction::Id part) {
+                    return fails(result, part, target, deepest_look);
+                };
+                if (std::ranges::none_of(node.after, rules_out)) {
+                    node.after.push_back(conjunct);
                 }
-                node.after.push_back(entry->second);
             }
         }
         return result;
@@ -110,6 +134,8 @@ class SimulationGame {
     BigArray<Challenge> challenges_;
     absl::flat_hash_map<std::pair<StateId, StateId>, std::uint32_t> ids_;
     std::vector<std::uint32_t> open_;
+    std::vector<std::uint32_t> losses_;  // the pairs, in the order in which they were lost
+    absl::flat_hash_map<std::pair<Distinction::Id, StateId>, bool> failing_;
 };
 
 }  // namespace

@@ -252,3 +252,25 @@ class Usage(Systems):
         self.mistake("compare", "m.pedal", "--by", "strong")
         self.mistake("compare", "m.pedal", "m.pedal", "--by", "strong", "--rename", "Press")
         self.assertEqual(self.mistake("compare", "m.pedal", "absent.aut", "--by", "strong")["file"], "absent.aut")
+
+
+class AwkwardLabels(Case):
+    def compare(self, left, right, by, *options, status):
+        for name, steps in [("l.aut", left), ("r.aut", right)]:
+            self.write(name, f"des (0,{len(steps)},4)\n" + "".join(f'({s},"{a}",{t})\n' for s, a, t in steps))
+        return self.answer("compare", "l.aut", "r.aut", "--by", by, *options, status=status)
+
+    def test_ioco_matches_marked_labels_with_unmarked_ones(self):
+        answer = self.compare([(0, "?a", 1), (1, "!y", 0)], [(0, "a", 1), (1, "x", 0)], "ioco", "--outputs=x", status=1)
+        self.assertEqual(answer["trace"], ["?a", "!y"])
+
+    def test_ioco_warns_of_divergence(self):
+        answer = self.compare([(0, "tau", 0)], [(0, "!x", 0)], "ioco", status=0)
+        self.assertIn("for ever", answer["warnings"][0]["message"])
+
+    def test_a_multi_action_has_no_order(self):
+        self.compare([(0, "a|b(1, 2)", 0)], [(0, "b(1,2) | a", 0)], "strong", status=0)
+
+    def test_unreachable_labels_are_no_difference(self):
+        answer = self.compare([(0, "a", 0), (2, "b", 2)], [(0, "a", 0)], "strong", status=0)
+        self.assertEqual(answer["only_left"], [])

@@ -56,8 +56,11 @@ Equations::Id Grounder::ground(Id id, Environment& environment) {
             std::vector<Equations::Id> parts(part.parts.size());
             for (const bool data : {true, false}) {
                 for (std::size_t i = 0; i < parts.size(); ++i) {
-                    if ((form_.parts[part.parts[i]].kind == Form::val) == data &&
-                        (parts[i] = ground(part.parts[i], environment)) == Equations::constant(!part.universal)) {
+                    if ((form_.parts[part.parts[i]].kind == Form::val) != data) {
+                        continue;
+                    }
+                    parts[i] = ground(part.parts[i], environment);
+                    if (parts[i] == Equations::constant(!part.universal)) {
                         return parts[i];
                     }
                 }

@@ -36,7 +36,7 @@ class FairCycles {
   private:
     bool is_usable(lts::Edge edge, std::uint32_t region) const;
     bool is_banned(lts::Edge edge, std::uint32_t region) const;
-    void judge(std::vector<lts::StateId> members, std::uint32_t region);
+    void judge(std::vector<lts::StateId> members, std::uint32_t outer);
     void extend(std::vector<lts::Edge>& way, lts::StateId from, const std::function<bool(lts::Edge)>& wanted) const;
 
     const Product& product_;
