@@ -116,6 +116,21 @@ void add_relation(CLI::App& command, Options& options, std::size_t count) {
         ->type_name("RELATION");
 }
 
+void add_connection(CLI::App& command, Options& options) {
+    testing::Connection& connection = options.connection;
+    CLI::Option_group& program = *command.add_option_group("Program");
+    program.add_option("--sut", connection.command, "The command that starts the program")->type_name("CMD");
+    program.add_option("--connect", connection.address, "Speak to it over TCP")->type_name("HOST:PORT");
+    program.require_option(1, 2);
+    command.add_flag("--sync", connection.sync, "It answers #sync and #reset");
+    add_quantity(command, "--startup-timeout", "TIME", connection.startup, parse_time,
+                 "Wait this long for it to start (default 10s)");
+    add_quantity(command, "--answer-timeout", "TIME", connection.answer, parse_time,
+                 "Wait this long for an answer that is due (default 5s)");
+    add_quantity(command, "--silence-timeout", "TIME", connection.silence, parse_time,
+                 "Without --sync, take this long as silence (default 200ms)");
+}
+
 void add_compare(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "compare", compare_command, "Is LEFT equivalent to, or a refinement of, RIGHT?",

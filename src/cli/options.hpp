@@ -10,6 +10,7 @@
 #include "base/budget.hpp"
 #include "equivalence/relation.hpp"
 #include "lts/relabelling.hpp"
+#include "testing/connection.hpp"
 
 namespace lockstep::cli {
 
@@ -44,6 +45,8 @@ struct Options {
     std::optional<std::vector<std::string>> steps;
     std::vector<std::string> loop;
     bool interactive = false;
+
+    testing::Connection connection;
 };
 
 /// Throws `InputError` for a mistake in usage.

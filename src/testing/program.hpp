@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "testing/connection.hpp"
+#include "testing/link.hpp"
+
+namespace lockstep::testing {
+
+/// The tester's side of the adapter protocol.
+///
+/// Each `reset` and each `send` opens a turn, whose outputs are then fetched with `next_output` until that gives
+/// nothing. With `sync`, many turns may be opened before the first is fetched; without, only one.
+class Program {
+  public:
+    /// What the caller knows of the next output. It sets how long a program without `sync` is waited for.
+    enum class Output : std::uint8_t { due, possible, ruled_out };
+
+    /// A turn with more outputs than this is a flood.
+    static constexpr std::size_t max_outputs = 100'000;
+
+    explicit Program(Connection connection) : connection_(std::move(connection)) {}
+
+    bool is_synced() const { return connection_.sync; }
+
+    /// Starts the program, or takes it back to its initial state. Throws `InputError` if it cannot be started.
+    void reset();
+    void send(std::string_view input);
+
+    /// The next output of the oldest open turn, or nothing at its end. Throws `ProgramFault`.
+    std::optional<std::string> next_output(Output expectation = Output::possible);
+
+    /// Ends this run of the program, with all open turns. The next `reset` starts a new one.
+    void stop();
+
+    /// The end of what this run of the program wrote to standard error.
+    std::string error_output() { return link_ ? link_->error_output() : ""; }
+
+    std::uint64_t inputs() const { return inputs_; }
+    std::uint64_t resets() const { return resets_; }
+
+  private:
+    void ask(const char* control);
+
+    Connection connection_;
+    std::unique_ptr<Link> link_;
+    std::deque<std::string_view> awaited_;  // the control lines still to be answered
+    bool has_answered_ = false;
+    std::size_t outputs_ = 0;  // in this turn
+    std::uint64_t inputs_ = 0;
+    std::uint64_t resets_ = 0;
+};
+
+}  // namespace lockstep::testing
