@@ -42,6 +42,7 @@ Answer explore_command(Context& context);
 Answer simulate_command(Context& context);
 Answer compare_command(Context& context);
 Answer reduce_command(Context& context);
+Answer test_command(Context& context);
 Answer run_command(Context& context);
 
 }  // namespace lockstep::cli

@@ -43,8 +43,7 @@ std::string as_options(const lts::Relabelling& relabelling) {
 
 }  // namespace
 
-std::string replay_command(const Options& options, const std::string& model, const lts::Trace& trace,
-                           std::optional<std::size_t> loop, std::string saved) {
+std::string trace_options(const lts::Trace& trace, std::optional<std::size_t> loop, std::string saved) {
     constexpr std::size_t longest_command = 4000;
     std::string steps = trace.empty() || loop == 0 ? "--steps ''" : "--steps";
     for (std::size_t i = 0; i < trace.size(); ++i) {
@@ -53,8 +52,13 @@ std::string replay_command(const Options& options, const std::string& model, con
     if (saved.empty() && steps.size() > longest_command) {
         saved = write_temporary_file(".trace", lts::spell_trace(trace, loop));
     }
+    return saved.empty() ? steps : "--trace " + shell_path(saved);
+}
+
+std::string replay_command(const Options& options, const std::string& model, const lts::Trace& trace,
+                           std::optional<std::size_t> loop, std::string saved) {
     return fmt::format("{} simulate {} {}", shell_word(options.program), shell_path(model),
-                       saved.empty() ? steps : "--trace " + shell_path(saved));
+                       trace_options(trace, loop, std::move(saved)));
 }
 
 std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::Alphabet& labels,

@@ -10,7 +10,10 @@
 
 namespace lockstep::cli {
 
-/// The command that replays a trace on a model: from the file `saved`, if there is one, or else from its arguments.
+/// The options that hand a trace to a command: the file `saved`, if there is one, or else its labels.
+std::string trace_options(const lts::Trace& trace, std::optional<std::size_t> loop, std::string saved);
+
+/// The command that replays it on a model.
 std::string replay_command(const Options& options, const std::string& model, const lts::Trace& trace,
                            std::optional<std::size_t> loop, std::string saved);
 

@@ -116,6 +116,21 @@ void add_relation(CLI::App& command, Options& options, std::size_t count) {
         ->type_name("RELATION");
 }
 
+void add_outputs(CLI::App& command, Options& options) {
+    add_list(command, "--outputs", "NAME,...", "For ioco: the outputs among the actions without a direction",
+             [&options](std::string_view name) { options.outputs.emplace(name); });
+}
+
+/// `--trace` and `--steps`; returns the latter.
+CLI::Option* add_trace(CLI::App& command, Options& options) {
+    CLI::Option* const trace =
+        command.add_option("--trace", options.trace, "Replay this file, which has a label a line")->type_name("FILE");
+    const auto keep = [&options](const std::vector<std::string>& steps) { options.steps = steps; };
+    return command.add_option_function<std::vector<std::string>>("--steps", keep, "Replay these labels")
+        ->excludes(trace)
+        ->type_name("LABEL");
+}
+
 void add_connection(CLI::App& command, Options& options) {
     testing::Connection& connection = options.connection;
     CLI::Option_group& program = *command.add_option_group("Program");
@@ -131,6 +146,25 @@ void add_connection(CLI::App& command, Options& options) {
                  "Without --sync, take this long as silence (default 200ms)");
 }
 
+void add_test(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "test", test_command, "Test a running program against the model",
+                                    "  lockstep test handler.pedal --sut './handler --adapter' --sync");
+    add_model(command, options);
+    add_connection(command, options);
+    add_outputs(command, options);
+    add_quantity(command, "--max-inputs", "N", options.max_inputs, parse_count, "Stop after this many inputs");
+    const auto choose_walk = [&options](const std::string& text) { options.walk = parse_count("--walk", text); };
+    command
+        .add_option_function<std::string>("--walk", choose_walk,
+                                          "Send N random inputs instead of covering every transition")
+        ->excludes(add_trace(command, options), "--trace")
+        ->type_name("N");
+    command.add_option("--save-trace", options.save_trace, "Save a failure, to replay it with --trace")
+        ->type_name("FILE");
+    command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
+    add_search_options(command, options);
+}
+
 void add_compare(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "compare", compare_command, "Is LEFT equivalent to, or a refinement of, RIGHT?",
@@ -143,8 +177,7 @@ void add_compare(CLI::App& app, Options& options) {
         ->type_name("");
     add_relation(command, options, equivalence::relation_names.size());
     add_relabelling(command, options);
-    add_list(command, "--outputs", "NAME,...", "For ioco: the outputs among the actions without a direction",
-             [&options](std::string_view name) { options.outputs.emplace(name); });
+    add_outputs(command, options);
     command.add_option("--save-trace", options.save_trace, "Save the trace that tells them apart")->type_name("FILE");
     command.add_option("--save-formula", options.save_formula, "Save the formula that tells them apart")
         ->type_name("FILE");
@@ -205,15 +238,7 @@ void add_simulate(CLI::App& app, Options& options) {
                                     "  lockstep simulate handler.pedal --trace failure.trace --interactive");
     add_model(command, options);
     add_relabelling(command, options);
-    CLI::Option* const trace =
-        command.add_option("--trace", options.trace, "Replay this file, which has a label a line")->type_name("FILE");
-    CLI::Option* const steps =
-        command
-            .add_option_function<std::vector<std::string>>(
-                "--steps", [&options](const std::vector<std::string>& steps) { options.steps = steps; },
-                "Replay these labels")
-            ->excludes(trace)
-            ->type_name("LABEL");
+    CLI::Option* const steps = add_trace(command, options);
     command.add_option("--loop", options.loop, "Then replay these labels, as a loop")->needs(steps)->type_name("LABEL");
     command.add_flag("-i,--interactive", options.interactive, "Go on by hand after the replay");
 }
@@ -255,7 +280,7 @@ Options parse_options(std::span<const char* const> arguments) {
     app.require_subcommand(1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
-    for (const auto add : {add_check, add_explore, add_simulate, add_compare, add_reduce, add_run}) {
+    for (const auto add : {add_check, add_explore, add_simulate, add_compare, add_reduce, add_test, add_run}) {
         add(app, options);
     }
     for (CLI::App* command : app.get_subcommands({})) {

@@ -47,6 +47,8 @@ struct Options {
     bool interactive = false;
 
     testing::Connection connection;
+    std::optional<std::uint64_t> walk;
+    std::uint64_t max_inputs = UINT64_MAX;
 };
 
 /// Throws `InputError` for a mistake in usage.

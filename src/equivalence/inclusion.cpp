@@ -152,21 +152,6 @@ class Inclusion {
         return refusal;
     }
 
-    bool is_silent(std::span<const Edge> edges) const {
-        return std::ranges::all_of(edges, [&](Edge edge) { return directions_[edge.label] == Direction::input; });
-    }
-
-    std::optional<Subsets::Id> after_silence(Subsets::Id set) {
-        const auto [entry, added] = after_silence_.try_emplace(set);
-        if (added) {
-            std::vector<StateId> silent;
-            std::ranges::copy_if(subsets_.members(set), std::back_inserter(silent),
-                                 [&](StateId member) { return is_silent(other_.edges(member)); });
-            entry->second = silent.empty() ? std::nullopt : std::optional(subsets_.set_of(std::move(silent)));
-        }
-        return entry->second;
-    }
-
     Discrepancy unmatched(LabelId label, Subsets::Id set) {
         Discrepancy found{.trace = {label}};
         for (const Edge edge : subsets_.edges(set)) {
@@ -174,7 +159,7 @@ class Inclusion {
                 found.offers.push_back(edge.label);
             }
         }
-        if (relation_ == Relation::ioco && after_silence(set)) {
+        if (relation_ == Relation::ioco && subsets_.after_silence(set, directions_)) {
             found.offers.push_back(delta);
         }
         return found;
@@ -195,8 +180,8 @@ class Inclusion {
                 return unmatched(edge.label, pair.set);
             }
         }
-        if (relation_ == Relation::ioco && is_silent(edges_)) {
-            const std::optional<Subsets::Id> silent = after_silence(pair.set);
+        if (relation_ == Relation::ioco && is_silent(edges_, directions_)) {
+            const std::optional<Subsets::Id> silent = subsets_.after_silence(pair.set, directions_);
             if (!silent) {
                 return unmatched(delta, pair.set);
             }
@@ -219,7 +204,6 @@ class Inclusion {
     absl::flat_hash_set<std::pair<StateId, StateId>> with_one_;  // the pairs seen, by the one member of their set
     absl::flat_hash_set<std::pair<StateId, Subsets::Id>> with_more_;
     absl::flat_hash_map<StateId, std::vector<Subsets::Id>> antichains_;
-    absl::flat_hash_map<Subsets::Id, std::optional<Subsets::Id>> after_silence_;
     std::vector<Edge> edges_;
     std::uint64_t work_ = 0;
 };

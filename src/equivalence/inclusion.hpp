@@ -10,9 +10,6 @@
 
 namespace lockstep::equivalence {
 
-/// Stands for observed silence in a trace.
-constexpr LabelId delta = UINT32_MAX;
-
 /// A `TraceDifference` in joint labels.
 struct Discrepancy {
     TraceDifference::Ending ending = TraceDifference::Ending::step;

@@ -83,6 +83,12 @@ class Follower {
 
 }  // namespace
 
+lts::Run follow(std::span<const LabelId> trace, const notations::Model& model, const JointLabels& labels,
+                Budget& budget) {
+    return Follower(*model.semantics, model.system->signature().labels, labels.of_model.front(), labels)
+        .follow(trace, true, nullptr, budget);
+}
+
 TraceDifference confirm(const Discrepancy& discrepancy, const std::vector<const notations::Model*>& models,
                         const JointLabels& labels, bool weak, Budget& budget) {
     using Ending = TraceDifference::Ending;

@@ -66,6 +66,21 @@ std::span<const Edge> Subsets::edges(Id set) {
     return {edges_.data() + stretches_[set].begin, edges_.data() + stretches_[set].end - 1};
 }
 
+bool is_silent(std::span<const Edge> edges, std::span<const lts::Direction> directions) {
+    return std::ranges::all_of(edges, [&](Edge edge) { return directions[edge.label] == lts::Direction::input; });
+}
+
+std::optional<Subsets::Id> Subsets::after_silence(Id set, std::span<const lts::Direction> directions) {
+    after_silence_.grow(sets_.size());
+    if (after_silence_[set] == 0) {
+        std::vector<StateId> silent;
+        std::ranges::copy_if(members(set), std::back_inserter(silent),
+                             [&](StateId member) { return is_silent(system_.edges(member), directions); });
+        after_silence_[set] = silent.empty() ? 1 : intern(silent) + 2;
+    }
+    return after_silence_[set] == 1 ? std::nullopt : std::optional(after_silence_[set] - 2);
+}
+
 Graph determinised(Rooted system, bool weak, Budget& budget) {
     Graph result(system.graph.labels(), 0);
     Unfolding unfolding(std::move(system.graph), budget);

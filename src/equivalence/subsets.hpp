@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,12 @@
 #include "equivalence/unfolding.hpp"
 
 namespace lockstep::equivalence {
+
+/// Stands for observed silence in a trace.
+constexpr LabelId delta = UINT32_MAX;
+
+/// Whether a state with these edges has only inputs.
+bool is_silent(std::span<const Edge> edges, std::span<const lts::Direction> directions);
 
 /// The deterministic system whose states are the sets of states that traces lead to, built on demand.
 class Subsets {
@@ -23,6 +30,9 @@ class Subsets {
     // These spans last until the next call of `set_of` or `edges`.
     std::span<const StateId> members(Id set) const { return sets_[set]; }
     std::span<const Edge> edges(Id set);
+
+    /// The silent members, if there are any. The directions must be the same in every call.
+    std::optional<Id> after_silence(Id set, std::span<const lts::Direction> directions);
 
     Id size() const { return sets_.size(); }
 
@@ -43,7 +53,8 @@ class Subsets {
     SpanTable<StateId> sets_;
     BigArray<Stretch> stretches_;
     BigArray<Edge> edges_;
-    BigArray<Id> from_one_;  // for each state, the set that it alone gives, plus one
+    BigArray<Id> from_one_;       // for each state, the set that it alone gives, plus one
+    BigArray<Id> after_silence_;  // zero if not worked out yet, one for none, or else the set plus two
     BigArray<std::uint8_t> is_in_;
     std::vector<Edge> steps_;
     std::vector<StateId> targets_;

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "report/check_report.hpp"
+#include "report/junit.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -113,6 +114,19 @@ std::string CheckReport::text(const Style& style) const {
     }
     return fmt::format("{}{}\n{}: {}; {}\n", summary, details, style.verdict(findings.verdict()), tally(findings),
                        describe(findings.extent));
+}
+
+std::string CheckReport::junit(double seconds) const {
+    std::vector<TestCase> cases;
+    for (std::size_t i = 0; i < findings.results.size(); ++i) {
+        const logic::Result& result = findings.results[i];
+        const std::string message = !remark(i).empty() ? remark(i)
+                                    : result.holds     ? "it does not hold"
+                                                       : describe(findings.extent);
+        cases.push_back({result.property->name, result.property->location, result.verdict(), message,
+                         result.run ? evidence(i, {}) : result.property->text});
+    }
+    return junit_suite(model, cases, seconds);
 }
 
 }  // namespace lockstep::report
