@@ -50,7 +50,7 @@ Descriptor try_to_connect(const addrinfo& address) {
 }  // namespace
 
 Link::Link(const Connection& connection) {
-    if (!connection.command.empty()) {
+    if (!connection.command.empty() || connection.address.empty()) {
         child_.emplace(split_command(connection.command));
     }
     if (connection.address.empty()) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace lockstep::testing {
@@ -25,6 +27,7 @@ void Program::reset() {
         ask("#reset");
     } else {
         stop();
+        started_ = std::chrono::steady_clock::now();
         link_ = std::make_unique<Link>(connection_);
     }
     ask("#sync");
@@ -36,19 +39,30 @@ void Program::send(std::string_view input) {
     ask("#sync");
 }
 
+Seconds Program::patience(Output expectation) const {
+    if (connection_.sync || expectation == Output::due) {
+        return has_answered_ ? connection_.answer : connection_.startup;
+    }
+    if (expectation == Output::ruled_out) {
+        return Seconds::zero();
+    }
+    const Seconds start = slowest_start_ ? std::min(connection_.startup, 2 * *slowest_start_) : connection_.startup;
+    return connection_.silence + (has_answered_ ? Seconds::zero() : start);
+}
+
 std::optional<std::string> Program::next_output(Output expectation) {
-    const bool is_due = connection_.sync || expectation == Output::due;
     while (true) {
-        const Seconds patience = !is_due && expectation == Output::ruled_out ? Seconds::zero()
-                                 : !has_answered_                            ? connection_.startup
-                                 : is_due                                    ? connection_.answer
-                                                                             : connection_.silence;
+        const Seconds patience = this->patience(expectation);
         std::optional<std::string> line = link_->receive(patience);
         if (!line && patience > Seconds::zero() && link_->has_half_line()) {
             throw ProgramFault("wrote half a line and no more; each line must end with a newline, and be flushed");
         }
         if (!line && connection_.sync) {
             throw ProgramFault(fmt::format("did not answer {} within {:g} s", awaited_.front(), patience.count()));
+        }
+        if (line && !has_answered_) {
+            slowest_start_ = std::max(slowest_start_.value_or(Seconds::zero()),
+                                      Seconds(std::chrono::steady_clock::now() - started_));
         }
         has_answered_ = has_answered_ || patience > Seconds::zero();
         if (line && !(connection_.sync && line->starts_with('#'))) {

@@ -46,12 +46,15 @@ class Program {
 
   private:
     void ask(const char* control);
+    Seconds patience(Output expectation) const;
 
     Connection connection_;
     std::unique_ptr<Link> link_;
     std::deque<std::string_view> awaited_;  // the control lines still to be answered
     bool has_answered_ = false;
-    std::size_t outputs_ = 0;  // in this turn
+    std::chrono::steady_clock::time_point started_;
+    std::optional<Seconds> slowest_start_;  // until its first line, in any run so far
+    std::size_t outputs_ = 0;               // in this turn
     std::uint64_t inputs_ = 0;
     std::uint64_t resets_ = 0;
 };

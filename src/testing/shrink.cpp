@@ -12,7 +12,7 @@ Inputs shortest_inputs_to(Belief goal, Specification& specification) {
     const auto way =
         goal == specification.start()
             ? std::nullopt
-            : specification.way(specification.start(), [&](Belief, Edge move) { return move.target == goal; });
+            : specification.search(specification.start(), [&](Belief, Edge move) { return move.target == goal; }).found;
     for (const Edge move : way.value_or(std::vector<Edge>())) {
         if (specification.is_input(move.label)) {
             inputs.push_back(move.label);

@@ -45,39 +45,41 @@ std::vector<Edge> Specification::moves(Belief belief) {
     return all;
 }
 
-std::optional<std::vector<Edge>> Specification::way(Belief from, const MoveTest& wanted, const MoveTest& usable) {
-    struct Node {
-        std::size_t parent;
-        Edge move;
-    };
+std::vector<Edge> Specification::Ways::by(std::size_t node, Edge last) const {
+    std::vector<Edge> way{last};
+    for (; node != 0; node = nodes[node].parent) {
+        way.push_back(nodes[node].move);
+    }
+    std::ranges::reverse(way);
+    return way;
+}
+
+Specification::Ways Specification::search(Belief from, const MoveTest& wanted, const MoveTest& usable,
+                                          std::size_t most_beliefs) {
     ++searches_;
     const auto is_new = [&](Belief belief) {
         seen_in_.resize(subsets_.size());
         return std::exchange(seen_in_[belief], searches_) != searches_;
     };
     is_new(from);
-    std::vector<Node> nodes{{0, {delta, from}}};
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
+    Ways ways{{{0, {delta, from}}}, std::nullopt};
+    for (std::size_t i = 0; i < std::min(ways.nodes.size(), most_beliefs); ++i) {
         checkpoint();
-        const Belief belief = nodes[i].move.target;
+        const Belief belief = ways.nodes[i].move.target;
         for (const Edge move : moves(belief)) {
             if (usable && !usable(belief, move)) {
                 continue;
             }
             if (wanted(belief, move)) {
-                std::vector<Edge> found{move};
-                for (std::size_t at = i; at != 0; at = nodes[at].parent) {
-                    found.push_back(nodes[at].move);
-                }
-                std::ranges::reverse(found);
-                return found;
+                ways.found = ways.by(i, move);
+                return ways;
             }
             if (is_new(move.target)) {
-                nodes.push_back({i, move});
+                ways.nodes.push_back({i, move});
             }
         }
     }
-    return std::nullopt;
+    return ways;
 }
 
 std::optional<LabelId> Specification::find(std::string_view line, lts::Direction direction) const {

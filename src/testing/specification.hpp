@@ -38,9 +38,23 @@ class Specification {
     /// At rest the inputs, and otherwise the outputs and `delta`, with the beliefs that they lead to.
     std::vector<Edge> moves(Belief belief);
 
-    /// A shortest list of moves that ends with a wanted one and has only usable ones.
     using MoveTest = std::function<bool(Belief, Edge)>;
-    std::optional<std::vector<Edge>> way(Belief from, const MoveTest& wanted, const MoveTest& usable = {});
+
+    /// Shortest ways from one belief, whose node is the first.
+    struct Ways {
+        struct Node {
+            std::size_t parent;
+            Edge move;
+        };
+
+        std::vector<Node> nodes;
+        std::optional<std::vector<Edge>> found;  // the one that ends with a wanted move
+
+        std::vector<Edge> by(std::size_t node, Edge last) const;
+    };
+
+    /// Searches along the usable moves, until one is wanted or `most_beliefs` have been left.
+    Ways search(Belief from, const MoveTest& wanted, const MoveTest& usable = {}, std::size_t most_beliefs = SIZE_MAX);
 
     /// Calls `visit` with the number of each of the model's transitions that such a step may be.
     template <class Visit>

@@ -104,26 +104,69 @@ class Driver {
     std::uint64_t turns_ = 0;
 };
 
+/// Finds ways to fresh transitions. A way may count on one of several outputs, and one that keeps failing to come is
+/// given up.
+class Planner {
+  public:
+    /// Without `sync` a reset is a restart, which is worth a longer look around.
+    Planner(Specification& specification, const Driver& driver, bool synced)
+        : specification_(specification), driver_(driver), horizon_(synced ? 32 : 4096) {}
+
+    std::optional<std::vector<Edge>> nearby() {
+        const auto is_fresh = [&](Belief belief, Edge move) { return driver_.is_fresh(belief, move); };
+        return specification_.search(driver_.belief(), is_fresh, usable_, horizon_).found;
+    }
+
+    /// One search serves all these ways, so that the far transitions cost no more to find than to reach.
+    std::optional<std::vector<Edge>> from_start() {
+        if (tree_.nodes.empty()) {
+            tree_ = specification_.search(specification_.start(), [](Belief, Edge) { return false; }, usable_);
+            done_ = 0;
+        }
+        for (; done_ < tree_.nodes.size(); ++done_) {
+            const Belief belief = tree_.nodes[done_].move.target;
+            for (const Edge move : specification_.moves(belief)) {
+                if (driver_.is_fresh(belief, move) && usable_(belief, move)) {
+                    return tree_.by(done_, move);
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+    void note_hit(Belief belief, LabelId label) { misses_.erase({belief, label}); }
+
+    void note_miss(Belief belief, LabelId label) {
+        if (++misses_[{belief, label}] == most_misses) {
+            tree_ = {};
+        }
+    }
+
+  private:
+    static constexpr int most_misses = 16;
+
+    Specification& specification_;
+    const Driver& driver_;
+    std::size_t horizon_;
+    std::map<std::pair<Belief, LabelId>, int> misses_;  // in a row
+    Specification::MoveTest usable_ = [this](Belief belief, Edge move) {
+        const auto found = misses_.find({belief, move.label});
+        return found == misses_.end() || found->second < most_misses;
+    };
+    Specification::Ways tree_;
+    std::size_t done_ = 0;  // of its nodes, which have no fresh move left
+};
+
 }  // namespace
 
 void cover(Specification& specification, Dialogue& dialogue, bool synced, std::uint64_t most_inputs, Budget& budget) {
-    // A way may count on one of several outputs. One that has failed to come this often in a row is given up.
-    constexpr int most_misses = 16;
-    std::map<std::pair<Belief, LabelId>, int> misses;
     Driver driver(specification, dialogue, synced, budget);
-    const auto plan = [&](Belief from) {
-        return specification.way(
-            from, [&](Belief belief, Edge move) { return driver.is_fresh(belief, move); },
-            [&](Belief belief, Edge move) {
-                const auto found = misses.find({belief, move.label});
-                return found == misses.end() || found->second < most_misses;
-            });
-    };
+    Planner planner(specification, driver, synced);
     driver.turn(std::nullopt);
     while (true) {
-        std::optional<std::vector<Edge>> way = plan(driver.belief());
+        std::optional<std::vector<Edge>> way = planner.nearby();
         bool resets = !way;
-        way = resets ? plan(specification.start()) : way;
+        way = resets ? planner.from_start() : way;
         if (!way) {
             break;
         }
@@ -136,10 +179,10 @@ void cover(Specification& specification, Dialogue& dialogue, bool synced, std::u
             for (const Edge move :
                  driver.turn(std::exchange(resets, false) ? std::nullopt : std::optional(next->label))) {
                 if (next != way->end() && move == *next) {
-                    misses.erase({std::exchange(at, move.target), move.label});
+                    planner.note_hit(std::exchange(at, move.target), move.label);
                     ++next;
                 } else if (next != way->end()) {
-                    ++misses[{at, next->label}];
+                    planner.note_miss(at, next->label);
                     next = way->end();
                 }
             }

@@ -9,7 +9,7 @@ namespace lockstep::testing {
 
 // Both throw `Failure` at the first one, and `Stopped` at a limit.
 
-/// Steers to the nearest transition that is not covered, resetting where there is no way on, until none is left that
+/// Steers to a transition that is not covered, resetting where none is near, until none is left that
 /// the program can be brought to take. Sending more than `most_inputs` is a limit.
 void cover(Specification& specification, Dialogue& dialogue, bool synced, std::uint64_t most_inputs, Budget& budget);
 
