@@ -24,6 +24,7 @@ find_package(PkgConfig REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(utf8cpp REQUIRED)
+pkg_check_modules(libcgraph REQUIRED IMPORTED_TARGET libcgraph)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 add_subdirectory(src)

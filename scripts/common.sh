@@ -18,6 +18,7 @@ build_packages=(
     'libabsl-dev:<absl/base/config.h>'
     'libhwy-dev:<hwy/base.h>'
     'libedit-dev:<histedit.h>'
+    'libgraphviz-dev:<graphviz/cgraph.h>'
     'libpugixml-dev:<pugixml.hpp>'
     'libutfcpp-dev:<utf8cpp/utf8.h>'
 )

@@ -21,6 +21,8 @@ lockstep_layer(testing)
 lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 
+target_link_libraries(lockstep_lts PRIVATE PkgConfig::libcgraph)
+
 # Only Highway's headers are used; explore/vector_target.hpp says why.
 target_include_directories(lockstep_explore SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(lockstep_explore PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")

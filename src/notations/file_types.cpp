@@ -10,6 +10,7 @@
 #include "logic/property_parser.hpp"
 #include "lts/aut_reader.hpp"
 #include "lts/graph_system.hpp"
+#include "lts/mealy_file.hpp"
 #include "notations/pedal/load.hpp"
 
 namespace lockstep::notations {
@@ -25,16 +26,25 @@ struct PropertyType {
     std::vector<logic::Property> (*parse)(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics);
 };
 
-Model load_aut(const std::string& path, Budget& budget, Diagnostics& /*diagnostics*/) {
-    const auto graph = std::make_shared<const lts::Graph>(lts::read_aut(path, budget));
+Model as_model(lts::Graph stored) {
+    const auto graph = std::make_shared<const lts::Graph>(std::move(stored));
     const std::shared_ptr<const lts::System> system = lts::as_system(graph);
     return {.semantics = system, .system = system, .graph = graph};
+}
+
+Model load_aut(const std::string& path, Budget& budget, Diagnostics& /*diagnostics*/) {
+    return as_model(lts::read_aut(path, budget));
+}
+
+Model load_mealy(const std::string& path, Budget& budget, Diagnostics& /*diagnostics*/) {
+    return as_model(lts::to_graph(lts::read_mealy(path), budget));
 }
 
 constexpr std::array model_types{
     ModelType{".pedal", [](const std::string& path, Budget&,
                            Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
     ModelType{".aut", load_aut},
+    ModelType{".dot", load_mealy},
 };
 
 constexpr std::array property_types{
