@@ -41,6 +41,7 @@ Answer check_command(Context& context);
 Answer explore_command(Context& context);
 Answer simulate_command(Context& context);
 Answer compare_command(Context& context);
+Answer learn_command(Context& context);
 Answer reduce_command(Context& context);
 Answer test_command(Context& context);
 Answer run_command(Context& context);

@@ -195,6 +195,20 @@ void add_reduce(CLI::App& app, Options& options) {
     add_search_options(command, options);
 }
 
+void add_learn(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "learn", learn_command, "Learn a Mealy machine from a program",
+                                    "  lockstep learn --sut ./handler --sync --inputs inputs.txt -o learned.dot");
+    add_connection(command, options);
+    command.add_option("--inputs", options.inputs, "The inputs to try, one a line")->required()->type_name("FILE");
+    command.add_option("-o,--output", options.output, "Write the last hypothesis as .dot")
+        ->required()
+        ->type_name("FILE");
+    add_quantity(command, "--budget", "N", options.max_inputs, parse_count, "Send at most this many inputs");
+    add_quantity(command, "--effort", "N", options.effort, parse_count,
+                 "Test with this many inputs a transition (default 1000, without --sync 10)");
+    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count, "Stop past this many states");
+}
+
 void add_check(CLI::App& app, Options& options) {
     CLI::App& command = add_command(
         app, options, "check", check_command, "Check properties; by default deadlock freedom and the model's own",
@@ -280,7 +294,8 @@ Options parse_options(std::span<const char* const> arguments) {
     app.require_subcommand(1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
-    for (const auto add : {add_check, add_explore, add_simulate, add_compare, add_reduce, add_test, add_run}) {
+    for (const auto add :
+         {add_check, add_explore, add_simulate, add_compare, add_reduce, add_test, add_learn, add_run}) {
         add(app, options);
     }
     for (CLI::App* command : app.get_subcommands({})) {

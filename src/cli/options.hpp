@@ -45,6 +45,8 @@ struct Options {
     std::optional<std::vector<std::string>> steps;
     std::vector<std::string> loop;
     bool interactive = false;
+    std::string inputs;
+    std::optional<std::uint64_t> effort;
 
     testing::Connection connection;
     std::optional<std::uint64_t> walk;

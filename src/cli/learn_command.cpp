@@ -1,0 +1,109 @@
+#include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <set>
+
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "lts/mealy_file.hpp"
+#include "testing/learn/learn.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+using testing::learn::Outcome;
+
+std::vector<std::string> read_inputs(const std::string& path) {
+    const std::shared_ptr<const Source> source = Source::from_file(path);
+    const std::string_view text = source->text();
+    std::vector<std::string> inputs;
+    std::set<std::string> seen;
+    for (std::size_t begin = 0; begin < text.size();) {
+        const std::size_t end = std::min(text.find('\n', begin), text.size());
+        const std::string_view line = trimmed(text.substr(begin, end - begin));
+        if (!line.empty() && !line.starts_with('#')) {
+            const std::string_view input = trimmed(line.substr(line.starts_with('?') ? 1 : 0));
+            if (input.empty() || input.starts_with('#') || line.starts_with('!')) {
+                throw InputError({source, begin, end}, in_quotes(line) + " cannot be sent as an input",
+                                 "write one input a line");
+            }
+            if (seen.insert(lts::label_key(input)).second) {
+                inputs.emplace_back(input);
+            }
+        }
+        begin = end + 1;
+    }
+    if (inputs.empty()) {
+        throw InputError::in_file(path, "there are no inputs in this file", "write one input a line");
+    }
+    return inputs;
+}
+
+std::string section(std::string_view title, const std::vector<std::string>& lines) {
+    std::string text = fmt::format("{}\n{}", title, lines.empty() ? "  (nothing)\n" : "");
+    for (const std::string& line : lines) {
+        text += fmt::format("  {}\n", printable(line));
+    }
+    return text + '\n';
+}
+
+/// Adds the runs that show the program's fault.
+void show_fault(const Outcome& outcome, const std::string& error_output, Answer& answer) {
+    if (outcome.earlier_trace) {
+        answer.text += section("One run", *outcome.earlier_trace);
+        answer.json.texts("earlier_trace", *outcome.earlier_trace);
+    }
+    answer.text += section(outcome.earlier_trace ? "Another, with the same inputs" : "The last run", outcome.trace);
+    if (!trimmed(error_output).empty()) {
+        answer.text += section("Its error output", absl::StrSplit(error_output, '\n', absl::SkipEmpty()));
+    }
+    answer.json.text("fault", *outcome.fault).texts("trace", outcome.trace).text("error_output", error_output);
+}
+
+}  // namespace
+
+Answer learn_command(Context& context) {
+    const Options& options = context.options;
+    const std::uint64_t usual_effort = options.connection.sync ? 1000 : 10;
+    const testing::learn::Settings settings{.inputs = read_inputs(options.inputs),
+                                            .max_inputs = options.max_inputs,
+                                            .effort = options.effort.value_or(usual_effort),
+                                            .seed = options.seed};
+    if (!absl::EndsWithIgnoreCase(options.output, ".dot")) {
+        throw InputError::in_file(options.output, "a Mealy machine is written for Graphviz", "end the name in .dot");
+    }
+    require_writable(options.output, std::array{options.inputs});
+
+    testing::Program program(options.connection);
+    const Outcome outcome = testing::learn::learn(program, settings, context.budget);
+    const lts::MealyMachine& machine = outcome.machine;
+    lts::write_mealy(machine, options.output);
+
+    Answer answer{.verdict = outcome.fault ? Verdict::fail : outcome.stopped ? Verdict::inconclusive : Verdict::pass};
+    answer.json.count("states", machine.states).count("transitions", machine.transitions.size());
+    answer.json.count("resets", program.resets()).count("symbols", program.inputs());
+    answer.json.flag("consistent", outcome.is_consistent);
+    answer.json.count("tests", outcome.tests).count("test_symbols", outcome.test_inputs);
+    std::string ending = "the hypothesis passed its tests, which is evidence and no proof";
+    if (outcome.fault) {
+        show_fault(outcome, program.error_output(), answer);
+        ending = "the program " + *outcome.fault;
+    } else if (outcome.stopped) {
+        answer.json.text("stopped", *outcome.stopped);
+        ending = "stopped " + *outcome.stopped;
+    }
+    answer.text += fmt::format("{}, {}, from {} and {}; wrote {}\n", counted(machine.states, "state"),
+                               counted(machine.transitions.size(), "transition"), counted(program.inputs(), "input"),
+                               counted(program.resets(), "reset"), printable(options.output));
+    answer.text += outcome.is_consistent
+                       ? fmt::format("It agrees with every run, and then passed {} of {} in all.\n",
+                                     counted(outcome.tests, "random test"), counted(outcome.test_inputs, "input"))
+                       : "It is unfinished and untested: some transitions may be guessed or missing.\n";
+    answer.text += fmt::format("{}: {}\n", context.console.style().verdict(answer.verdict), ending);
+    return answer;
+}
+
+}  // namespace lockstep::cli
