@@ -22,9 +22,13 @@ class ConformanceSearch {
     bool passes_test();
 
   private:
+    using Step = std::pair<State, Input>;
+
+    void find_separators();
     Reply expected(State state, Input input) const;
     Input draw_input(bool by_effect);
-    const Word& separator(State state, State other);
+    Input draw_fresh_input(bool by_effect);
+    bool agrees_on_separator();
     bool agrees_on(Input input);
 
     Teacher& teacher_;
@@ -32,7 +36,10 @@ class ConformanceSearch {
     Random& random_;
     std::vector<std::vector<Word>> effects_;  // for each state, its inputs grouped by reply and target
     std::vector<bool> is_sink_;
-    absl::flat_hash_map<std::pair<State, State>, Word> separators_;
+    std::vector<std::vector<Word>> separators_;  // for each state, words that tell it from the others
+    std::vector<Word> all_separators_;
+    absl::flat_hash_map<std::pair<Step, Input>, std::uint64_t> uses_;
+    Step last_;  // at the start of a test, its state and a number that is no input
     State state_ = 0;
     Node node_ = ObservationTree::root;
 };

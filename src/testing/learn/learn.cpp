@@ -25,8 +25,8 @@ lts::MealyMachine to_machine(const Hypothesis& hypothesis, const Teacher& teache
 
 Outcome learn(Program& program, const Settings& settings, Budget& budget) {
     Teacher teacher(program, settings.inputs, settings.max_inputs, budget);
-    LSharp learner(teacher, budget);
     Random random(settings.seed);
+    LSharp learner(teacher, random, budget);
     Outcome outcome;
     const auto is_accepted = [&](const Hypothesis& hypothesis) {
         ConformanceSearch search(teacher, hypothesis, random);

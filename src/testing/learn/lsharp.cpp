@@ -62,7 +62,8 @@ State state_after(const Hypothesis& hypothesis, std::span<const Input> word) {
 
 }  // namespace
 
-LSharp::LSharp(Teacher& teacher, Budget& budget) : teacher_(teacher), tree_(teacher.tree()), budget_(budget) {
+LSharp::LSharp(Teacher& teacher, Random& random, Budget& budget)
+    : teacher_(teacher), tree_(teacher.tree()), random_(random), budget_(budget) {
     add_state(ObservationTree::root);
 }
 
@@ -166,6 +167,9 @@ void LSharp::identify(const Transition& transition) {
         std::erase_if(suspects, [](Suspect suspect) { return suspect.node == none; });
         const auto differs = [&](Suspect suspect) { return tree_.reply(suspect.node) != tree_.reply(at); };
         has_progressed = std::erase_if(suspects, differs) > 0 || has_progressed;
+    }
+    if (at + 1 == tree_.size()) {  // the program is there, so one more input is a test that needs no way to it
+        teacher_.ask(at, random_.below(tree_.inputs()));
     }
     if (!has_progressed) {
         teacher_.ask(start, *tree_.witness(basis_[transition.candidates[0]], basis_[transition.candidates[1]]));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/budget.hpp"
+#include "base/random.hpp"
 #include "testing/learn/hypothesis.hpp"
 #include "testing/learn/teacher.hpp"
 
@@ -15,7 +16,7 @@ namespace lockstep::testing::learn {
 /// whose *candidates* are the states that it is not apart from. With none left, it joins the basis.
 class LSharp {
   public:
-    LSharp(Teacher& teacher, Budget& budget);
+    LSharp(Teacher& teacher, Random& random, Budget& budget);
 
     /// Asks until each transition has one candidate, and the machine that they make agrees with the whole tree.
     Hypothesis stabilise();
@@ -44,6 +45,7 @@ class LSharp {
 
     Teacher& teacher_;
     const ObservationTree& tree_;
+    Random& random_;
     Budget& budget_;
     std::vector<Node> basis_;
     std::vector<Transition> transitions_;  // by source, then input
