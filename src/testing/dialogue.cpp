@@ -70,7 +70,7 @@ const std::vector<LabelId>& Dialogue::close(bool patiently) {
     turns_.pop_front();
     if (input) {
         run_.inputs.push_back(*input);
-        run_.before_input = run_.belief;
+        run_.before_inputs.push_back(run_.belief);
         take(*input, specification_.after(run_.belief, *input).value());
     } else {
         run_ = {.belief = specification_.start()};

@@ -16,8 +16,8 @@ namespace lockstep::testing {
 struct Failure {
     std::vector<LabelId> inputs;   // since the last reset
     std::vector<LabelId> allowed;  // the same with the outputs, as far as all was well
-    Belief before_input = 0;       // the last one
-    Belief belief = 0;             // in which it went wrong
+    std::vector<Belief> before_inputs;
+    Belief belief = 0;  // in which it went wrong
 
     // For the user
     lts::Trace trace;  // ends with the wrong observation, unless there is a fault

@@ -21,37 +21,61 @@ Inputs shortest_inputs_to(Belief goal, Specification& specification) {
     return inputs;
 }
 
+// In these two, `fails_on` replaces `inputs` when it returns true.
+
+void drop_stretches(const Inputs& inputs, const std::function<bool(const Inputs&)>& fails_on) {
+    for (std::size_t size = std::bit_floor(inputs.size()); size > 0; size /= 2) {
+        for (std::size_t start = 0; start + size <= inputs.size();) {
+            Inputs fewer = inputs;
+            fewer.erase(fewer.begin() + start, fewer.begin() + start + size);
+            start += fails_on(fewer) ? 0 : (size + 1) / 2;
+        }
+    }
+}
+
+/// A press and its release can only go together.
+void drop_a_pair(const Inputs& inputs, const std::function<bool(const Inputs&)>& fails_on) {
+    constexpr std::size_t farthest = 16;
+    for (std::size_t first = 0; first < inputs.size(); ++first) {
+        for (std::size_t second = first + 1; second < std::min(inputs.size(), first + farthest); ++second) {
+            Inputs fewer = inputs;
+            fewer.erase(fewer.begin() + second);
+            fewer.erase(fewer.begin() + first);
+            if (fails_on(fewer)) {
+                return;
+            }
+        }
+    }
+}
+
 }  // namespace
 
 bool shrink(Failure& failure, Specification& specification, Dialogue& dialogue) {
     constexpr int attempts_to_repeat = 3;
     const auto fails_on = [&](const Inputs& inputs) {
+        poll_current_budget();
         std::optional<Failure> again = dialogue.run(inputs);
         if (again) {
             failure = std::move(*again);
         }
         return again.has_value();
     };
-    const Inputs original = failure.inputs;
-    Inputs by_last_input = original;
-    if (!original.empty()) {
-        by_last_input = shortest_inputs_to(failure.before_input, specification);
-        by_last_input.push_back(original.back());
+    const Failure original = failure;
+    bool repeats = fails_on(shortest_inputs_to(original.belief, specification));
+    // The fault may depend on how the program got there, so ever more of the last inputs are kept.
+    for (std::size_t kept = 1; !repeats && kept < original.inputs.size(); kept += 1 + kept / 4) {
+        Inputs inputs = shortest_inputs_to(original.before_inputs[original.inputs.size() - kept], specification);
+        inputs.insert(inputs.end(), original.inputs.end() - kept, original.inputs.end());
+        repeats = fails_on(inputs);
     }
-    bool repeats = fails_on(shortest_inputs_to(failure.belief, specification)) || fails_on(by_last_input);
     for (int attempt = 0; attempt < attempts_to_repeat && !repeats; ++attempt) {
-        repeats = fails_on(original);
+        repeats = fails_on(original.inputs);
     }
 
-    for (std::size_t size = std::bit_floor(failure.inputs.size()); repeats && size > 0;) {
-        const std::size_t before = failure.inputs.size();
-        // Short stretches start anywhere, since a press and its release can only go together.
-        for (std::size_t start = 0; start + size <= failure.inputs.size();) {
-            Inputs fewer = failure.inputs;
-            fewer.erase(fewer.begin() + start, fewer.begin() + start + size);
-            start += fails_on(fewer) ? 0 : size <= 2 ? 1 : size / 2;
-        }
-        size = failure.inputs.size() < before && size == 1 ? 2 : size / 2;
+    for (std::size_t before = SIZE_MAX; repeats && failure.inputs.size() < before;) {
+        before = failure.inputs.size();
+        drop_stretches(failure.inputs, fails_on);
+        drop_a_pair(failure.inputs, fails_on);
     }
     return repeats;
 }
