@@ -1,12 +1,12 @@
 """`lockstep test` against small programs that behave well and badly."""
 
-import os
 import shlex
 import signal
 import socket
 import sys
 import time
 import xml.etree.ElementTree as xml
+from pathlib import Path
 
 from support import ERROR, FAIL, FLUO, INCONCLUSIVE, LOCKSTEP, PASS, PATIENCE, STANDBY, XRAY, Case, lines
 
@@ -144,7 +144,10 @@ class Misbehaviour(ProgramCase):
         self.assertEqual(tester.wait(PATIENCE), INCONCLUSIVE)
 
         def is_running():
-            return os.popen(f"cat /proc/{self.read('pid')}/stat 2>/dev/null").read().rpartition(") ")[2][:1] in ("R", "S")
+            try:
+                return Path(f"/proc/{self.read('pid')}/stat").read_text().rpartition(") ")[2][0] in "RS"
+            except OSError:
+                return False
 
         while is_running() and time.monotonic() < deadline:
             time.sleep(0.01)
