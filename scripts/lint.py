@@ -1,4 +1,4 @@
-"""Checks the C++ in src/ and tests/ with clang-format and clang-tidy, and the Python in bench/ and scripts/ with mypy.
+"""Checks the C++ with clang-format and clang-tidy, and the Python in bench/, examples/ and scripts/ with mypy.
 
 A pass of clang-tidy is remembered in $XDG_CACHE_HOME/lockstep/clang-tidy (by default under ~/.cache), so a file is
 checked again only when it, a header it reads, its flags, the configuration or the tool changes.
@@ -24,9 +24,9 @@ DATABASE = ROOT / "build" / "compile_commands.json"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lockstep" / "clang-tidy"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-CPP_FOLDERS = ("src", "tests")
+CPP_FOLDERS = ("examples", "src", "tests")
 CPP_SUFFIXES = (".cpp", ".cc", ".h", ".hpp")
-PYTHON_FOLDERS = ("bench", "scripts")
+PYTHON_FOLDERS = ("bench", "examples", "scripts")
 
 CLANG_FORMAT = "clang-format-19"
 CLANG_TIDY = "clang-tidy-19"
