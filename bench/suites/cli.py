@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, reduce, temporal
+from suites import explore, reduce, temporal, testing
 
-SUITES = {"explore": explore, "temporal": temporal, "reduce": reduce}
+SUITES = {"explore": explore, "temporal": temporal, "reduce": reduce, "testing": testing}
 
 
 def main() -> int:

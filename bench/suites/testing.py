@@ -1,0 +1,286 @@
+"""The speed of `test`, and how many faults each of its modes finds.
+
+Parts:
+  cover    covering every transition with --sync, against `lockstep run` on the same model, beside
+           that program alone on a file of the very same lines
+  mutants  mutants of examples/xray/handler.pedal, each played by `lockstep run`
+
+Times are medians for whole processes. The CPU time of `test` includes the program's.
+
+`compare` decides which mutants conform. Each of the others meets these modes:
+  default   covers every transition
+  walk      a random walk as long as the default's whole run
+  complete  --complete 0, 1 and so on, until one kills or runs out of time
+Inputs are counted up to the failure, over the mutants killed, and for the complete mode in the run
+that kills. The exit status is 1 if a mutant survives the complete mode.
+
+A MODEL takes the place of the X-ray handler in cover, and is one of:
+  FAMILY:SIZE   conveyor:14 or collimator:2
+  SCRIPT:SIZE   run as `SCRIPT SIZE pedal` to print the model
+  FILE.pedal
+
+Examples:
+  bench/run testing --quick
+  bench/run testing path/to/gen.py:6 --runs 9
+  bench/run testing --part mutants --mode default --mode walk --keep survivors
+"""
+
+import argparse
+import json
+import math
+import random
+import resource
+import shlex
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness import lockstep, measure
+from harness.measure import BenchError, Command, Measurement, OutOfTime
+from harness.table import UNKNOWN, duration, print_notes, print_table, ratio
+from models.mutants import Mutant, mutants
+from models.workload import load
+
+PARTS = ("cover", "mutants")
+MODES = ("default", "walk", "complete")
+HANDLER = Path(__file__).resolve().parents[2] / "examples" / "xray" / "handler.pedal"
+QUICK_MODEL = "conveyor:10"
+QUICK_MUTANTS = 10
+FIRST_LIMIT = 2  # seconds; enough for most mutants
+PASS_OR_FAIL = (0, 1)
+
+
+@dataclass
+class Trial:
+    """What became of a mutant that does not conform."""
+
+    mutant: Mutant
+    wrong_output: bool  # or else it only ignores an input
+    inputs: dict[str, int | None] = field(default_factory=dict)  # by mode; None if it survived
+    depth: int = 0  # the last K of --complete that was tried
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("models", nargs="*", metavar="MODEL")
+    parser.add_argument(
+        "--part",
+        action="append",
+        choices=PARTS,
+        help="run this part; repeatable (default: all, or cover when a MODEL is given)",
+    )
+    parser.add_argument(
+        "--mode",
+        action="append",
+        choices=MODES,
+        help="test the mutants in this mode; repeatable (default: all)",
+    )
+    parser.add_argument(
+        "--mutants", type=_natural, metavar="N", help="draw this many mutants (default: all)"
+    )
+    parser.add_argument(
+        "--seed", type=_natural, default=0, metavar="N", help="for the mutants and the tests"
+    )
+    parser.add_argument(
+        "--limit",
+        type=_natural,
+        default=600,
+        metavar="SECONDS",
+        help="give up when one test takes this long (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="save the mutants that survive a mode"
+    )
+
+
+def run(options: argparse.Namespace, scratch: Path) -> bool:
+    lockstep.binary()
+    parts = options.part or (["cover"] if options.models else PARTS)
+    if "cover" in parts:
+        specs = options.models or [QUICK_MODEL if options.quick else str(HANDLER)]
+        print_table(
+            "Covering every transition with --sync",
+            ["Model", "Transitions", "Inputs", "test", "Program alone", "Ratio", "CPU ratio"],
+            [_cover(spec, options.runs, scratch) for spec in specs],
+        )
+    return "mutants" not in parts or _study(options, scratch)
+
+
+def _cover(spec: str, runs: int, scratch: Path) -> list[str]:
+    workload = load(spec, None, scratch)
+    model, lines = workload.files["pedal"], scratch / "lines.txt"
+    program, file = _player(model), shlex.quote(str(lines))
+    # tee writes to its standard output first, so the file has a line before the program answers it.
+    recorder = shlex.join(["sh", "-c", f"tee /dev/fd/3 3>&1 >{file} | {program}"])
+    inputs = lockstep.count(measure.run(_test(model, recorder)), "inputs")
+    with lines.open(encoding="utf-8") as recorded:
+        if sum(not line.startswith("#") for line in recorded) != inputs:
+            raise BenchError(f"{workload.name}: the recording does not have the {inputs:,} inputs")
+
+    commands = [_test(model, program), ["sh", "-c", f"exec {program} <{file}"]]
+    rounds = [[_with_cpu_time(command) for command in commands] for _ in range(runs)]
+    tested, alone = (measure.summary([run for run, _ in samples]) for samples in zip(*rounds))
+    cpu = [statistics.median(seconds for _, seconds in samples) for samples in zip(*rounds)]
+    coverage = json.loads(tested.output)["coverage"]
+    if coverage["covered"] != coverage["total"] or lockstep.count(tested, "inputs") != inputs:
+        raise BenchError(f"{workload.name}: the timed test is not the recorded, full cover")
+    return [
+        workload.name,
+        f"{coverage['total']:,}",
+        f"{inputs:,}",
+        duration(tested.seconds),
+        duration(alone.seconds),
+        ratio(tested.seconds, alone.seconds),
+        ratio(*cpu),
+    ]
+
+
+def _with_cpu_time(command: Command) -> tuple[Measurement, float]:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    result = measure.run(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return result, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def _study(options: argparse.Namespace, scratch: Path) -> bool:
+    pool = mutants(HANDLER.read_text(encoding="utf-8"), options.seed)
+    wanted = min(options.mutants or (QUICK_MUTANTS if options.quick else len(pool)), len(pool))
+    drawn = sorted(random.Random(options.seed).sample(range(len(pool)), wanted))
+    modes = [mode for mode in MODES if mode in (options.mode or MODES)]
+    seed = ["--seed", str(options.seed)]
+    whole = measure.run(_test(HANDLER, _player(HANDLER), *seed))
+    length = lockstep.count(whole, "inputs")
+    limits = _limits(whole.seconds, options.limit)
+    arguments = {"default": seed, "walk": [*seed, "--walk", str(length)]}
+
+    trials = []
+    for done, index in enumerate(drawn, 1):
+        mutant, file = pool[index], scratch / f"mutant{index}.pedal"
+        file.write_text(mutant.text, encoding="utf-8")
+        wrong_output, conforms = _judge(file)
+        if conforms:
+            continue
+        trial = Trial(mutant, wrong_output)
+        for mode in modes:
+            if mode == "complete":
+                trial.depth, trial.inputs[mode] = _deepen(file, seed, limits)
+            else:
+                trial.inputs[mode] = _kill(file, arguments[mode], limits)
+        trials.append(trial)
+        print(f"bench: mutant {done} of {wanted}: {_fate(trial)}", file=sys.stderr, flush=True)
+        if options.keep and None in trial.inputs.values():
+            options.keep.mkdir(parents=True, exist_ok=True)
+            (options.keep / file.name).write_text(mutant.text, encoding="utf-8")
+
+    _report_modes(
+        f"{wanted} of {len(pool)} mutants. {len(trials)} do not conform, "
+        f"{sum(not trial.wrong_output for trial in trials)} of them only by ignoring an input. "
+        f"Covering the model takes {length:,} inputs.",
+        trials,
+        modes,
+    )
+    _report_kinds([pool[index] for index in drawn], trials, modes)
+    hard = [trial for trial in trials if trial.depth or None in trial.inputs.values()]
+    print_notes([f"{t.mutant.kind}, {t.mutant.description}: {_fate(t)}" for t in hard])
+    return "complete" not in modes or len(_kills(trials, "complete")) == len(trials)
+
+
+def _judge(mutant: Path) -> tuple[bool, bool]:
+    """Whether the mutant can give a wrong output, and whether it conforms as `run` plays it.
+
+    `compare --by ioco` passes a mutant that refuses an input, whereas `run` ignores the input and
+    so is silent where the model answers. Such a mutant lacks one of the model's traces.
+    """
+
+    def holds(left: Path, right: Path, relation: str) -> bool:
+        command = lockstep.command("compare", left, right, "--by", relation, threads=1)
+        return lockstep.verdict(measure.run(command, statuses=PASS_OR_FAIL)) == "pass"
+
+    wrong_output = not holds(mutant, HANDLER, "ioco")
+    return wrong_output, not wrong_output and holds(HANDLER, mutant, "trace-inclusion")
+
+
+def _limits(whole_run: float, most: int) -> list[int]:
+    """Ever longer times for a test, in seconds.
+
+    Shrinking can take far longer than finding the failure, and is not measured here. A time limit
+    cuts it short and keeps the verdict, so each test starts with a low one.
+    """
+    limits = [FIRST_LIMIT, math.ceil(1.5 * whole_run) + FIRST_LIMIT]
+    while limits[-1] < most:
+        limits.append(4 * limits[-1])
+    return [*(limit for limit in limits if limit < most), most]
+
+
+def _kill(mutant: Path, options: Sequence[str], limits: Sequence[int]) -> int | None:
+    """The inputs after which the test fails, if it does."""
+    for limit in limits:
+        command = _test(HANDLER, _player(mutant), *options, "--timeout", f"{limit}s")
+        result = measure.run(command, statuses=lockstep.VERDICT_STATUSES)
+        if (verdict := lockstep.verdict(result)) != "inconclusive":
+            return lockstep.count(result, "inputs") if verdict == "fail" else None
+    raise OutOfTime(f"the test of {mutant.name} had no verdict in {limits[-1]} s")
+
+
+def _deepen(mutant: Path, options: Sequence[str], limits: Sequence[int]) -> tuple[int, int | None]:
+    """The least K for which --complete kills, and its inputs; or the K that ran out of time."""
+    depth = 0
+    try:
+        while (inputs := _kill(mutant, [*options, "--complete", str(depth)], limits)) is None:
+            depth += 1
+    except OutOfTime:
+        return depth, None
+    return depth, inputs
+
+
+def _report_modes(title: str, trials: Sequence[Trial], modes: Sequence[str]) -> None:
+    rows = []
+    for mode in modes:
+        kills = _kills(trials, mode)
+        share = f"{len(kills) / len(trials):.1%}" if trials else UNKNOWN
+        figures = [UNKNOWN] * 3
+        if kills:
+            summary = statistics.median(kills), statistics.fmean(kills), max(kills)
+            figures = [f"{inputs:,.0f}" for inputs in summary]
+        rows.append([mode, str(len(kills)), share, *figures])
+    header = ["Mode", "Killed", "Share", "Median inputs", "Mean inputs", "Most inputs"]
+    print_table(title, header, rows)
+
+
+def _report_kinds(drawn: Sequence[Mutant], trials: Sequence[Trial], modes: Sequence[str]) -> None:
+    rows = []
+    for kind, made in Counter(mutant.kind for mutant in drawn).items():
+        group = [trial for trial in trials if trial.mutant.kind == kind]
+        killed = [len(_kills(group, mode)) for mode in modes]
+        rows.append([kind, *map(str, (made, len(group), *killed))])
+    print_table("Killed, by kind", ["Kind", "Mutants", "Not conforming", *modes], rows)
+
+
+def _kills(trials: Sequence[Trial], mode: str) -> list[int]:
+    return [inputs for trial in trials if (inputs := trial.inputs[mode]) is not None]
+
+
+def _fate(trial: Trial) -> str:
+    def outcome(mode: str, inputs: int | None) -> str:
+        name = f"complete {trial.depth}" if mode == "complete" else mode
+        if inputs is not None:
+            return f"{name} kills after {inputs:,}"
+        return f"{name} runs out of time" if mode == "complete" else f"{name} misses it"
+
+    return "; ".join(outcome(*entry) for entry in trial.inputs.items())
+
+
+def _player(model: Path) -> str:
+    return shlex.join([lockstep.binary(), "run", str(model)])
+
+
+def _test(model: Path, program: str, *options: str) -> Command:
+    return lockstep.command("test", model, "--sut", program, "--sync", *options)
+
+
+def _natural(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number")
+    return int(text)
