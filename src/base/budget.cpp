@@ -21,8 +21,12 @@ thread_local Budget* current_budget = nullptr;
 void catch_signals() {
     struct sigaction action{};  // without SA_RESTART, so that a read from the terminal returns
     action.sa_handler = [](int) { interrupted = true; };
-    sigaction(SIGINT, &action, nullptr);
-    sigaction(SIGTERM, &action, nullptr);
+    for (const int signal : {SIGINT, SIGTERM, SIGQUIT}) {
+        sigaction(signal, &action, nullptr);
+    }
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) {  // as `nohup` leaves it
+        sigaction(SIGHUP, &action, nullptr);
+    }
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
 }

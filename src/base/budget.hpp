@@ -23,7 +23,7 @@ class Stopped : public std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// From now on Ctrl-C and SIGTERM make polling throw `Stopped`, and a failed write returns its error.
+/// From now on Ctrl-C and like signals make polling throw `Stopped`, and a failed write returns its error.
 void catch_signals();
 
 /// Holds one command to its limits, and passes on its progress. Any thread may use it.

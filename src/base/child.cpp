@@ -6,16 +6,58 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
+#include <set>
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 
 namespace lockstep {
+namespace {
+
+void kill_and_reap(pid_t id) {
+    ::kill(id, SIGKILL);
+    while (::waitpid(id, nullptr, 0) < 0 && errno == EINTR) {
+    }
+}
+
+std::set<pid_t> our_children() {
+    std::set<pid_t> children;
+    siginfo_t info{};
+    if (::waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0) {
+        return children;
+    }
+    std::error_code no_such_folder;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc", no_such_folder)) {
+        const auto id = static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
+        if (id > 0 && ::waitid(P_PID, id, &info, WEXITED | WNOHANG | WNOWAIT) == 0) {
+            children.insert(id);
+        }
+    }
+    return children;
+}
+
+/// The children that are not ours to kill as strays: those inherited from the shell that became us, and the live
+/// `Child` objects. From the first call on, Linux hands us each descendant whose parent has ended.
+std::set<pid_t>& known_children() {
+    static std::set<pid_t> known = [] {
+#ifdef __linux__
+        ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+        return our_children();
+    }();
+    return known;
+}
+
+}  // namespace
 
 Descriptor::~Descriptor() {
     if (number_ >= 0) {
@@ -59,6 +101,7 @@ Child::Child(std::vector<std::string> words) {
             fmt::format("cannot start {}: {}", in_quotes(words.front()), std::strerror(problem)),
             "the command is started directly, without a shell");
     };
+    std::set<pid_t>& known = known_children();
     const std::array ours{&input, &output, &errors};
     std::array<Descriptor, 3> theirs;
     for (int stream = 0; stream < 3; ++stream) {
@@ -97,12 +140,20 @@ Child::Child(std::vector<std::string> words) {
     if (problem != 0) {
         throw cannot_start(problem);
     }
+    known.insert(id_);
 }
 
 Child::~Child() {
     ::kill(-id_, SIGKILL);
-    ::kill(id_, SIGKILL);  // it may have left its group
-    while (::waitpid(id_, nullptr, 0) < 0 && errno == EINTR) {
+    kill_and_reap(id_);  // it may have left its group
+    known_children().erase(id_);
+    for (bool has_killed = true; std::exchange(has_killed, false);) {
+        for (const pid_t stray : our_children()) {
+            if (!known_children().contains(stray)) {
+                kill_and_reap(stray);
+                has_killed = true;
+            }
+        }
     }
 }
 

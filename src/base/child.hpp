@@ -33,7 +33,7 @@ class Descriptor {
 std::vector<std::string> split_command(std::string_view command);
 
 /// A running program with pipes for its three streams, whose ends here do not block. It leads a process group of its
-/// own, all of which is killed with it.
+/// own, all of which is killed with it. On Linux so are descendants that have left the group. One thread only.
 class Child {
   public:
     /// Throws `InputError` if it cannot be started.

@@ -44,6 +44,7 @@ Answer compare_command(Context& context);
 Answer learn_command(Context& context);
 Answer reduce_command(Context& context);
 Answer test_command(Context& context);
+Answer suite_command(Context& context);
 Answer run_command(Context& context);
 
 }  // namespace lockstep::cli

@@ -27,7 +27,8 @@ std::string evidence_path(const logic::Findings& findings, std::size_t i, const 
     return std::filesystem::path(options.evidence) / (has_name ? property.name : fmt::format("property-{}", i + 1));
 }
 
-/// A trace of a relabelled model replays only with the same options.
+}  // namespace
+
 std::string as_options(const lts::Relabelling& relabelling) {
     std::string text;
     for (const auto& [old_name, new_name] : relabelling.renamed) {
@@ -40,8 +41,6 @@ std::string as_options(const lts::Relabelling& relabelling) {
     }
     return text;
 }
-
-}  // namespace
 
 std::string trace_options(const lts::Trace& trace, std::optional<std::size_t> loop, std::string saved) {
     constexpr std::size_t longest_command = 4000;

@@ -1,168 +1,31 @@
 #include "cli/options.hpp"
 
 #include <fmt/core.h>
-#include <CLI/CLI.hpp>
 
 #include "base/diagnostic.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/quantities.hpp"
-#include "lts/label_parts.hpp"
+#include "cli/option_groups.hpp"
 
 namespace lockstep::cli {
 namespace {
-
-constexpr unsigned max_threads = 1024;
-
-template <class Field, class Parse>
-void add_quantity(CLI::App& app, const std::string& name, const char* type, Field& field, Parse parse,
-                  const char* help) {
-    app.add_option_function<std::string>(
-           name, [name, &field, parse](const std::string& text) { field = parse(name, text); }, help)
-        ->type_name(type)
-        ->group("Limits");
-}
-
-/// A command with the options that all of them have.
-CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer (*command)(Context&),
-                      const char* summary, const char* examples) {
-    CLI::App& sub = *app.add_subcommand(name, summary);
-    sub.callback([&options, command] { options.command = command; });
-    sub.footer(fmt::format("Examples:\n{}\n\nExit status: 0 pass, 1 fail, 2 error, 3 inconclusive.", examples));
-    sub.add_flag("--json", options.json, "Print one JSON object instead of text");
-    sub.add_option("--seed", options.seed, "Seed for random choices (default 0)")
-        ->check([](const std::string& seed) { return seed.starts_with('-') ? "a seed is not negative" : ""; })
-        ->type_name("N");
-    add_quantity(sub, "--timeout", "TIME", options.limits.timeout, parse_time, "Stop after this long, as in 10s or 5m");
-    add_quantity(sub, "--max-memory", "SIZE", options.limits.max_memory, parse_size,
-                 "Stop at this much memory, as in 4G (default: most of what is free)");
-    return sub;
-}
-
-void add_model(CLI::App& command, Options& options) {
-    command.add_option("MODEL", options.model, "The model")->required()->type_name("");
-}
-
-void add_search_options(CLI::App& command, Options& options) {
-    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
-                 "Stop past this many states, as in 1000 or 2M");
-    command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
-        ->check(CLI::Range(1U, max_threads).description(""))
-        ->type_name("N");
-    command
-        .add_option_function<std::string>(
-            "--engine",
-            [](const std::string& engine) {
-                if (engine != "explicit") {
-                    throw InputError::in_usage(fmt::format("the engine {} is not supported", in_quotes(engine)),
-                                               "the only engine is 'explicit'");
-                }
-            },
-            "How to search: explicit")
-        ->type_name("NAME");
-}
-
-/// An option whose value is a list with commas, and that may be repeated.
-void add_list(CLI::App& command, const std::string& name, const char* type, const char* help,
-              const std::function<void(std::string_view)>& take) {
-    command.add_option(name)->description(help)->type_name(type)->take_all()->each(
-        [name, take](const std::string& list) {
-            for (const std::string_view item : lts::split_outside_brackets(list, ',')) {
-                if (item.empty()) {
-                    throw InputError::in_usage(name + " has an empty name", "separate names by single commas");
-                }
-                take(item);
-            }
-        });
-}
-
-void add_relabelling(CLI::App& command, Options& options) {
-    add_list(
-        command, "--rename", "OLD=NEW,...", "Respell these labels, actions or arguments",
-        [&options](std::string_view item) {
-            const std::vector<std::string_view> names = lts::split_outside_brackets(item, '=');
-            if (names.size() != 2 || names[0].empty() || names[1].empty()) {
-                throw InputError::in_usage("--rename needs OLD=NEW, not " + in_quotes(item),
-                                           "for example --rename None=NONE");
-            }
-            if (options.relabelling.renamed.try_emplace(std::string(names[0]), names[1]).first->second != names[1]) {
-                throw InputError::in_usage("--rename has two new names for " + in_quotes(names[0]), "keep one");
-            }
-        });
-    add_list(command, "--hide", "NAME,...", "Make these actions internal",
-             [&options](std::string_view name) { options.relabelling.hidden.emplace(name); });
-    add_list(command, "--keep", "NAME,...", "Make all actions but these internal",
-             [&options](std::string_view name) { options.relabelling.kept.emplace(name); });
-}
 
 /// `--by`, for the first `count` relations.
 void add_relation(CLI::App& command, Options& options, std::size_t count) {
     const std::vector<std::string> names(equivalence::relation_names.begin(),
                                          equivalence::relation_names.begin() + count);
     const auto choose = [&options, names](const std::string& name) {
-        const auto found = std::ranges::find(names, name);
-        if (found == names.end()) {
-            const std::string choices = "choose " + listed(names, "or");
-            const bool is_refinement = std::ranges::count(equivalence::relation_names, name) > 0;
-            throw is_refinement
-                ? InputError::in_usage(in_quotes(name) + " is a refinement, not an equivalence", choices)
-                : InputError::in_usage("unknown relation " + in_quotes(name), suggestion(name, names, choices));
+        if (std::ranges::count(std::span(equivalence::relation_names).subspan(names.size()), name) > 0) {
+            throw InputError::in_usage(in_quotes(name) + " is a refinement, not an equivalence",
+                                       "choose " + listed(names, "or"));
         }
-        options.relation = static_cast<equivalence::Relation>(found - names.begin());
+        options.relation = static_cast<equivalence::Relation>(
+            choice_among(std::span(equivalence::relation_names).first(names.size()), name, "relation"));
     };
     command.add_option_function<std::string>("--by", choose, "One of " + listed(names, "or"))
         ->required()
         ->type_name("RELATION");
-}
-
-void add_outputs(CLI::App& command, Options& options) {
-    add_list(command, "--outputs", "NAME,...", "For ioco: the outputs among the actions without a direction",
-             [&options](std::string_view name) { options.outputs.emplace(name); });
-}
-
-/// `--trace` and `--steps`; returns the latter.
-CLI::Option* add_trace(CLI::App& command, Options& options) {
-    CLI::Option* const trace =
-        command.add_option("--trace", options.trace, "Replay this file, which has a label a line")->type_name("FILE");
-    const auto keep = [&options](const std::vector<std::string>& steps) { options.steps = steps; };
-    return command.add_option_function<std::vector<std::string>>("--steps", keep, "Replay these labels")
-        ->excludes(trace)
-        ->type_name("LABEL");
-}
-
-void add_connection(CLI::App& command, Options& options) {
-    testing::Connection& connection = options.connection;
-    CLI::Option_group& program = *command.add_option_group("Program");
-    program.add_option("--sut", connection.command, "The command that starts the program")->type_name("CMD");
-    program.add_option("--connect", connection.address, "Speak to it over TCP")->type_name("HOST:PORT");
-    program.require_option(1, 2);
-    command.add_flag("--sync", connection.sync, "It answers #sync and #reset");
-    add_quantity(command, "--startup-timeout", "TIME", connection.startup, parse_time,
-                 "Wait this long for it to start (default 10s)");
-    add_quantity(command, "--answer-timeout", "TIME", connection.answer, parse_time,
-                 "Wait this long for an answer that is due (default 5s)");
-    add_quantity(command, "--silence-timeout", "TIME", connection.silence, parse_time,
-                 "Without --sync, take this long as silence (default 200ms)");
-}
-
-void add_test(CLI::App& app, Options& options) {
-    CLI::App& command = add_command(app, options, "test", test_command, "Test a running program against the model",
-                                    "  lockstep test handler.pedal --sut './handler --adapter' --sync");
-    add_model(command, options);
-    add_connection(command, options);
-    add_outputs(command, options);
-    add_quantity(command, "--max-inputs", "N", options.max_inputs, parse_count, "Stop after this many inputs");
-    const auto choose_walk = [&options](const std::string& text) { options.walk = parse_count("--walk", text); };
-    command
-        .add_option_function<std::string>("--walk", choose_walk,
-                                          "Send N random inputs instead of covering every transition")
-        ->excludes(add_trace(command, options), "--trace")
-        ->type_name("N");
-    command.add_option("--save-trace", options.save_trace, "Save a failure, to replay it with --trace")
-        ->type_name("FILE");
-    command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
-    add_search_options(command, options);
 }
 
 void add_compare(CLI::App& app, Options& options) {
@@ -193,20 +56,6 @@ void add_reduce(CLI::App& app, Options& options) {
     add_relabelling(command, options);
     command.add_option("-o,--output", options.output, "Write it as .aut or .dot")->type_name("FILE");
     add_search_options(command, options);
-}
-
-void add_learn(CLI::App& app, Options& options) {
-    CLI::App& command = add_command(app, options, "learn", learn_command, "Learn a Mealy machine from a program",
-                                    "  lockstep learn --sut ./handler --sync --inputs inputs.txt -o learned.dot");
-    add_connection(command, options);
-    command.add_option("--inputs", options.inputs, "The inputs to try, one a line")->required()->type_name("FILE");
-    command.add_option("-o,--output", options.output, "Write the last hypothesis as .dot")
-        ->required()
-        ->type_name("FILE");
-    add_quantity(command, "--budget", "N", options.max_inputs, parse_count, "Send at most this many inputs");
-    add_quantity(command, "--effort", "N", options.effort, parse_count,
-                 "Test with this many inputs a transition (default 1000, without --sync 10)");
-    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count, "Stop past this many states");
 }
 
 void add_check(CLI::App& app, Options& options) {
@@ -295,7 +144,7 @@ Options parse_options(std::span<const char* const> arguments) {
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
     for (const auto add :
-         {add_check, add_explore, add_simulate, add_compare, add_reduce, add_test, add_learn, add_run}) {
+         {add_check, add_explore, add_simulate, add_compare, add_reduce, add_test, add_suite, add_learn, add_run}) {
         add(app, options);
     }
     for (CLI::App* command : app.get_subcommands({})) {

@@ -11,6 +11,7 @@
 #include "equivalence/relation.hpp"
 #include "lts/relabelling.hpp"
 #include "testing/connection.hpp"
+#include "testing/measure.hpp"
 
 namespace lockstep::cli {
 
@@ -49,7 +50,12 @@ struct Options {
     std::optional<std::uint64_t> effort;
 
     testing::Connection connection;
+    testing::Measure measure = testing::Measure::transitions;
     std::optional<std::uint64_t> walk;
+    std::optional<std::size_t> extra_states;
+    std::string suite;
+    std::optional<std::string> only;
+    bool keep_going = false;
     std::uint64_t max_inputs = UINT64_MAX;
 };
 

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include <array>
+
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/evidence_files.hpp"
+#include "lts/graph_file.hpp"
 #include "report/test_report.hpp"
 #include "testing/tester.hpp"
 
@@ -28,36 +31,97 @@ std::string connection_options(const Options& options) {
     return text;
 }
 
-}  // namespace
-
-Answer test_command(Context& context) {
-    const Options& options = context.options;
-    const notations::Model model = context.load(options.model);
-    for (const std::string& path : {options.save_trace, options.junit}) {
-        if (!path.empty()) {
-            require_writable(path, {&options.model, 1});
-        }
+testing::Suite suite_to_run(const Options& options) {
+    testing::Suite suite = testing::read_suite(Source::from_file(options.suite));
+    if (options.only) {
+        std::erase_if(suite.tests,
+                      [&](const testing::Suite::Test& test) { return test.name().text() != options.only; });
     }
-    testing::TestPlan plan{options.connection, options.outputs,    options.walk,
-                           std::nullopt,       options.max_inputs, options.seed};
+    if (suite.tests.empty()) {
+        throw InputError::in_file(options.suite,
+                                  "there is no test" + (options.only ? " named " + in_quotes(*options.only) : ""),
+                                  "a test starts with the line 'test NAME'");
+    }
+    return suite;
+}
+
+testing::TestPlan plan_of(const Options& options) {
+    testing::TestPlan plan{.connection = options.connection,
+                           .outputs = options.outputs,
+                           .measure = options.measure,
+                           .walk = options.walk,
+                           .extra_states = options.extra_states,
+                           .is_model_from_suite = options.model.empty(),
+                           .keeps_going = options.keep_going,
+                           .wants_picture = !options.save_graph.empty(),
+                           .most_inputs = options.max_inputs,
+                           .seed = options.seed};
     if (options.steps || !options.trace.empty()) {
         plan.trace = lts::labels_in(options.steps ? Source::from_text("--steps", lts::spell_trace(*options.steps))
                                                   : Source::from_file(options.trace));
     }
+    if (!options.suite.empty()) {
+        plan.suite = suite_to_run(options);
+    } else if (options.model.empty()) {
+        throw InputError::in_usage("MODEL is required", "only --suite can do without one");
+    }
+    return plan;
+}
+
+void prepare_outputs(const Options& options) {
+    const std::array inputs{options.model, options.suite};
+    for (const std::string& path : {options.save_trace, options.junit, options.save_graph}) {
+        if (!path.empty()) {
+            require_writable(path, inputs);
+        }
+    }
+    if (!options.save_graph.empty()) {
+        lts::require_graph_path(options.save_graph);
+        if (options.measure != testing::Measure::transitions) {
+            throw InputError::in_usage("--save-graph shows the coverage of transitions", "leave out --cover");
+        }
+    }
+}
+
+/// Saves the first finding's trace, if the options ask for that.
+std::string replay_of(const testing::TestOutcome& outcome, std::size_t number, const Options& options) {
+    const testing::Failure& failure = outcome.findings[number].failure;
+    const lts::Trace allowed(failure.trace.begin(), failure.trace.end() - (failure.fault.empty() ? 1 : 0));
+    const std::string saved = number == 0 ? options.save_trace : "";
+    if (!saved.empty()) {
+        write_file(saved, lts::spell_trace(allowed));
+    }
+    const std::string command = shell_word(options.program) + " test";
+    if (options.model.empty()) {
+        const auto test = std::ranges::find(outcome.tests, std::optional(number), &testing::SuiteResult::finding);
+        return fmt::format("{}{} --suite {} --only={}", command, connection_options(options), shell_path(options.suite),
+                           shell_word(test->name.text()));
+    }
+    return fmt::format("{} {}{}{}{} {}", command, shell_path(options.model), as_options(options.relabelling),
+                       connection_options(options), testing::needs_state_space(options.measure) ? "" : " --cover rules",
+                       trace_options(allowed, std::nullopt, saved));
+}
+
+}  // namespace
+
+Answer test_command(Context& context) {
+    const Options& options = context.options;
+    const testing::TestPlan plan = plan_of(options);
+    const notations::Model model =
+        plan.is_model_from_suite ? testing::model_of(*plan.suite, context.budget) : context.load_relabelled();
+    prepare_outputs(options);
     const testing::TestOutcome outcome = testing::test(model, plan, context.budget, context.diagnostics);
 
-    report::TestReport report{options.model, *model.semantics, outcome, !plan.walk && !plan.trace};
-    if (const auto& failure = outcome.failure) {
-        const lts::Trace allowed(failure->trace.begin(), failure->trace.end() - (failure->fault.empty() ? 1 : 0));
-        if (!options.save_trace.empty()) {
-            write_file(options.save_trace, lts::spell_trace(allowed));
-        }
-        report.replay =
-            fmt::format("{} test {}{} {}", shell_word(options.program), shell_path(options.model),
-                        connection_options(options), trace_options(allowed, std::nullopt, options.save_trace));
+    report::TestReport report{plan.is_model_from_suite ? options.suite : options.model, *model.semantics, outcome};
+    for (std::size_t number = 0; number < outcome.findings.size(); ++number) {
+        report.replays.push_back(replay_of(outcome, number, options));
     }
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));
+    }
+    if (outcome.picture) {
+        Budget unspent;
+        until_stopped([&] { lts::write_graph(*outcome.picture, options.save_graph, unspent); });
     }
     return options.json ? Answer{outcome.verdict(), {}, report.json()}
                         : Answer{outcome.verdict(), report.text(context.console.style())};

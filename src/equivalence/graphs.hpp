@@ -15,7 +15,7 @@ using lts::Edge;
 using lts::Graph;
 using lts::StateId;
 
-/// A graph with one or two initial states.
+/// A graph with initial states, of which there are mostly one or two.
 struct Rooted {
     Graph graph;
     std::vector<StateId> roots;

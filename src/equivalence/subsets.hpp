@@ -23,7 +23,7 @@ class Subsets {
     using Id = std::uint32_t;
 
     /// With `weak`, a set has all that its members reach by internal steps, and those are not edges.
-    Subsets(Unfolding& system, bool weak, Budget& budget) : system_(system), weak_(weak), budget_(budget) {}
+    Subsets(EdgeSource& system, bool weak, Budget& budget) : system_(system), weak_(weak), budget_(budget) {}
 
     Id set_of(std::vector<StateId> states);
 
@@ -47,7 +47,7 @@ class Subsets {
 
     Id intern(std::vector<StateId>& states);
 
-    Unfolding& system_;
+    EdgeSource& system_;
     bool weak_;
     Budget& budget_;
     SpanTable<StateId> sets_;

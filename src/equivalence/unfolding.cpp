@@ -44,33 +44,11 @@ void Unfolding::deepen() {
     }
 }
 
-/// Depth first: as soon as one state on the path is found to diverge, they all do.
 bool Unfolding::diverges(StateId state) {
-    const auto status = [&](StateId id) -> Divergence& {
-        divergence_.grow(graph_.states());
-        return divergence_[id];
-    };
-    std::vector<std::pair<StateId, std::size_t>> path;
-    for (StateId next = state; status(state) < Divergence::yes;) {
-        checkpoint();
-        if (status(next) == Divergence::unknown) {
-            status(next) = Divergence::being_tried;
-            path.emplace_back(next, 0);
-        } else if (status(next) != Divergence::no) {
-            for (const auto& [member, tried] : path) {
-                status(member) = Divergence::yes;
-            }
-            break;
-        }
-        auto& [top, tried] = path.back();
-        if (const std::span<const Edge> out = edges(top); tried < out.size() && out[tried].label == tau) {
-            next = out[tried++].target;
-        } else {
-            status(next = top) = Divergence::no;
-            path.pop_back();
-        }
-    }
-    return status(state) == Divergence::yes;
+    return divergence_.start_at(state, [&](StateId from, std::size_t i) {
+        const std::span<const Edge> out = edges(from);
+        return i < out.size() && out[i].label == tau ? std::optional(out[i].target) : std::nullopt;
+    });
 }
 
 }  // namespace lockstep::equivalence

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/budget.hpp"
+#include "equivalence/endless.hpp"
 #include "equivalence/graphs.hpp"
 #include "explore/search.hpp"
 #include "notations/model.hpp"
@@ -14,15 +15,23 @@ namespace lockstep::equivalence {
 /// The state spaces of the models side by side, in their joint labels. Throws `Stopped` at a limit.
 Rooted whole_graph(const std::vector<const notations::Model*>& models, const JointLabels& labels, Budget& budget);
 
+/// A state space whose edges are worked out on demand.
+class EdgeSource {
+  public:
+    virtual ~EdgeSource() = default;
+
+    /// Sorted by label. The span lasts until the next call.
+    virtual std::span<const Edge> edges(StateId state) = 0;
+};
+
 /// A state space that is explored only as deep as it is asked about.
-class Unfolding {
+class Unfolding final : public EdgeSource {
   public:
     /// The model is number `index` of those that the labels were joined from.
     Unfolding(const notations::Model& model, const JointLabels& labels, std::size_t index, Budget& budget);
     Unfolding(Graph finished, Budget& budget) : graph_(std::move(finished)), budget_(budget) {}
 
-    /// The span lasts until the next call.
-    std::span<const Edge> edges(StateId state) {
+    std::span<const Edge> edges(StateId state) override {
         while (state >= graph_.expanded()) [[unlikely]] {
             deepen();
         }
@@ -36,15 +45,13 @@ class Unfolding {
     bool diverges(StateId state);
 
   private:
-    enum class Divergence : std::uint8_t { unknown, being_tried, yes, no };
-
     void deepen();
 
     Graph graph_;
     Budget& budget_;
     std::unique_ptr<explore::Search> search_;
     std::span<const LabelId> new_label_;
-    BigArray<Divergence> divergence_;
+    EndlessPaths divergence_;
 };
 
 }  // namespace lockstep::equivalence

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "report/coverage_report.hpp"
 #include "report/fields.hpp"
 #include "report/junit.hpp"
 #include "report/text.hpp"
@@ -26,61 +27,82 @@ std::string what_went_wrong(const testing::Failure& failure) {
 }
 
 std::string coverage(const TestOutcome& outcome) {
-    return fmt::format("covered {} of {}, with {} in {}", format_count(outcome.covered),
-                       counted(outcome.total, "transition"), counted(outcome.inputs, "input"),
+    return fmt::format("covered {}, with {} in {}", describe(outcome.coverage), counted(outcome.inputs, "input"),
                        counted(outcome.resets, "run"));
 }
 
-std::string gap_line(const TestOutcome::Gap& gap, const char* why) {
-    return gap.transitions == 0 ? ""
-                                : fmt::format("Not covered: {}, {}: {}.\n", counted(gap.transitions, "transition"), why,
-                                              printable(listed(gap.labels, "and")));
-}
+bool is_left_early(const testing::SuiteResult& test) { return !test.finding && !test.is_whole; }
 
-Json gap_json(const TestOutcome::Gap& gap) {
-    Json json;
-    json.count("transitions", gap.transitions).texts("labels", gap.labels);
-    return json;
+std::string suite_line(const TestOutcome& outcome) {
+    const auto failed = std::ranges::count_if(outcome.tests, [](const auto& test) { return test.finding.has_value(); });
+    const auto left = std::ranges::count_if(outcome.tests, is_left_early);
+    return fmt::format("Ran {}{}{}.\n", counted(outcome.tests.size(), "test"),
+                       failed == 0 ? "" : fmt::format("; {} failed", format_count(failed)),
+                       left == 0 ? "" : fmt::format("; {} ended early at another allowed answer", format_count(left)));
 }
 
 }  // namespace
 
+std::string TestReport::finding_text(std::size_t number, const Style& style) const {
+    const testing::Finding& finding = outcome.findings[number];
+    std::string title = finding.is_flaky ? "A flaky failure, which did not come again" : "A failure";
+    title += finding.times > 1 ? ", seen " + counted(finding.times, "time") : "";
+    std::string text = style.bold(title) + "\n" + describe_steps(finding.run, 0, semantics, style) + "  " +
+                       what_went_wrong(finding.failure) + "\n";
+    if (const std::string errors(trimmed(finding.failure.error_output)); !errors.empty()) {
+        text += "  Its last error output:\n";
+        for (const std::string& line : std::vector<std::string>(absl::StrSplit(errors, '\n'))) {
+            text += "    " + printable(trimmed(line)) + "\n";
+        }
+    }
+    text += finding.stopped ? "  Shrinking it stopped " + *finding.stopped + ".\n" : "";
+    return text + "  Replay: " + replays[number] + "\n\n";
+}
+
 std::string TestReport::text(const Style& style) const {
     std::string text;
-    if (const auto& failure = outcome.failure) {
-        text = style.bold(outcome.is_flaky ? "A flaky failure, which did not come again" : "A failure") + "\n";
-        text += describe_steps(outcome.run, 0, semantics, style) + "  " + what_went_wrong(*failure) + "\n";
-        if (!trimmed(failure->error_output).empty()) {
-            text += "  Its last error output:\n";
-            for (const std::string& line :
-                 std::vector<std::string>(absl::StrSplit(std::string(trimmed(failure->error_output)), '\n'))) {
-                text += "    " + printable(trimmed(line)) + "\n";
-            }
-        }
-        text += outcome.stopped ? "  Shrinking it stopped " + *outcome.stopped + ".\n" : "";
-        text += "  Replay: " + replay + "\n\n";
-    } else if (aimed_at_coverage && !outcome.stopped) {
-        text = gap_line(outcome.never_at_rest, "whose input would cross an output or an internal step") +
-               gap_line(outcome.not_reached, "where the program always chose another way");
+    for (std::size_t number = 0; number < outcome.findings.size(); ++number) {
+        text += finding_text(number, style);
     }
-    const std::string stop = outcome.verdict() == Verdict::inconclusive ? "stopped " + *outcome.stopped + "; " : "";
+    text += outcome.findings.empty() ? describe_gaps(outcome.coverage) : "";
+    text += outcome.guarantee ? describe(*outcome.guarantee) : "";
+    text += outcome.tests.empty() ? "" : suite_line(outcome);
+    const std::string stop = outcome.stopped ? "stopped " + *outcome.stopped + "; " : "";
     return fmt::format("{}{}: {}{}\n", text, style.verdict(outcome.verdict()), stop, coverage(outcome));
 }
 
+Json TestReport::finding_json(std::size_t number) const {
+    const testing::Finding& finding = outcome.findings[number];
+    const testing::Failure& failure = finding.failure;
+    Json json = to_json(finding.run, semantics);
+    json.texts("trace", failure.trace).texts("expected", failure.expected);
+    failure.fault.empty() ? json.null("fault") : json.text("fault", failure.fault);
+    json.text("error_output", failure.error_output).flag("flaky", finding.is_flaky).count("times", finding.times);
+    json.text("replay", replays[number]);
+    return json;
+}
+
 Json TestReport::json() const {
-    Json covered;
-    covered.count("covered", outcome.covered).count("total", outcome.total);
-    covered.object("never_at_rest", gap_json(outcome.never_at_rest))
-        .object("not_reached", gap_json(outcome.not_reached));
     Json json;
-    json.object("coverage", std::move(covered))
-        .count("inputs", outcome.inputs)
-        .count("resets", outcome.resets)
-        .null("trace");
-    if (const auto& failure = outcome.failure) {
-        json.merge(to_json(outcome.run, semantics)).texts("trace", failure->trace).texts("expected", failure->expected);
-        failure->fault.empty() ? json.null("fault") : json.text("fault", failure->fault);
-        json.text("error_output", failure->error_output).flag("flaky", outcome.is_flaky).text("replay", replay);
+    json.object("coverage", to_json(outcome.coverage)).count("inputs", outcome.inputs).count("resets", outcome.resets);
+    std::vector<Json> failures;
+    for (std::size_t number = 0; number < outcome.findings.size(); ++number) {
+        failures.push_back(finding_json(number));
+    }
+    failures.empty() ? json.null("trace") : json.merge(failures.front());
+    json.objects("failures", std::move(failures));
+    if (outcome.guarantee) {
+        json.object("complete", to_json(*outcome.guarantee));
+    }
+    std::vector<Json> results;
+    for (const testing::SuiteResult& test : outcome.tests) {
+        results.emplace_back()
+            .text("name", test.name.text())
+            .text("verdict", name_of(test.finding ? Verdict::fail : Verdict::pass))
+            .flag("ended_early", is_left_early(test));
+    }
+    if (!results.empty()) {
+        json.objects("results", std::move(results));
     }
     if (outcome.stopped) {
         json.text("reason", "stopped " + *outcome.stopped);
@@ -89,13 +111,27 @@ Json TestReport::json() const {
 }
 
 std::string TestReport::junit(double seconds) const {
-    const TestCase only{"conformance",
-                        {},
-                        outcome.verdict(),
-                        outcome.failure ? what_went_wrong(*outcome.failure) : "stopped " + outcome.stopped.value_or(""),
-                        text({}),
-                        coverage(outcome)};
-    return junit_suite(model, {&only, 1}, seconds);
+    const auto failed = [&](std::string name, const Location& place, std::size_t number) {
+        return TestCase{std::move(name), place, Verdict::fail, what_went_wrong(outcome.findings[number].failure),
+                        finding_text(number, {})};
+    };
+    std::vector<TestCase> cases;
+    for (const testing::SuiteResult& test : outcome.tests) {
+        const std::string name = printable(test.name.text());
+        cases.push_back(test.finding ? failed(name, test.name, *test.finding) : TestCase{name, test.name});
+        cases.back().output = is_left_early(test) ? "ended early at another allowed answer" : "";
+    }
+    for (std::size_t number = 0; outcome.tests.empty() && number < outcome.findings.size(); ++number) {
+        cases.push_back(failed(number == 0 ? "conformance" : fmt::format("conformance {}", number + 1), {}, number));
+    }
+    if (cases.empty() || outcome.stopped) {
+        cases.push_back({cases.empty() ? "conformance" : "the rest",
+                         {},
+                         outcome.stopped ? Verdict::inconclusive : Verdict::pass,
+                         "stopped " + outcome.stopped.value_or("")});
+    }
+    cases.back().output += (cases.back().output.empty() ? "" : "\n") + coverage(outcome);
+    return junit_suite(model, cases, seconds);
 }
 
 }  // namespace lockstep::report

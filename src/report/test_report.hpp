@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "report/json.hpp"
 #include "report/style.hpp"
@@ -13,13 +14,14 @@ struct TestReport {
     std::string model;
     const lts::System& semantics;
     const testing::TestOutcome& outcome;
-    bool aimed_at_coverage = true;
-
-    std::string replay;  // the command that tests a failure's trace alone
+    std::vector<std::string> replays;  // for each finding, the command that tests it alone
 
     std::string text(const Style& style) const;
     Json json() const;
     std::string junit(double seconds) const;
+
+    std::string finding_text(std::size_t number, const Style& style) const;
+    Json finding_json(std::size_t number) const;
 };
 
 }  // namespace lockstep::report

@@ -1,21 +1,24 @@
 #include "testing/dialogue.hpp"
 
 #include "base/text.hpp"
+#include "testing/crossing.hpp"
 
 namespace lockstep::testing {
 
-Dialogue::Dialogue(Specification& specification, Program& program)
-    : specification_(specification), program_(program), covered_(specification.graph().transitions()) {}
-
-void Dialogue::open(std::optional<LabelId> input) {
-    input ? program_.send(specification_.line(*input)) : program_.reset();
-    turns_.push_back(input);
+void Dialogue::open(LabelId opening) {
+    if (opening == restart) {
+        program_.reset();
+    } else if (opening != listen) {
+        program_.send(specification_.line(opening));
+    }
+    turns_.push_back(opening);
 }
 
-void Dialogue::take(LabelId label, Belief next) {
-    specification_.for_each_transition(run_.belief, label, [&](std::uint64_t number) { covered_[number] = true; });
+void Dialogue::take(LabelId label) {
+    const Belief next = specification_.after(run_.belief, label).value();
     if (label != delta || next != run_.belief) {
         run_.allowed.push_back(label);
+        steps_.push_back({run_.belief, {label, next}});
     }
     run_.belief = next;
 }
@@ -28,12 +31,8 @@ void Dialogue::fail(std::string observation, std::string fault) {
     if (fault.empty()) {
         failure.trace.push_back(std::move(observation));
     }
-    if (specification_.is_at_rest(run_.belief)) {
-        failure.expected = {specification_.text(delta)};
-    } else {
-        for (const Edge move : specification_.moves(run_.belief)) {
-            failure.expected.push_back(specification_.text(move.label));
-        }
+    for (const Edge move : specification_.observations(run_.belief)) {
+        failure.expected.push_back(specification_.text(move.label));
     }
     failure.fault = std::move(fault);
     failure.error_output = program_.error_output();
@@ -42,54 +41,119 @@ void Dialogue::fail(std::string observation, std::string fault) {
     throw failure;
 }
 
-void Dialogue::observe(bool patiently) {
+/// Takes at least one observation.
+void Dialogue::observe(Patience patience) {
     using Output = Program::Output;
-    observed_.clear();
-    while (observed_.empty() || observed_.back() != delta) {
+    for (bool is_first = true; is_first || !specification_.is_restless(run_.belief); is_first = false) {
         const std::optional<Belief> silent = specification_.after(run_.belief, delta);
+        has_waited_ =
+            silent != run_.belief || patience == Patience::always || (patience == Patience::first && is_first);
         std::optional<std::string> line;
         try {
-            line = program_.next_output(!silent                               ? Output::due
-                                        : silent == run_.belief && !patiently ? Output::ruled_out
-                                                                              : Output::possible);
+            line = program_.next_output(!silent ? Output::due : has_waited_ ? Output::possible : Output::ruled_out);
         } catch (const ProgramFault& fault) {
             fail({}, fault.what());
         }
         const std::optional<LabelId> label = line ? specification_.find(*line, lts::Direction::output) : delta;
-        const std::optional<Belief> next = label ? specification_.after(run_.belief, *label) : std::nullopt;
-        if (!next) {
+        if (!label || !specification_.after(run_.belief, *label)) {
             fail(label ? specification_.text(*label) : printable(*line), {});
         }
-        take(*label, *next);
-        observed_.push_back(*label);
+        take(*label);
+        if (label == delta) {
+            break;
+        }
     }
 }
 
-const std::vector<LabelId>& Dialogue::close(bool patiently) {
-    const std::optional<LabelId> input = turns_.front();
-    turns_.pop_front();
-    if (input) {
-        run_.inputs.push_back(*input);
-        run_.before_inputs.push_back(run_.belief);
-        take(*input, specification_.after(run_.belief, *input).value());
-    } else {
-        run_ = {.belief = specification_.start()};
+/// Listens until an output shows that the input was read, or for as long as an answer may take. Returns whether that
+/// ended in silence.
+bool Dialogue::cross(LabelId input) {
+    using Clock = std::chrono::steady_clock;
+    Crossing crossing(specification_, run_.belief, input);
+    const auto settle = [&] {
+        std::ranges::for_each(crossing.order(), [&](LabelId label) { take(label); });
+        run_.belief = crossing.belief();
+    };
+    std::optional<LabelId> label;
+    std::optional<Clock::time_point> first_output;
+    while (crossing.may_be_unread() && (!first_output || Clock::now() - *first_output < program_.answer_time())) {
+        std::optional<std::string> line;
+        try {
+            program_.allow_more_outputs();
+            line = program_.next_output(Program::Output::due);
+        } catch (const ProgramFault& fault) {
+            settle();
+            fail({}, fault.what());
+        }
+        first_output = first_output.value_or(Clock::now());
+        label = line ? specification_.find(*line, lts::Direction::output) : delta;
+        if (!label || !crossing.observe(*label)) {
+            settle();
+            fail(label ? specification_.text(*label) : printable(*line), {});
+        }
     }
-    observe(patiently);
-    return observed_;
+    settle();
+    return label == delta;
+}
+
+const std::vector<Step>& Dialogue::close() {
+    const LabelId opening = turns_.front();
+    turns_.pop_front();
+    steps_.clear();
+    has_waited_ = false;
+    if (opening == restart) {
+        run_ = {.belief = Specification::start};
+    } else if (opening == listen) {
+        program_.allow_more_outputs();
+    } else {
+        run_.inputs.push_back(opening);
+        run_.before_inputs.push_back(run_.belief);
+        if (specification_.is_restless(run_.belief)) {
+            has_waited_ = cross(opening);
+        } else {
+            take(opening);
+        }
+    }
+    if (opening == listen || (!has_waited_ && !specification_.is_restless(run_.belief))) {
+        observe(!program_.is_start_known() ? Patience::none
+                : is_patient_              ? Patience::always
+                : opening == restart       ? Patience::none
+                                           : Patience::first);
+    }
+    for (std::size_t i = 0; coverage_ != nullptr && i < steps_.size(); ++i) {
+        coverage_->mark(steps_[i].from, steps_[i].move);
+    }
+    return steps_;
+}
+
+/// In a restless belief it listens until the input can be sent, or the outputs have gone round once.
+bool Dialogue::listen_until_allowed(std::optional<LabelId> input) {
+    const auto is_allowed = [&] {
+        return input && std::ranges::count(specification_.moves(run_.belief), *input, &Edge::label) > 0;
+    };
+    for (std::set<Belief> seen; !is_allowed(); close()) {
+        if (!specification_.is_restless(run_.belief) || !seen.insert(run_.belief).second) {
+            return false;
+        }
+        open(listen);
+    }
+    return true;
 }
 
 void Dialogue::wait_for_silence() {
     if (!program_.is_synced()) {
-        observe(true);
+        listen_until_allowed(std::nullopt);
+        if (!has_waited_ && specification_.is_at_rest(run_.belief)) {
+            observe(Patience::always);
+        }
     }
 }
 
 std::optional<Failure> Dialogue::run(const std::vector<LabelId>& inputs) {
     try {
-        open(std::nullopt);
+        open(restart);
         close();
-        for (std::size_t i = 0; i < inputs.size() && specification_.after(run_.belief, inputs[i]); ++i) {
+        for (std::size_t i = 0; i < inputs.size() && listen_until_allowed(inputs[i]); ++i) {
             open(inputs[i]);
             close();
         }

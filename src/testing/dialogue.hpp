@@ -7,10 +7,20 @@
 #include <vector>
 
 #include "lts/trace.hpp"
+#include "testing/coverage.hpp"
 #include "testing/program.hpp"
 #include "testing/specification.hpp"
 
 namespace lockstep::testing {
+
+// A turn opens with an input, or with one of these. It ends at rest, or in a restless belief.
+constexpr LabelId restart = delta - 1;
+constexpr LabelId listen = delta - 2;  // for one more observation, in a restless belief
+
+struct Step {
+    Belief from;
+    Edge move;
+};
 
 /// A run of the program that the model does not allow.
 struct Failure {
@@ -27,16 +37,22 @@ struct Failure {
 };
 
 /// Gives the program inputs, and holds all that it answers against the model.
+///
+/// Without `sync`, waiting for a stray output after each answer costs a time-out. By default that is only done after an
+/// input without outputs: otherwise a stray output is found in the next turn, unless it is just what that one is due.
 class Dialogue {
   public:
-    Dialogue(Specification& specification, Program& program);
+    /// Each turn that goes well is marked in `coverage`, if there is one.
+    Dialogue(Specification& specification, Program& program, Coverage* coverage = nullptr)
+        : specification_(specification), program_(program), coverage_(coverage) {}
 
-    /// Opens a turn with an input that the model allows then, or with none a reset.
-    void open(std::optional<LabelId> input);
+    void always_wait_for_silence() { is_patient_ = true; }
 
-    /// Judges the oldest open turn, and returns what was observed in it. Throws `Failure`, after which the program is
-    /// stopped. Unless `patiently`, a program without `sync` is not waited for where the model has no output.
-    const std::vector<LabelId>& close(bool patiently = false);
+    /// An input must be one of the specification's moves by then.
+    void open(LabelId opening);
+
+    /// Judges the oldest open turn, and returns its steps. Throws `Failure`, after which the program is stopped.
+    const std::vector<Step>& close();
 
     /// Waits for a stray output, which is needed before the end of a run without `sync`. Throws `Failure`.
     void wait_for_silence();
@@ -48,20 +64,24 @@ class Dialogue {
     Belief belief() const { return run_.belief; }
     std::size_t inputs_taken() const { return run_.inputs.size(); }
 
-    /// For each of the model's transitions, whether a step has been seen that may have been it.
-    const std::vector<bool>& covered() const { return covered_; }
-
   private:
-    void take(LabelId label, Belief next);
-    void observe(bool patiently);
+    /// When to wait for an output that the model rules out.
+    enum class Patience : std::uint8_t { none, first, always };
+
+    void take(LabelId label);
+    void observe(Patience patience);
+    bool cross(LabelId input);
+    bool listen_until_allowed(std::optional<LabelId> input);
     [[noreturn]] void fail(std::string observation, std::string fault);
 
     Specification& specification_;
     Program& program_;
-    std::deque<std::optional<LabelId>> turns_;
+    Coverage* coverage_;
+    bool is_patient_ = false;
+    bool has_waited_ = false;  // for the silence that ended the last turn
+    std::deque<LabelId> turns_;
     Failure run_;  // so far
-    std::vector<LabelId> observed_;
-    std::vector<bool> covered_;
+    std::vector<Step> steps_;
 };
 
 }  // namespace lockstep::testing

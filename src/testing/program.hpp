@@ -27,6 +27,10 @@ class Program {
     explicit Program(Connection connection) : connection_(std::move(connection)) {}
 
     bool is_synced() const { return connection_.sync; }
+    Seconds answer_time() const { return connection_.answer; }
+
+    /// Whether silence can be told from a slow start without waiting out the start-up time.
+    bool is_start_known() const { return has_answered_ || slowest_start_; }
 
     /// Starts the program, or takes it back to its initial state. Throws `InputError` if it cannot be started.
     void reset();
@@ -34,6 +38,9 @@ class Program {
 
     /// The next output of the oldest open turn, or nothing at its end. Throws `ProgramFault`.
     std::optional<std::string> next_output(Output expectation = Output::possible);
+
+    /// Starts the count towards a flood anew, for outputs that may go on for ever.
+    void allow_more_outputs() { outputs_ = 0; }
 
     /// Ends this run of the program, with all open turns. The next `reset` starts a new one.
     void stop();

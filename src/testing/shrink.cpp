@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "testing/way_finder.hpp"
+
 namespace lockstep::testing {
 namespace {
 
@@ -9,11 +11,14 @@ using Inputs = std::vector<LabelId>;
 
 Inputs shortest_inputs_to(Belief goal, Specification& specification) {
     Inputs inputs;
+    const auto arrives = [&](Belief, Edge move) { return move.target == goal; };
     const auto way =
-        goal == specification.start()
+        goal == Specification::start
             ? std::nullopt
-            : specification.search(specification.start(), [&](Belief, Edge move) { return move.target == goal; }).found;
-    for (const Edge move : way.value_or(std::vector<Edge>())) {
+            : WayFinder(specification)
+                  .search(Specification::start, {arrives, {}, specification.graph() != nullptr ? SIZE_MAX : 100'000})
+                  .found;
+    for (const Edge move : way.value_or(Way())) {
         if (specification.is_input(move.label)) {
             inputs.push_back(move.label);
         }

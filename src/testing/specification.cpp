@@ -5,81 +5,120 @@
 namespace lockstep::testing {
 namespace {
 
-equivalence::JointLabels directed_labels(const notations::Model& model, const std::set<std::string>& outputs,
-                                         Diagnostics& diagnostics) {
-    equivalence::JointLabels labels({&model.system->signature().labels}, {}, true);
-    labels.require_directions(outputs, diagnostics);
-    return labels;
-}
-
 lts::Graph reachable_graph(const notations::Model& model, const equivalence::JointLabels& labels, Budget& budget) {
-    const equivalence::Rooted whole = equivalence::whole_graph({&model}, labels, budget);
+    equivalence::Rooted whole = equivalence::whole_graph({&model}, labels, budget);
+    if (std::ranges::count(labels.of_model.front(), equivalence::tau) > 0) {
+        whole = equivalence::without_internal_cycles(whole, equivalence::Inert::drop, budget);
+    }
     return equivalence::reachable(whole.graph, whole.roots, budget).graph;
 }
 
 }  // namespace
 
-Specification::Specification(const notations::Model& model, const std::set<std::string>& outputs, Budget& budget,
+Specification::Specification(const notations::Model& model, const Setting& setting, Budget& budget,
                              Diagnostics& diagnostics)
-    : labels_(directed_labels(model, outputs, diagnostics)),
-      system_(reachable_graph(model, labels_, budget), budget),
-      subsets_(system_, true, budget),
-      start_(subsets_.set_of({0})) {}
+    : model_(model), budget_(budget), synced_(setting.synced), labels_({&model.system->signature().labels}, {}, true) {
+    labels_.require_directions(setting.outputs, diagnostics);
+    if (setting.stored) {
+        whole_ = std::make_unique<equivalence::Unfolding>(reachable_graph(model, labels_, budget), budget);
+    }
+    forget();
+}
+
+void Specification::forget() {
+    visited_ = whole_ ? nullptr : std::make_unique<VisitedStates>(*model_.system, labels_.of_model.front());
+    equivalence::EdgeSource& source = whole_ ? static_cast<equivalence::EdgeSource&>(*whole_) : *visited_;
+    subsets_ = std::make_unique<equivalence::Subsets>(source, true, budget_);
+    subsets_->set_of({0});
+    endless_outputs_ = {};
+}
 
 std::optional<Belief> Specification::after(Belief belief, LabelId label) {
     if (label == delta) {
-        return subsets_.after_silence(belief, labels_.directions);
+        return subsets_->after_silence(belief, labels_.directions);
     }
-    const std::span<const Edge> found = equivalence::edges_with(subsets_.edges(belief), label);
+    const std::span<const Edge> found = equivalence::edges_with(subsets_->edges(belief), label);
     return found.empty() ? std::nullopt : std::optional(found.front().target);
 }
 
-std::vector<Edge> Specification::moves(Belief belief) {
-    const std::optional<Belief> silent = after(belief, delta);
-    std::vector<Edge> all;
-    std::ranges::copy_if(subsets_.edges(belief), std::back_inserter(all),
-                         [&](Edge edge) { return is_input(edge.label) == (silent == belief); });
-    if (silent && silent != belief) {
+Belief Specification::united(std::span<const Belief> beliefs) {
+    std::vector<lts::StateId> states;
+    for (const Belief belief : beliefs) {
+        std::ranges::copy(members(belief), std::back_inserter(states));
+    }
+    equivalence::sort_uniquely(states);
+    return subsets_->set_of(std::move(states));
+}
+
+std::vector<Edge> Specification::edges_of(Belief belief, lts::Direction direction) {
+    const std::span<const Edge> all = subsets_->edges(belief);
+    std::vector<Edge> some;
+    some.reserve(all.size());
+    std::ranges::copy_if(all, std::back_inserter(some),
+                         [&](Edge edge) { return labels_.directions[edge.label] == direction; });
+    return some;
+}
+
+bool Specification::is_restless(Belief belief) {
+    return !synced_ && endless_outputs_.start_at(belief, [&](Belief from, std::size_t i) {
+        const std::vector<Edge> outputs = edges_of(from, lts::Direction::output);
+        return i < outputs.size() ? std::optional(outputs[i].target) : std::nullopt;
+    });
+}
+
+std::vector<Edge> Specification::observations(Belief belief) {
+    std::vector<Edge> all = edges_of(belief, lts::Direction::output);
+    if (const std::optional<Belief> silent = after(belief, delta)) {
         all.push_back({delta, *silent});
     }
     return all;
 }
 
-std::vector<Edge> Specification::Ways::by(std::size_t node, Edge last) const {
-    std::vector<Edge> way{last};
-    for (; node != 0; node = nodes[node].parent) {
-        way.push_back(nodes[node].move);
-    }
-    std::ranges::reverse(way);
-    return way;
-}
-
-Specification::Ways Specification::search(Belief from, const MoveTest& wanted, const MoveTest& usable,
-                                          std::size_t most_beliefs) {
-    ++searches_;
-    const auto is_new = [&](Belief belief) {
-        seen_in_.resize(subsets_.size());
-        return std::exchange(seen_in_[belief], searches_) != searches_;
-    };
-    is_new(from);
-    Ways ways{{{0, {delta, from}}}, std::nullopt};
-    for (std::size_t i = 0; i < std::min(ways.nodes.size(), most_beliefs); ++i) {
+std::vector<Edge> Specification::inputs_that_may_cross(Belief belief) {
+    std::vector<Edge> inputs = edges_of(belief, lts::Direction::input);
+    std::set<Belief> seen{belief};
+    for (std::vector<Belief> open{belief}; !open.empty() && !inputs.empty();) {
         checkpoint();
-        const Belief belief = ways.nodes[i].move.target;
-        for (const Edge move : moves(belief)) {
-            if (usable && !usable(belief, move)) {
-                continue;
-            }
-            if (wanted(belief, move)) {
-                ways.found = ways.by(i, move);
-                return ways;
-            }
-            if (is_new(move.target)) {
-                ways.nodes.push_back({i, move});
+        const Belief later = open.back();
+        open.pop_back();
+        std::erase_if(inputs, [&](Edge input) { return !after(later, input.label); });
+        for (const Edge output : edges_of(later, lts::Direction::output)) {
+            if (seen.insert(output.target).second) {
+                open.push_back(output.target);
             }
         }
     }
-    return ways;
+    return inputs;
+}
+
+std::vector<Edge> Specification::moves(Belief belief) {
+    if (is_at_rest(belief)) {
+        return edges_of(belief, lts::Direction::input);
+    }
+    std::vector<Edge> all = observations(belief);
+    if (is_restless(belief)) {
+        std::ranges::copy(inputs_that_may_cross(belief), std::back_inserter(all));
+    }
+    return all;
+}
+
+std::optional<std::vector<Way>> Specification::answers(Belief belief, std::size_t most) {
+    constexpr std::size_t longest = 1000;
+    std::vector<Way> all(1);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        for (Belief at = all[i].empty() ? belief : all[i].back().target; !is_at_rest(at); at = all[i].back().target) {
+            const std::vector<Edge> next = observations(at);
+            if (all.size() + next.size() - 1 > most || all[i].size() == longest) {
+                return std::nullopt;
+            }
+            for (const Edge other : std::span(next).subspan(1)) {
+                all.push_back(all[i]);
+                all.back().push_back(other);
+            }
+            all[i].push_back(next.front());
+        }
+    }
+    return all;
 }
 
 std::optional<LabelId> Specification::find(std::string_view line, lts::Direction direction) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -10,8 +10,10 @@
 #include <vector>
 
 #include "base/budget.hpp"
+#include "equivalence/endless.hpp"
 #include "equivalence/subsets.hpp"
 #include "notations/model.hpp"
+#include "testing/visited_states.hpp"
 
 namespace lockstep::testing {
 
@@ -22,54 +24,59 @@ using lts::LabelId;
 /// The states that the model may be in, given what has been seen.
 using Belief = equivalence::Subsets::Id;
 
-/// A model as a tester sees it: what it allows after each trace of inputs, outputs and silences.
+/// Labels, each with the belief that it leads to.
+using Way = std::vector<Edge>;
+
+/// A model as a tester sees it: what it allows after each trace of inputs, outputs and silences. A cycle of internal
+/// steps counts as one state, since from outside it is silence.
 class Specification {
   public:
-    /// `outputs` is as for ioco. Throws `InputError` for a label without a direction, and `Stopped` at a limit.
-    Specification(const notations::Model& model, const std::set<std::string>& outputs, Budget& budget,
-                  Diagnostics& diagnostics);
+    struct Setting {
+        std::set<std::string> outputs;  // as for ioco
+        bool synced = true;
+        bool stored = true;  // as a whole; otherwise only what is visited
+    };
 
-    Belief start() const { return start_; }
+    /// Throws `InputError` for a label without a direction, and `Stopped` at a limit.
+    Specification(const notations::Model& model, const Setting& setting, Budget& budget, Diagnostics& diagnostics);
+
+    static constexpr Belief start = 0;
     std::optional<Belief> after(Belief belief, LabelId label);
+    Belief united(std::span<const Belief> beliefs);
+    std::span<const lts::StateId> members(Belief belief) const { return subsets_->members(belief); }
 
     /// Whether the model is surely silent, so that an input cannot cross an output.
     bool is_at_rest(Belief belief) { return after(belief, delta) == belief; }
 
-    /// At rest the inputs, and otherwise the outputs and `delta`, with the beliefs that they lead to.
+    /// Whether silence may never come: outputs can go on for ever, and there is no `#sync` to end them.
+    bool is_restless(Belief belief);
+
+    /// The outputs, and `delta` if the model can be silent.
+    std::vector<Edge> observations(Belief belief);
+
+    /// What a test can do next: at rest the inputs, and otherwise the observations. A restless belief also has the
+    /// inputs that stay allowed whatever outputs they cross.
     std::vector<Edge> moves(Belief belief);
 
-    using MoveTest = std::function<bool(Belief, Edge)>;
+    /// All the ways to rest, or nothing if there are more than `most`, or if one has no end in sight.
+    std::optional<std::vector<Way>> answers(Belief belief, std::size_t most);
 
-    /// Shortest ways from one belief, whose node is the first.
-    struct Ways {
-        struct Node {
-            std::size_t parent;
-            Edge move;
-        };
+    /// Null unless the model is stored.
+    const lts::Graph* graph() const { return whole_ ? &whole_->graph() : nullptr; }
 
-        std::vector<Node> nodes;
-        std::optional<std::vector<Edge>> found;  // the one that ends with a wanted move
+    /// Only if it is not.
+    std::vector<data::Value> values(lts::StateId state) const { return visited_->values(state); }
+    bool has_grown_large() const { return !whole_ && subsets_->size() > 1'000'000; }
 
-        std::vector<Edge> by(std::size_t node, Edge last) const;
-    };
+    /// Drops what was visited. No belief but `start` keeps its meaning.
+    void forget();
 
-    /// Searches along the usable moves, until one is wanted or `most_beliefs` have been left.
-    Ways search(Belief from, const MoveTest& wanted, const MoveTest& usable = {}, std::size_t most_beliefs = SIZE_MAX);
-
-    /// Calls `visit` with the number of each of the model's transitions that such a step may be.
-    template <class Visit>
-    void for_each_transition(Belief belief, LabelId label, const Visit& visit) const {
-        for (const lts::StateId state : subsets_.members(belief)) {
-            for (const Edge& edge : equivalence::edges_with(graph().edges(state), label)) {
-                visit(number_of(edge));
-            }
-        }
-    }
-
+    const notations::Model& model() const { return model_; }
+    bool is_synced() const { return synced_; }
     const equivalence::JointLabels& labels() const { return labels_; }
-    const lts::Graph& graph() const { return system_.graph(); }
-    std::uint64_t number_of(const Edge& edge) const { return &edge - graph().edges(0).data(); }
-    bool is_input(LabelId label) const { return label != delta && labels_.directions[label] == lts::Direction::input; }
+    bool is_input(LabelId label) const {
+        return label < labels_.directions.size() && labels_.directions[label] == lts::Direction::input;
+    }
 
     /// As in a trace, and as in the adapter protocol.
     std::string text(LabelId label) const { return label == delta ? "delta" : labels_.alphabet[label].text; }
@@ -79,12 +86,17 @@ class Specification {
     std::optional<LabelId> find(std::string_view line, lts::Direction direction) const;
 
   private:
+    std::vector<Edge> edges_of(Belief belief, lts::Direction direction);
+    std::vector<Edge> inputs_that_may_cross(Belief belief);
+
+    const notations::Model& model_;
+    Budget& budget_;
+    bool synced_;
     equivalence::JointLabels labels_;
-    equivalence::Unfolding system_;
-    equivalence::Subsets subsets_;
-    Belief start_;
-    std::vector<std::uint32_t> seen_in_;  // for each belief, the last search that met it
-    std::uint32_t searches_ = 0;
+    std::unique_ptr<equivalence::Unfolding> whole_;
+    std::unique_ptr<VisitedStates> visited_;
+    std::unique_ptr<equivalence::Subsets> subsets_;
+    equivalence::EndlessPaths endless_outputs_;
 };
 
 }  // namespace lockstep::testing

@@ -5,10 +5,11 @@ import signal
 import socket
 import sys
 import time
+import unittest
 import xml.etree.ElementTree as xml
 from pathlib import Path
 
-from support import ERROR, FAIL, FLUO, INCONCLUSIVE, LOCKSTEP, PASS, PATIENCE, STANDBY, XRAY, Case, lines
+from support import ERROR, FAIL, FLUO, INCONCLUSIVE, LOCKSTEP, PASS, PATIENCE, PEDAL, STANDBY, XRAY, Case, lines, switches
 
 # It follows m.pedal. QUIRK runs before each answer, and may change `reply`.
 PROGRAM = """\
@@ -36,6 +37,14 @@ sys.stdin, sys.stdout = peer.makefile("r"), peer.makefile("w")
 
 def python(*arguments):
     return shlex.join([sys.executable, "-S", *map(str, arguments)])
+
+
+def running(model):
+    return shlex.join([LOCKSTEP, "run", model])
+
+
+def gaps(coverage):
+    return {gap["reason"]: gap["items"] for gap in coverage["gaps"]}
 
 
 class ProgramCase(Case):
@@ -89,7 +98,7 @@ class Conformance(ProgramCase):
         self.write("i.aut", lines("des (0,2,2)", '(0,"?a",1)', '(1,"!x",0)'))
         coverage = self.answer("test", "s.aut", "--sut", shlex.join([LOCKSTEP, "run", "i.aut"]), "--sync")["coverage"]
         self.assertEqual((coverage["covered"], coverage["total"]), (2, 5))
-        self.assertEqual((coverage["never_at_rest"]["labels"], coverage["not_reached"]["labels"]), (["?c"], ["!y", "?b"]))
+        self.assertEqual(gaps(coverage), {"never_at_rest": ["?c"], "not_chosen": ["!y", "?b"]})
 
     def test_a_nondeterministic_program_is_covered(self):
         self.write("s.aut", lines("des (0,5,4)", '(0,"?a",1)', '(1,"!x",0)', "(1,tau,2)", '(2,"!y",3)', '(3,"?b",0)'))
@@ -106,6 +115,78 @@ class Conformance(ProgramCase):
     def test_a_limit_on_inputs_is_inconclusive_and_shows_in_junit(self):
         self.assertEqual(self.judge("", "--sync", "--max-inputs=2", "--junit=r.xml", status=INCONCLUSIVE)["inputs"], 2)
         self.assertEqual(xml.parse(self.folder / "r.xml").getroot().get("errors"), "1")
+
+
+class Modes(ProgramCase):
+    def test_the_complete_mode_finds_a_fault_behind_as_many_extra_states_as_it_is_told(self):
+        quirk = 'if line == "Release" and seen.count(line) == 3: reply = "output(Fluo, FR)"'
+        self.assertEqual(self.judge(quirk, "--sync", "--complete=0", status=PASS)["complete"], {"states": 3, "plain": True})
+        self.assertEqual(len(self.judge(quirk, "--sync", "--complete=4", status=FAIL)["trace"]), 12)
+
+    def test_a_nondeterministic_program_has_no_complete_test(self):
+        self.write("s.aut", lines("des (0,5,4)", '(0,"?a",1)', '(1,"!x",0)', '(1,"!y",2)', '(2,"?b",3)', '(3,"!z",0)'))
+        answer = self.answer("test", "s.aut", "--sut", running("s.aut"), "--sync", "--complete=6", status=INCONCLUSIVE)
+        self.assertIn("in two ways", answer["reason"])
+
+    def test_it_goes_on_after_a_failure_if_asked(self):
+        quirk = 'if line in ("Jam", "Release"): reply = line'
+        self.assertEqual(len(self.judge(quirk, "--sync", status=FAIL)["failures"]), 1)
+        for options in [["--sync"], [], ["--sync", "--walk=100"], ["--sync", "--complete=1"]]:
+            failures = self.judge(quirk, "--keep-going", *options, status=FAIL)["failures"]
+            self.assertCountEqual([failure["trace"][-1] for failure in failures], ["Jam", "Release"])
+
+    def test_branches_are_covered_in_a_model_too_large_to_store(self):
+        every = " and ".join(f"b{i}" for i in range(60))
+        rule = f"Rule: Look guard: true do: if {every} then OutputType := Fluo; else OutputType := Standby; fi\n"
+        model = switches(60).replace("InActions:", "InActions: Look") + rule
+        self.write("big.pedal", model)
+        self.write("wrong.pedal", model.replace("Fluo", "Series"))
+        for measure, total in [("rules", 61), ("branches", 63)]:
+            answer = self.answer("test", "big.pedal", "--sut", running("big.pedal"), "--sync", "--cover", measure)
+            self.assertEqual((answer["coverage"]["covered"], answer["coverage"]["total"]), (total, total))
+        answer = self.answer("test", "big.pedal", "--sut", running("wrong.pedal"), "--sync", "--cover=branches", status=FAIL)
+        self.assertEqual(len(answer["trace"]), 2 * 61)
+        self.execute(shlex.split(answer["replay"]), FAIL)
+
+    def test_a_branch_that_no_run_takes_is_named(self):
+        self.write("m.pedal", PEDAL.replace("do: Jammed := true;", "do: Jammed := true; if not Down then Down := true; fi"))
+        coverage = self.judge("", "--sync", "--cover=branches", status=PASS)["coverage"]
+        self.assertEqual(gaps(coverage), {"unreachable": ["Jam (line 6, then)"]})
+
+    def test_the_picture_marks_what_was_not_covered(self):
+        self.judge("", "--sync", "--steps", "Press", "Release", "--save-graph=g.aut", status=PASS)
+        self.assertEqual([line for line in self.read("g.aut").splitlines() if "Jam" in line and "NOT COVERED" not in line], [])
+        self.assertEqual(self.read("g.aut").count("NOT COVERED"), 2)
+
+    def test_a_cycle_of_internal_steps_is_silence(self):
+        self.write("s.aut", lines("des (0,4,3)", "(0,tau,1)", "(1,tau,0)", '(1,"?a",2)', '(2,"!a",0)'))
+        self.assertEqual(self.answer("test", "s.aut", "--sut", "cat", "--sync")["coverage"]["covered"], 2)
+
+
+class Crossing(Case):
+    # It reads only after several beats, so that each input crosses some.
+    BEATING = """\
+import sys, select, time
+while True:
+    for _ in range(3):
+        print("beat", flush=True)
+        time.sleep(0.005)
+    if select.select([0], [], [], 0)[0]:
+        print(sys.argv[1] if sys.stdin.readline() else sys.exit(), flush=True)
+"""
+
+    def judge(self, reply, *options, status):
+        self.write("s.aut", lines("des (0,3,2)", '(0,"!beat",0)', '(0,"?ping",1)', '(1,"!pong",0)'))
+        self.write("p.py", self.BEATING)
+        return self.answer("test", "s.aut", "--sut", python("p.py", reply), *options, status=status)
+
+    def test_an_output_that_crosses_an_input_is_no_failure(self):
+        self.assertEqual(self.judge("pong", status=PASS)["coverage"]["covered"], 3)
+        self.assertEqual(self.judge("pong", "--walk=10", status=PASS)["inputs"], 10)
+
+    def test_a_wrong_or_missing_answer_among_the_beats_is_one(self):
+        self.assertEqual(self.judge("pang", status=FAIL)["trace"][-1], "pang")
+        self.assertEqual(self.judge("beat", "--answer-timeout=0.5", status=FAIL)["expected"], ["!pong"])
 
 
 class Misbehaviour(ProgramCase):
@@ -132,6 +213,12 @@ class Misbehaviour(ProgramCase):
     def test_a_program_that_cannot_start_is_an_error(self):
         for command in ["./absent", "", "'open"]:
             self.answer("test", "m.pedal", "--sut", command, status=ERROR)
+
+    @unittest.skipUnless(sys.platform == "linux", "only Linux hands over orphans")
+    def test_a_child_in_a_session_of_its_own_is_killed_too(self):
+        quirk = 'if line == "Jam": open("pid", "w").write(str(subprocess.Popen(["sleep", "99"], start_new_session=True).pid))'
+        self.judge(quirk, "--sync", status=PASS)
+        self.assertFalse(Path("/proc", self.read("pid")).exists())
 
     def test_no_process_is_left_after_an_interrupt(self):
         quirk = 'open("new", "w").write(str(subprocess.Popen(["sleep", "99"]).pid)); os.rename("new", "pid"); time.sleep(99)'

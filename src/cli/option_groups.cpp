@@ -1,0 +1,106 @@
+#include "cli/option_groups.hpp"
+
+#include <fmt/core.h>
+
+#include "base/diagnostic.hpp"
+#include "base/text.hpp"
+#include "cli/quantities.hpp"
+#include "lts/label_parts.hpp"
+
+namespace lockstep::cli {
+
+CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer (*command)(Context&),
+                      const char* summary, const char* examples) {
+    CLI::App& sub = *app.add_subcommand(name, summary);
+    sub.callback([&options, command] { options.command = command; });
+    sub.footer(fmt::format("Examples:\n{}\n\nExit status: 0 pass, 1 fail, 2 error, 3 inconclusive.", examples));
+    sub.add_flag("--json", options.json, "Print one JSON object instead of text");
+    sub.add_option("--seed", options.seed, "Seed for random choices (default 0)")
+        ->check([](const std::string& seed) { return seed.starts_with('-') ? "a seed is not negative" : ""; })
+        ->type_name("N");
+    add_quantity(sub, "--timeout", "TIME", options.limits.timeout, parse_time, "Stop after this long, as in 10s or 5m");
+    add_quantity(sub, "--max-memory", "SIZE", options.limits.max_memory, parse_size,
+                 "Stop at this much memory, as in 4G (default: most of what is free)");
+    return sub;
+}
+
+void add_model(CLI::App& command, Options& options) {
+    command.add_option("MODEL", options.model, "The model")->required()->type_name("");
+}
+
+void add_search_options(CLI::App& command, Options& options) {
+    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
+                 "Stop past this many states, as in 1000 or 2M");
+    command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
+        ->check(CLI::Range(1U, max_threads).description(""))
+        ->type_name("N");
+    command
+        .add_option_function<std::string>(
+            "--engine",
+            [](const std::string& engine) {
+                if (engine != "explicit") {
+                    throw InputError::in_usage(fmt::format("the engine {} is not supported", in_quotes(engine)),
+                                               "the only engine is 'explicit'");
+                }
+            },
+            "How to search: explicit")
+        ->type_name("NAME");
+}
+
+void add_list(CLI::App& command, const std::string& name, const char* type, const char* help,
+              const std::function<void(std::string_view)>& take) {
+    command.add_option(name)->description(help)->type_name(type)->take_all()->each(
+        [name, take](const std::string& list) {
+            for (const std::string_view item : lts::split_outside_brackets(list, ',')) {
+                if (item.empty()) {
+                    throw InputError::in_usage(name + " has an empty name", "separate names by single commas");
+                }
+                take(item);
+            }
+        });
+}
+
+void add_relabelling(CLI::App& command, Options& options) {
+    add_list(
+        command, "--rename", "OLD=NEW,...", "Respell these labels, actions or arguments",
+        [&options](std::string_view item) {
+            const std::vector<std::string_view> names = lts::split_outside_brackets(item, '=');
+            if (names.size() != 2 || names[0].empty() || names[1].empty()) {
+                throw InputError::in_usage("--rename needs OLD=NEW, not " + in_quotes(item),
+                                           "for example --rename None=NONE");
+            }
+            if (options.relabelling.renamed.try_emplace(std::string(names[0]), names[1]).first->second != names[1]) {
+                throw InputError::in_usage("--rename has two new names for " + in_quotes(names[0]), "keep one");
+            }
+        });
+    add_list(command, "--hide", "NAME,...", "Make these actions internal",
+             [&options](std::string_view name) { options.relabelling.hidden.emplace(name); });
+    add_list(command, "--keep", "NAME,...", "Make all actions but these internal",
+             [&options](std::string_view name) { options.relabelling.kept.emplace(name); });
+}
+
+void add_outputs(CLI::App& command, Options& options) {
+    add_list(command, "--outputs", "NAME,...", "For ioco: the outputs among the actions without a direction",
+             [&options](std::string_view name) { options.outputs.emplace(name); });
+}
+
+CLI::Option* add_trace(CLI::App& command, Options& options) {
+    CLI::Option* const trace =
+        command.add_option("--trace", options.trace, "Replay this file, which has a label a line")->type_name("FILE");
+    const auto keep = [&options](const std::vector<std::string>& steps) { options.steps = steps; };
+    return command.add_option_function<std::vector<std::string>>("--steps", keep, "Replay these labels")
+        ->excludes(trace)
+        ->type_name("LABEL");
+}
+
+std::size_t choice_among(std::span<const std::string_view> names, const std::string& value, std::string_view what) {
+    const auto found = std::ranges::find(names, value);
+    if (found == names.end()) {
+        const std::vector<std::string> all(names.begin(), names.end());
+        throw InputError::in_usage(fmt::format("unknown {} {}", what, in_quotes(value)),
+                                   suggestion(value, all, "choose " + listed(all, "or")));
+    }
+    return found - names.begin();
+}
+
+}  // namespace lockstep::cli

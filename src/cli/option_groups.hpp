@@ -1,0 +1,49 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/options.hpp"
+
+namespace lockstep::cli {
+
+constexpr unsigned max_threads = 1024;
+
+template <class Field, class Parse>
+void add_quantity(CLI::App& app, const std::string& name, const char* type, Field& field, Parse parse,
+                  const char* help) {
+    app.add_option_function<std::string>(
+           name, [name, &field, parse](const std::string& text) { field = parse(name, text); }, help)
+        ->type_name(type)
+        ->group("Limits");
+}
+
+/// A command with the options that all of them have.
+CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer (*command)(Context&),
+                      const char* summary, const char* examples);
+
+/// An option whose value is a list with commas, and that may be repeated.
+void add_list(CLI::App& command, const std::string& name, const char* type, const char* help,
+              const std::function<void(std::string_view)>& take);
+
+/// The place of an option's value among the names. Throws `InputError`, which calls it `what`.
+std::size_t choice_among(std::span<const std::string_view> names, const std::string& value, std::string_view what);
+
+void add_model(CLI::App& command, Options& options);
+void add_search_options(CLI::App& command, Options& options);
+void add_relabelling(CLI::App& command, Options& options);
+void add_outputs(CLI::App& command, Options& options);
+
+/// `--trace` and `--steps`; returns the latter.
+CLI::Option* add_trace(CLI::App& command, Options& options);
+
+// The commands that speak to programs.
+void add_test(CLI::App& app, Options& options);
+void add_suite(CLI::App& app, Options& options);
+void add_learn(CLI::App& app, Options& options);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,91 @@
+#include "cli/commands.hpp"
+#include "cli/option_groups.hpp"
+#include "cli/quantities.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+void add_connection(CLI::App& command, Options& options) {
+    testing::Connection& connection = options.connection;
+    CLI::Option_group& program = *command.add_option_group("Program");
+    program.add_option("--sut", connection.command, "The command that starts the program")->type_name("CMD");
+    program.add_option("--connect", connection.address, "Speak to it over TCP")->type_name("HOST:PORT");
+    program.require_option(1, 2);
+    command.add_flag("--sync", connection.sync, "It answers #sync and #reset");
+    add_quantity(command, "--startup-timeout", "TIME", connection.startup, parse_time,
+                 "Wait this long for it to start (default 10s)");
+    add_quantity(command, "--answer-timeout", "TIME", connection.answer, parse_time,
+                 "Wait this long for an answer that is due (default 5s)");
+    add_quantity(command, "--silence-timeout", "TIME", connection.silence, parse_time,
+                 "Without --sync, take this long as silence (default 200ms)");
+}
+
+/// `--cover` and `--complete`; returns the latter.
+CLI::Option* add_goals(CLI::App& command, Options& options) {
+    constexpr std::size_t most_extra_states = 1000;
+    const auto choose = [&options](const std::string& name) {
+        options.measure = static_cast<testing::Measure>(choice_among(testing::measure_names, name, "kind of coverage"));
+    };
+    command.add_option_function<std::string>("--cover", choose, "transitions (default), states, rules or branches")
+        ->type_name("WHAT");
+    return command.add_option("--complete", options.extra_states, "Find every fault of a program with K extra states")
+        ->check(CLI::Range(std::size_t{0}, most_extra_states).description(""))
+        ->excludes("--cover")
+        ->type_name("K");
+}
+
+}  // namespace
+
+void add_test(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "test", test_command, "Test a running program against the model",
+                                    "  lockstep test handler.pedal --sut './handler --adapter' --sync\n"
+                                    "  lockstep test --suite handler.suite --sut ./handler --junit report.xml");
+    command.add_option("MODEL", options.model, "The model; a suite can do without")->type_name("");
+    add_connection(command, options);
+    add_outputs(command, options);
+    add_relabelling(command, options);
+    add_quantity(command, "--max-inputs", "N", options.max_inputs, parse_count, "Stop after this many inputs");
+    add_goals(command, options)->excludes(add_trace(command, options), "--trace");
+    const auto choose_walk = [&options](const std::string& text) { options.walk = parse_count("--walk", text); };
+    command.add_option_function<std::string>("--walk", choose_walk, "Send N random inputs instead of covering")
+        ->excludes("--complete", "--steps", "--trace")
+        ->type_name("N");
+    command.add_option("--suite", options.suite, "Run the tests that 'lockstep suite' wrote")
+        ->excludes("--complete", "--steps", "--trace", "--walk")
+        ->type_name("FILE");
+    command.add_option("--only", options.only, "Run just this test of the suite")->needs("--suite")->type_name("NAME");
+    command.add_flag("--keep-going", options.keep_going, "Go on after a failure");
+    command.add_option("--save-trace", options.save_trace, "Save the first failure, to replay it with --trace")
+        ->type_name("FILE");
+    command.add_option("--save-graph", options.save_graph, "Save the state space with its gaps, as .dot or .aut")
+        ->type_name("FILE");
+    command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
+    add_search_options(command, options);
+}
+
+void add_suite(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "suite", suite_command, "Write test cases to run without the model",
+                                    "  lockstep suite handler.pedal --cover branches -o handler.suite");
+    add_model(command, options);
+    add_outputs(command, options);
+    add_relabelling(command, options);
+    add_goals(command, options);
+    command.add_option("-o,--output", options.output, "Write it here, and not to the terminal")->type_name("FILE");
+    add_search_options(command, options);
+}
+
+void add_learn(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "learn", learn_command, "Learn a Mealy machine from a program",
+                                    "  lockstep learn --sut ./handler --sync --inputs inputs.txt -o learned.dot");
+    add_connection(command, options);
+    command.add_option("--inputs", options.inputs, "The inputs to try, one a line")->required()->type_name("FILE");
+    command.add_option("-o,--output", options.output, "Write the last hypothesis as .dot")
+        ->required()
+        ->type_name("FILE");
+    add_quantity(command, "--budget", "N", options.max_inputs, parse_count, "Send at most this many inputs");
+    add_quantity(command, "--effort", "N", options.effort, parse_count,
+                 "Test with this many inputs a transition (default 1000, without --sync 10)");
+    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count, "Stop past this many states");
+}
+
+}  // namespace lockstep::cli

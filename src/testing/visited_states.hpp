@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "equivalence/span_table.hpp"
+#include "equivalence/unfolding.hpp"
+#include "lts/system.hpp"
+
+namespace lockstep::testing {
+
+/// The part of a state space that has been asked about, state by state. State 0 is initial.
+class VisitedStates final : public equivalence::EdgeSource {
+  public:
+    VisitedStates(const lts::System& system, std::span<const lts::LabelId> new_label);
+
+    std::span<const lts::Edge> edges(lts::StateId state) override;
+    std::vector<data::Value> values(lts::StateId state) const { return system_.values(states_[state]); }
+
+  private:
+    const lts::System& system_;
+    std::span<const lts::LabelId> new_label_;
+    lts::Walker walker_;
+    equivalence::SpanTable<lts::Word> states_;
+    equivalence::SpanTable<lts::Edge> edges_;
+    BigArray<std::uint32_t> expanded_as_;  // each state's number in `edges_`, plus one
+};
+
+}  // namespace lockstep::testing
