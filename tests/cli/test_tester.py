@@ -119,9 +119,9 @@ class Conformance(ProgramCase):
 
 class Modes(ProgramCase):
     def test_the_complete_mode_finds_a_fault_behind_as_many_extra_states_as_it_is_told(self):
-        quirk = 'if line == "Release" and seen.count(line) == 3: reply = "output(Fluo, FR)"'
+        quirk = 'if line == "Release" and seen.count(line) == 6: reply = "output(Fluo, FR)"'
         self.assertEqual(self.judge(quirk, "--sync", "--complete=0", status=PASS)["complete"], {"states": 3, "plain": True})
-        self.assertEqual(len(self.judge(quirk, "--sync", "--complete=4", status=FAIL)["trace"]), 12)
+        self.assertEqual(len(self.judge(quirk, "--sync", "--complete=10", status=FAIL)["trace"]), 24)
 
     def test_a_nondeterministic_program_has_no_complete_test(self):
         self.write("s.aut", lines("des (0,5,4)", '(0,"?a",1)', '(1,"!x",0)', '(1,"!y",2)', '(2,"?b",3)', '(3,"!z",0)'))
@@ -131,7 +131,7 @@ class Modes(ProgramCase):
     def test_it_goes_on_after_a_failure_if_asked(self):
         quirk = 'if line in ("Jam", "Release"): reply = line'
         self.assertEqual(len(self.judge(quirk, "--sync", status=FAIL)["failures"]), 1)
-        for options in [["--sync"], [], ["--sync", "--walk=100"], ["--sync", "--complete=1"]]:
+        for options in [["--sync"], [], ["--sync", "--walk=3000"], ["--sync", "--complete=1"]]:
             failures = self.judge(quirk, "--keep-going", *options, status=FAIL)["failures"]
             self.assertCountEqual([failure["trace"][-1] for failure in failures], ["Jam", "Release"])
 
