@@ -7,14 +7,13 @@ namespace lockstep::testing::learn {
 namespace {
 
 lts::MealyMachine to_machine(const Hypothesis& hypothesis, const Teacher& teacher) {
-    const ObservationTree& tree = teacher.tree();
     lts::MealyMachine machine{.states = static_cast<lts::StateId>(hypothesis.nodes.size()),
                               .initial_outputs = teacher.initial_outputs()};
     for (State state = 0; state < machine.states; ++state) {
-        for (Input input = 0; input < tree.inputs(); ++input) {
-            if (const Node node = tree.child(hypothesis.nodes[state], input); node != ObservationTree::none) {
+        for (Input input = 0; input < teacher.tree().inputs(); ++input) {
+            if (const Reply reply = hypothesis.replies[state][input]; reply != no_reply) {
                 machine.transitions.push_back(
-                    {state, teacher.name(input), teacher.outputs(tree.reply(node)), hypothesis.targets[state][input]});
+                    {state, teacher.name(input), teacher.outputs(reply), hypothesis.targets[state][input]});
             }
         }
     }
@@ -28,23 +27,25 @@ Outcome learn(Program& program, const Settings& settings, Budget& budget) {
     Random random(settings.seed);
     LSharp learner(teacher, random, budget);
     Outcome outcome;
-    const auto is_accepted = [&](const Hypothesis& hypothesis) {
+    Hypothesis hypothesis;
+    std::uint64_t tested_from = 0;
+    const auto next_is_accepted = [&] {
+        hypothesis = learner.stabilise();
         ConformanceSearch search(teacher, hypothesis, random);
         const std::uint64_t transitions = hypothesis.nodes.size() * settings.inputs.size();
-        const std::uint64_t before = program.inputs();
+        tested_from = program.inputs();
         outcome.is_consistent = true;
-        while (outcome.test_inputs / transitions < settings.effort) {
+        while ((program.inputs() - tested_from) / transitions < settings.effort) {
             if (!search.passes_test()) {
                 return false;
             }
             ++outcome.tests;
-            outcome.test_inputs = program.inputs() - before;
         }
         return true;
     };
     try {
         outcome.stopped = until_stopped([&] {
-            while (!is_accepted(learner.stabilise())) {
+            while (!next_is_accepted()) {
                 outcome = {};
             }
         });
@@ -53,7 +54,8 @@ Outcome learn(Program& program, const Settings& settings, Budget& budget) {
     } catch (const ProgramFault& fault) {
         outcome = {.fault = fault.what(), .trace = teacher.run()};
     }
-    outcome.machine = to_machine(learner.guess(), teacher);
+    outcome.test_inputs = outcome.is_consistent ? program.inputs() - tested_from : 0;
+    outcome.machine = to_machine(outcome.is_consistent ? hypothesis : learner.guess(), teacher);
     return outcome;
 }
 

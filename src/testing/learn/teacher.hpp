@@ -40,6 +40,9 @@ class Teacher {
     Node ask(Node from, Input input);
     Node ask(Node from, std::span<const Input> word);
 
+    /// Where the program is, or `none` before its start.
+    Node current() const { return current_; }
+
     /// The current run, up to the last input whose reply was awaited.
     const Labels& run() const { return run_; }
 

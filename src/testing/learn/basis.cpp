@@ -1,0 +1,58 @@
+#include "testing/learn/basis.hpp"
+
+namespace lockstep::testing::learn {
+namespace {
+
+constexpr Node none = ObservationTree::none;
+
+}  // namespace
+
+void Basis::add_state(Node node) {
+    const State added = nodes_.size();
+    nodes_.push_back(node);
+    const auto consider = [&](Edge& edge, State state) {
+        const Node target = node_of(edge.transition);
+        if (target == none || !tree_.witness(target, nodes_[state])) {
+            edge.candidates.push_back(state);
+        }
+    };
+    for (Edge& edge : edges_) {
+        if (node_of(edge.transition) == node) {
+            edge.is_in_basis = true;
+            edge.candidates = {added};
+        } else if (!edge.is_in_basis) {
+            consider(edge, added);
+        }
+    }
+    for (Input input = 0; input < tree_.inputs(); ++input) {
+        edges_.push_back({{added, input}});
+        for (State state = 0; state <= added; ++state) {
+            consider(edges_.back(), state);
+        }
+    }
+}
+
+void Basis::update() {
+    for (Edge& edge : edges_) {
+        if (const Node node = node_of(edge.transition); node != none && !edge.is_in_basis) {
+            std::erase_if(edge.candidates,
+                          [&](State state) { return tree_.witness(node, nodes_[state], updated_).has_value(); });
+        }
+    }
+    updated_ = tree_.size();
+    while (true) {
+        Node nearest = none;
+        for (const Edge& edge : edges_) {
+            const Node node = node_of(edge.transition);
+            if (edge.candidates.empty() && (nearest == none || tree_.depth(node) < tree_.depth(nearest))) {
+                nearest = node;
+            }
+        }
+        if (nearest == none) {
+            return;
+        }
+        add_state(nearest);
+    }
+}
+
+}  // namespace lockstep::testing::learn
