@@ -10,9 +10,15 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, reduce, temporal, testing
+from suites import explore, learn, reduce, temporal, testing
 
-SUITES = {"explore": explore, "temporal": temporal, "reduce": reduce, "testing": testing}
+SUITES = {
+    "explore": explore,
+    "temporal": temporal,
+    "reduce": reduce,
+    "testing": testing,
+    "learn": learn,
+}
 
 
 def main() -> int:
