@@ -29,7 +29,7 @@ from harness import lockstep, measure
 from harness.measure import BenchError
 from harness.table import UNKNOWN, print_table, ratio
 
-STATES, QUICK_STATES = (20, 100, 300), (5, 20)
+STATES, QUICK_STATES = (20, 50, 100), (5, 20)
 INPUTS, OUTPUTS = 8, 3
 FIRST_BUDGET_PER_TRANSITION, BUDGET_GROWTH = 50, 3
 

@@ -1,5 +1,7 @@
 #include "testing/learn/basis.hpp"
 
+#include <algorithm>
+
 namespace lockstep::testing::learn {
 namespace {
 
@@ -32,14 +34,32 @@ void Basis::add_state(Node node) {
     }
 }
 
-void Basis::update() {
+void Basis::drop_candidates() {
+    std::vector<State> grown;
+    for (State state = 0; state < nodes_.size(); ++state) {
+        if (tree_.has_grown(nodes_[state], updated_)) {
+            grown.push_back(state);
+        }
+    }
     for (Edge& edge : edges_) {
-        if (const Node node = node_of(edge.transition); node != none && !edge.is_in_basis) {
-            std::erase_if(edge.candidates,
-                          [&](State state) { return tree_.witness(node, nodes_[state], updated_).has_value(); });
+        const Node node = node_of(edge.transition);
+        if (node == none || edge.is_in_basis) {
+            continue;
+        }
+        const auto is_apart = [&](State state) { return tree_.witness(node, nodes_[state], updated_).has_value(); };
+        const auto is_lost = [&](State state) {
+            return std::ranges::binary_search(edge.candidates, state) && is_apart(state);
+        };
+        if (edge.candidates.size() <= grown.size() || tree_.has_grown(node, updated_) ||
+            std::ranges::any_of(grown, is_lost)) {
+            std::erase_if(edge.candidates, is_apart);
         }
     }
     updated_ = tree_.size();
+}
+
+void Basis::update() {
+    drop_candidates();
     while (true) {
         Node nearest = none;
         for (const Edge& edge : edges_) {

@@ -33,6 +33,7 @@ class Basis {
     };
 
     void add_state(Node node);
+    void drop_candidates();
 
     const ObservationTree& tree_;
     std::vector<Node> nodes_;

@@ -41,6 +41,13 @@ Choice best_input(std::span<const Suspect> suspects, const Step& step, Input inp
                 total += suspect.weight;
             }
         }
+        // A step after which all are where they were, with the same reply, leads nowhere.
+        const auto is_idle = [&](const Suspect& before, const Suspect& after) {
+            return before.place == after.place && after.reply == next.front().reply;
+        };
+        if (std::ranges::equal(suspects, next, is_idle)) {
+            continue;
+        }
         std::ranges::sort(next, {}, [](const Suspect& suspect) { return std::pair(suspect.reply, suspect.place); });
         double gain = 0;
         for (std::size_t begin = 0, end = 0; begin < next.size(); begin = end) {

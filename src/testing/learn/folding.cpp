@@ -28,19 +28,13 @@ void Folding::rebuild() {
     evidence_.resize(std::size_t{states} * tree_.inputs());
     for (Index at = 0; at < evidence_.size(); ++at) {
         const auto [source, input] = transition_at(at);
-        const std::vector<State>& candidates = basis_.candidates({source, input});
-        const auto is_ruled_out = [&](State state) { return !std::ranges::binary_search(candidates, state); };
-        std::erase_if(evidence_[at].suspects, is_ruled_out);
-        if (State& target = hypothesis_.targets[source][input]; is_ruled_out(target)) {
-            target = candidates.size() == 1 ? candidates.front() : no_state;
-            mark_stale(at);
-        }
+        drop_disproven({source, input});
         if (const Node node = basis_.node_of({source, input}); node != none) {
             hypothesis_.replies[source][input] = tree_.reply(node);
         }
     }
     fold();
-    for (Index at = 0; at < evidence_.size(); ++at) {
+    for (Index at = 0; states > known && at < evidence_.size(); ++at) {
         const std::vector<State>& candidates = basis_.candidates(transition_at(at));
         const auto fits = [&](State state) { return misfit(evidence_[at], state, 0) == 0; };
         if (std::any_of(std::ranges::lower_bound(candidates, known), candidates.end(), fits)) {
@@ -66,6 +60,21 @@ std::optional<Node> Folding::nearest_conflict() const {
         return std::nullopt;
     }
     return std::ranges::min(conflicts_, {}, [this](Node node) { return tree_.depth(node); });
+}
+
+void Folding::drop_disproven(Transition transition) {
+    Evidence& evidence = evidence_[index(transition)];
+    const std::vector<State>& candidates = basis_.candidates(transition);
+    const std::size_t disproven = hypothesis_.nodes.size() - candidates.size();
+    if (std::exchange(evidence.disproven, disproven) == disproven) {
+        return;
+    }
+    const auto is_disproven = [&](State state) { return !std::ranges::binary_search(candidates, state); };
+    std::erase_if(evidence.suspects, is_disproven);
+    if (State& target = hypothesis_.targets[transition.source][transition.input]; is_disproven(target)) {
+        target = no_state;
+        mark_stale(index(transition));
+    }
 }
 
 void Folding::mark_stale(Index index) {

@@ -49,6 +49,7 @@ class Folding {
     struct Evidence {
         std::vector<Node> visits;  // the nodes that they lead to, in ascending order
         std::vector<State> suspects;
+        std::size_t disproven = 0;  // how many states were no candidates at the last rebuild
         bool is_stale = false;
         Node reviewed = 0;  // the size of the tree at the time
     };
@@ -59,6 +60,7 @@ class Folding {
 
     Index index(Transition transition) const { return transition.source * tree_.inputs() + transition.input; }
     Transition transition_at(Index index) const { return {index / tree_.inputs(), index % tree_.inputs()}; }
+    void drop_disproven(Transition transition);
     void mark_stale(Index index);
     void mark_above(Node node);
     void unfold(Node from);

@@ -33,7 +33,7 @@ Word ObservationTree::word(Node node) const {
 std::optional<Word> ObservationTree::witness(Node left, Node right, Node since) const {
     std::vector<std::pair<Node, Node>> pairs;
     const auto visit = [&](Node a, Node b) {
-        if (std::max(entries_[a].newest, entries_[b].newest) >= since) {
+        if (has_grown(a, since) || has_grown(b, since)) {
             pairs.emplace_back(a, b);
         }
     };

@@ -35,6 +35,9 @@ class ObservationTree {
     Input input(Node node) const { return entries_[node].input; }
     Reply reply(Node node) const { return entries_[node].reply; }
 
+    /// Whether anything was added at or below the node since the tree had this size.
+    bool has_grown(Node node, Node since) const { return entries_[node].newest >= since; }
+
     Node add(Node parent, Input input, Reply reply);
 
     /// The nodes after the root, up to and including this one.
