@@ -50,6 +50,17 @@ std::string section(std::string_view title, const std::vector<std::string>& line
     return text + '\n';
 }
 
+std::string how_well_tested(const Outcome& outcome) {
+    if (!outcome.is_consistent) {
+        return "It is unfinished and untested: some transitions may be guessed or missing.\n";
+    }
+    if (outcome.tests == 0) {
+        return "It agrees with every run, but has passed no test.\n";
+    }
+    return fmt::format("It agrees with every run, and then passed {} of {} in all.\n",
+                       counted(outcome.tests, "random test"), counted(outcome.test_inputs, "input"));
+}
+
 /// Adds the runs that show the program's fault.
 void show_fault(const Outcome& outcome, const std::string& error_output, Answer& answer) {
     if (outcome.earlier_trace) {
@@ -98,10 +109,7 @@ Answer learn_command(Context& context) {
     answer.text += fmt::format("{}, {}, from {} and {}; wrote {}\n", counted(machine.states, "state"),
                                counted(machine.transitions.size(), "transition"), counted(program.inputs(), "input"),
                                counted(program.resets(), "reset"), printable(options.output));
-    answer.text += outcome.is_consistent
-                       ? fmt::format("It agrees with every run, and then passed {} of {} in all.\n",
-                                     counted(outcome.tests, "random test"), counted(outcome.test_inputs, "input"))
-                       : "It is unfinished and untested: some transitions may be guessed or missing.\n";
+    answer.text += how_well_tested(outcome);
     answer.text += fmt::format("{}: {}\n", context.console.style().verdict(answer.verdict), ending);
     return answer;
 }

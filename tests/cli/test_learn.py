@@ -70,6 +70,19 @@ class Learn(Case):
                 self.assertEqual(answer["symbols"], len(self.read("count")))
                 self.assertGreaterEqual(answer["test_symbols"], 100 * answer["transitions"])
 
+    def test_a_state_that_differs_from_a_sink_in_one_input(self):
+        sink = {name: (["closed"], 2) for name in "abcd"}
+        start = {name: (["alert"], 2) for name in "abc"} | {"d": (["ok"], 1)}
+        machine = [start, sink | {"d": (["ok"], 2)}, sink]
+        for seed in range(5):
+            with self.subTest(seed=seed):
+                self.learn(machine, "--sync", "--effort", "100", "--seed", str(seed))
+                self.assert_learned(machine)
+
+    def test_a_seed_repeats_a_run(self):
+        first, second = (self.learn(random_machine(5), "--sync", "--effort", "5", "--seed", "7") for _ in range(2))
+        self.assertEqual(first, second)
+
     def test_without_sync(self):
         self.learn(TOGGLE, "--effort", "1", "--startup-timeout", "1s")
         self.assert_learned(TOGGLE)
