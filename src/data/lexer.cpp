@@ -16,6 +16,7 @@ namespace {
 
 // A symbol stands before the shorter ones that it starts with.
 constexpr std::array mcrl2_symbols{"|>", "<|", "++", "#", "@", "?"};
+constexpr std::array poosl_symbols{"!==", "${", "@", "?", "^", "'"};
 constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<=", ">=", ":", ";", ",", ".", "(",
                              ")",   "[",  "]",  "{",  "}",  "!",  "=",  "<",  ">",  "+",  "-", "*", "/", "&", "|"};
 
@@ -23,6 +24,21 @@ constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<
 std::size_t symbol_at(std::string_view text, std::span<const char* const> candidates) {
     const auto found = std::ranges::find_if(candidates, [&](const char* symbol) { return text.starts_with(symbol); });
     return found == candidates.end() ? 0 : std::string_view(*found).size();
+}
+
+/// Where the `*/` is that closes the comment which the text starts with.
+std::size_t comment_close(std::string_view text, bool nests) {
+    for (std::size_t at = 2, depth = 1; at + 1 < text.size(); ++at) {
+        const std::string_view pair = text.substr(at, 2);
+        if (pair == "*/" || (nests && pair == "/*")) {
+            depth = pair == "*/" ? depth - 1 : depth + 1;
+            if (depth == 0) {
+                return at;
+            }
+            ++at;
+        }
+    }
+    return std::string_view::npos;
 }
 
 bool within(char32_t c, char32_t low, char32_t high) { return c >= low && c <= high; }
@@ -59,7 +75,7 @@ void Lexer::skip_space_and_comments() {
         if (rest.starts_with("//") || (dialect_ == Dialect::mcrl2 && rest.starts_with('%'))) {
             at_ += std::min(rest.find('\n'), rest.size());
         } else if (rest.starts_with("/*")) {
-            const std::size_t close = rest.find("*/", 2);
+            const std::size_t close = comment_close(rest, dialect_ == Dialect::poosl);
             if (close == std::string_view::npos) {
                 diagnostics_.error({source_, at_, at_ + 2}, "this comment never ends", "close it with '*/'");
             }
@@ -126,7 +142,8 @@ Token Lexer::next() {
         if (rest.starts_with('"')) {
             return string();
         }
-        if (const std::size_t size = std::max(mcrl2 ? symbol_at(rest, mcrl2_symbols) : 0, symbol_at(rest, symbols))) {
+        const std::size_t own = dialect_ == Dialect::poosl ? symbol_at(rest, poosl_symbols) : 0;
+        if (const std::size_t size = std::max(mcrl2 ? symbol_at(rest, mcrl2_symbols) : own, symbol_at(rest, symbols))) {
             at_ += size;
             return {TokenKind::symbol, rest.substr(0, size), start};
         }

@@ -13,8 +13,8 @@ namespace lockstep::data {
 
 enum class TokenKind : std::uint8_t { word, number, string, symbol, end };
 
-/// mCRL2's text has `%` comments, `'` in names, and a few more symbols.
-enum class Dialect : std::uint8_t { lockstep, mcrl2 };
+/// mCRL2's text has `%` comments, `'` in names, and a few more symbols. POOSL's comments nest.
+enum class Dialect : std::uint8_t { lockstep, mcrl2, poosl };
 
 struct Token {
     TokenKind kind = TokenKind::end;

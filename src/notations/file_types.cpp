@@ -12,6 +12,7 @@
 #include "lts/graph_system.hpp"
 #include "lts/mealy_file.hpp"
 #include "notations/pedal/load.hpp"
+#include "notations/poosl/load.hpp"
 
 namespace lockstep::notations {
 namespace {
@@ -43,6 +44,7 @@ Model load_mealy(const std::string& path, Budget& budget, Diagnostics& /*diagnos
 constexpr std::array model_types{
     ModelType{".pedal", [](const std::string& path, Budget&,
                            Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
+    ModelType{".poosl", poosl::load},
     ModelType{".aut", load_aut},
     ModelType{".dot", load_mealy},
 };
