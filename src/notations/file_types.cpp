@@ -11,6 +11,7 @@
 #include "lts/aut_reader.hpp"
 #include "lts/graph_system.hpp"
 #include "lts/mealy_file.hpp"
+#include "notations/mcrl2/load.hpp"
 #include "notations/pedal/load.hpp"
 #include "notations/poosl/load.hpp"
 
@@ -45,6 +46,7 @@ constexpr std::array model_types{
     ModelType{".pedal", [](const std::string& path, Budget&,
                            Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
     ModelType{".poosl", poosl::load},
+    ModelType{".mcrl2", mcrl2::load},
     ModelType{".aut", load_aut},
     ModelType{".dot", load_mealy},
 };
