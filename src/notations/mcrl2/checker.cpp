@@ -1,5 +1,6 @@
 #include "notations/mcrl2/checker.hpp"
 
+#include <map>
 #include <numeric>
 #include <ranges>
 #include <set>
@@ -100,18 +101,54 @@ class Checker : ProcessChecker {
         }
     }
 
-    void check_equation(Equation& equation) {
-        Node& left = equation.left;
-        check(left);
+    /// Makes the left side of an equation a map, or one call of a map.
+    void flatten(Node& left) {
         if (left.op == Op::apply) {
-            throw InputError(left.location, "an equation for the result of an application is not supported",
-                             "write 'f(x) = lambda y: S . ...'");
-        }
-        if ((left.op != Op::call && left.op != Op::function) ||
-            program.functions[left.value].kind != Function::Kind::map) {
+            Node head = std::move(left.parts[0]);
+            flatten(head);
+            std::move(left.parts.begin() + 1, left.parts.end(), std::back_inserter(head.parts));
+            left.op = Op::call;
+            left.value = uncurried(head);
+            left.parts = std::move(head.parts);
+        } else if ((left.op != Op::call && left.op != Op::function) ||
+                   program.functions[left.value].kind != Function::Kind::map) {
             throw InputError(left.location, "an equation for anything but a 'map' is not supported",
                              "constructors, projections and built-in functions have their meaning already");
         }
+    }
+
+    /// The equations for `f(x)(y)` go to a new map g, and f gets the equation `f(x) = lambda y . g(x, y)`.
+    Value uncurried(const Node& head) {
+        const auto [entry, is_new] = uncurried_.try_emplace(head.value, program.functions.size());
+        if (!is_new) {
+            return entry->second;
+        }
+        const std::span<const Sort* const> outer = program.functions[head.value].sort->arguments();
+        std::vector<const Sort*> parts(outer.begin(), outer.end());
+        parts.insert(parts.end(), head.sort->parts.begin(), head.sort->parts.end());
+        const std::string name = program.functions[head.value].name;
+        const auto make = [&](Op op, Value value, const Sort* sort) {
+            return Node{.op = op, .value = value, .location = head.location, .name = name, .sort = sort};
+        };
+        Equation& equation = program.derived.emplace_back(
+            Equation{make(Op::constant, 1, boolean), {}, make(Op::lambda, outer.size(), head.sort)});
+        Node& call = equation.right.parts.emplace_back(make(Op::call, entry->second, parts.back()));
+        for (std::size_t slot = 0; slot + 1 < parts.size(); ++slot) {
+            call.parts.push_back(make(Op::slot, slot, parts[slot]));
+            if (slot < outer.size()) {
+                equation.left.parts.push_back(make(Op::bind, slot, parts[slot]));
+            }
+        }
+        number(equation.right);
+        program.functions.push_back({.name = name, .sort = program.sorts.function(std::move(parts))});
+        program.functions[head.value].equations.push_back(&equation);
+        return entry->second;
+    }
+
+    void check_equation(Equation& equation) {
+        Node& left = equation.left;
+        check(left);
+        flatten(left);
         require(equation.condition, boolean);
         require(equation.right, left.sort);
         for (Node* side : {&equation.condition, &left, &equation.right}) {
@@ -172,6 +209,7 @@ class Checker : ProcessChecker {
     }
 
     Diagnostics& diagnostics_;
+    std::map<Value, Value> uncurried_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <absl/strings/numbers.h>
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <set>
@@ -100,6 +101,14 @@ Node DataParser::constructor() {
     return node;
 }
 
+Node DataParser::structure() {
+    Node node = start(Op::struct_sort);
+    do {
+        append(node, constructor());
+    } while (in.accept("|"));
+    return node;
+}
+
 Node DataParser::simple_sort() {
     const Nesting nesting(in);
     if (in.at("Real")) {
@@ -107,11 +116,19 @@ Node DataParser::simple_sort() {
     } else if (in.at_any({"Set", "FSet", "Bag", "FBag"})) {
         refuse("sets and bags are", "use a List, or a function to Bool or Nat");
     } else if (in.at("struct")) {
-        Node node = start(Op::struct_sort);
-        do {
-            node.parts.push_back(constructor());
-        } while (in.accept("|"));
-        return node;
+        // It is named after its text, so that the same text is the same sort.
+        Node definition = structure();
+        Node name{.location = definition.location, .name = "struct "};
+        data::Lexer lexer(definition.location, in.diagnostics());
+        lexer.set_dialect(data::Dialect::mcrl2);
+        for (data::Token token = lexer.next(); (token = lexer.next()).kind != data::TokenKind::end;) {
+            name.name += token.text;
+        }
+        if (nameless_.insert(name.name).second) {
+            sorts.push_back(name);
+            sorts.back().parts.push_back(std::move(definition));
+        }
+        return name;
     } else if (in.at("List")) {
         Node node = start(Op::list_sort);
         in.expect("(");

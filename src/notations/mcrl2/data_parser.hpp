@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,9 @@ class DataParser {
 
   protected:
     Node sort();
+
+    /// `struct a | b(x: S)`
+    Node structure();
 
     /// `A # B`, or one sort.
     std::vector<Node> product();
@@ -57,6 +62,7 @@ class DataParser {
     void refuse(const std::string& what, std::string hint);
 
     data::Parser in;
+    std::vector<Node> sorts;  // the declarations so far, with one for each `struct` that has no name
 
   private:
     Node simple_sort();
@@ -65,6 +71,8 @@ class DataParser {
     Node prefixed(int level);
     Node primary();
     Node number();
+
+    std::set<std::string> nameless_;
 };
 
 }  // namespace lockstep::mcrl2

@@ -163,7 +163,7 @@ std::optional<std::vector<Value>> Evaluator::candidates(const Node& binder, Valu
         points.erase(std::unique(points.begin(), points.end()), points.end());
     } else if (sort.size <= max_values) {
         return values(sort);
-    } else if (sort.is_number() && found.high - max_values < found.low) {
+    } else if (sort.is_number() && -infinity < found.low && found.high < std::min(found.low + max_values, infinity)) {
         points.resize(found.high - found.low + 1);
         std::iota(points.begin(), points.end(), found.low);
     } else if (!std::ranges::binary_search(binder.parts[0].free, binder.value)) {

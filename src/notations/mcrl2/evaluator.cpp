@@ -27,7 +27,9 @@ void Evaluator::add_frame(const Node& place) {
                                                  "call itself inside '||' or an operator such as 'hide'"
                                                : "check that the equations come to an end");
     }
+    poll_current_budget();
     frames_.emplace_back(program.frame_size);
+    ++deepest_;
 }
 
 void Evaluator::check_work(const Node& place) const {

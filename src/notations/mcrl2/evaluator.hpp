@@ -43,6 +43,9 @@ class Evaluator {
 
     /// `slots` holds the variables in scope. Those beyond them may change.
     Value value(const Node& node, Value* slots) {
+        if (node.op == Op::not_ && node.parts[0].op == Op::slot && slots[node.parts[0].value] >= 0) {
+            return 1 - slots[node.parts[0].value];  // most guards are made of these
+        }
         return node.op == Op::slot ? slots[node.value] : node.op == Op::constant ? node.value : compute(node, slots);
     }
 
@@ -80,7 +83,7 @@ class Evaluator {
     class Frame {
       public:
         Frame(Evaluator& evaluator, const Node& place) : depth_(evaluator.depth_) {
-            if (depth_ == evaluator.frames_.size()) {
+            if (depth_ == evaluator.deepest_) {
                 evaluator.add_frame(place);
             }
             slots = evaluator.frames_[depth_++].data();
@@ -142,6 +145,7 @@ class Evaluator {
     Range compared_range(const Node& node, bool wanted, const Node& binder, Value* slots);
 
     std::vector<std::vector<Value>> frames_;
+    std::size_t deepest_ = 0;  // their number
     std::size_t depth_ = 0;
     std::uint64_t work_ = 0;
     std::vector<std::optional<Value>> named_;  // of each function, from its equations without arguments

@@ -22,6 +22,7 @@ class Parser : DataParser {
         if (!has_init_ && !in.diagnostics().has_errors()) {
             in.fail_expected("'init'", "a specification names its first process, as in 'init P;'");
         }
+        syntax_.sorts = std::move(sorts);
         return std::move(syntax_);
     }
 
@@ -81,8 +82,8 @@ class Parser : DataParser {
                     "list its values, as in 'sort D = struct d1 | d2;'");
         }
         in.expect("=");
-        node.parts.push_back(sort());
-        syntax_.sorts.push_back(std::move(node));
+        node.parts.push_back(in.at("struct") ? structure() : sort());
+        sorts.push_back(std::move(node));
     }
 
     void equations(EquationSection& section) {
@@ -110,8 +111,8 @@ class Parser : DataParser {
             syntax_.actions.push_back(identifier("an action"));
         } while (in.accept(","));
         if (in.accept(":")) {
-            for (const std::vector<Node> sorts = product(); next < syntax_.actions.size(); ++next) {
-                syntax_.actions[next].parts = sorts;
+            for (const std::vector<Node> domain = product(); next < syntax_.actions.size(); ++next) {
+                syntax_.actions[next].parts = domain;
             }
         }
     }

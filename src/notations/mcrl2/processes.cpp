@@ -17,7 +17,11 @@ constexpr std::size_t max_steps = 10'000'000;
 Processes::Processes(const Program& program)
     : evaluator(program),
       is_parallel_(program.has(Op::parallel) || program.has(Op::synchronous)),
-      tau_(multi_actions.of(std::vector<Value>())) {}
+      tau_(multi_actions.of(std::vector<Value>())) {
+    for (Value action = 0; action < std::ssize(program.actions); ++action) {
+        bare_actions_.push_back(multi_actions.of(terms_.add({action})));
+    }
+}
 
 Value Processes::initial() {
     const Node& init = evaluator.program.syntax.init;
@@ -98,6 +102,9 @@ void Processes::combine(std::size_t first, std::size_t second, Filter filter, co
 }
 
 void Processes::expand_action(const Node& node, Value* slots) {
+    if (node.parts.empty()) {
+        return add({bare_actions_[node.value], nil}, node);
+    }
     const Frame row(evaluator, node);
     row.slots[0] = node.value;
     std::ranges::transform(node.parts, row.slots + 1, [&](const Node& argument) {

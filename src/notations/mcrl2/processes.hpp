@@ -57,6 +57,7 @@ class Processes {
     Terms& terms_ = evaluator.terms;
     bool is_parallel_;
     Value tau_;
+    std::vector<Value> bare_actions_;  // the multi-action of each action that has no arguments
     std::vector<Step> steps_;
 
     /// Most steps of a component are blocked further out. So a target is at first only planned, as ~n for entry n.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,7 @@ struct Program {
     Syntax syntax;
     Sorts sorts;
     std::vector<Function> functions{1};  // 0 is none
+    std::deque<Equation> derived;        // those that the text only implies
     std::vector<Action> actions;
     std::vector<const Node*> nodes;
     std::size_t frame_size = 4;  // room for all the variables in any scope, and for any term but a table or a list

@@ -113,10 +113,6 @@ const Sort* Sorts::resolve(const Node& text, std::size_t depth) {
         throw InputError(text.location, "this sort is defined by itself, or nested more than 1000 levels deep",
                          "only a 'struct' may be recursive");
     }
-    if (text.op == Op::struct_sort) {
-        throw InputError(text.location, "a 'struct' without a name is not supported",
-                         "declare it on its own, as in 'sort D = struct d1 | d2;'");
-    }
     if (text.op != Op::name) {
         std::vector<const Sort*> parts;
         parts.reserve(text.parts.size());

@@ -1,6 +1,7 @@
 #include "notations/mcrl2/terms.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/budget.hpp"
@@ -13,9 +14,12 @@ constexpr std::size_t max_terms = std::size_t{1} << 31;
 
 std::uint32_t hash_of(Term term) {
     constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+    // Each place has a factor of its own, so that the products do not wait for each other.
     std::uint64_t hash = term.size();
+    std::uint64_t factor = odd;
     for (const Value value : term) {
-        hash = (hash + value) * odd;
+        hash += value * (factor | 1);
+        factor = std::rotl(factor, 17) + odd;
     }
     return ((hash ^ hash >> 32) * odd) >> 32;
 }
