@@ -35,7 +35,7 @@ void parse_message(ExprParser& in, Statement& statement) {
 void parse_cases(ExprParser& in, Statement& statement) {
     const Expr subject = in.expression();
     in.expect("do");
-    if (!in.at("case")) {
+    if (!in.at_any({"case", "default"})) {
         in.fail_expected("'case'", "a switch is written: switch e do case v then S default S od");
     }
     while (in.accept("case")) {
