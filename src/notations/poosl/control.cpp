@@ -88,9 +88,9 @@ class Control {
             throw InputError(statement.location, "recursion without a step is outside the supported subset of POOSL",
                              "a call is no step; put a message or 'skip' before a method calls itself");
         }
-        if ((work_ += size + 1) + program_.nodes.size() > max_work) {
-            throw InputError(statement.location,
-                             "this process unfolds into more than " + counted(max_work, "instruction"),
+        work_ += size + 1;
+        if (work_ + program_.nodes.size() > max_work) {
+            throw InputError(statement.location, "the model unfolds into more than " + counted(max_work, "instruction"),
                              "a method is unfolded for each chain of calls to it; nest fewer calls");
         }
     }

@@ -247,6 +247,7 @@ class Writer {
         }
         effect.run(program_.start);
         std::vector<std::string> starts;
+        starts.reserve(program_.processes.size());
         for (const Process& process : program_.processes) {
             std::vector<std::string> values;
             for_each_parameter(
