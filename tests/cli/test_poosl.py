@@ -97,6 +97,10 @@ MEANINGS = {
         alone('sel I?level(n | (-2 < n) & (n <= 1) & (n != 0)) or I?mode(s | (s = "on") | ("\\x6Fff" = s)) les'),
         "0 level(-1) 1; 0 level(1) 1; 0 mode(on) 1; 0 mode(off) 1",
     ),
+    "names of mCRL2": (
+        alone("M(1)()", 'M(sum : Integer)() | head, Text : String | { head := "Text"; Text := head }; O!v(Text); O!v(sum)'),
+        chain("tau tau v(Text) v(1)"),
+    ),
     "layout": (alone("/* a /* nested */ comment */ n := 1; m := n", "@Test Next()() || skip"), chain("tau tau")),
     "channel": (PAIR + "system instances a : A b : B() channels { a.O, b.I }", PAIR_STEPS),
     "cluster": (

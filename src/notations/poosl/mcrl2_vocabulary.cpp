@@ -2,24 +2,25 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 
 namespace lockstep::poosl {
 namespace {
 
-constexpr std::string_view reserved =
-    " act allow block comm cons delay delta dist div end eqn exists false forall glob hide if in init lambda map mod mu"
-    " nil nu pbes pres proc rename sort struct sum tau true val var whr yaled Bag Bool FBag FSet Int List Nat Pos Real "
-    "Set ";
+constexpr const char* reserved =
+    " act allow block comm condeq condsm cons delay delta dist div end eqinf eqn eqninf exists false forall form glob"
+    " hide if in inf init lambda map mod mu nil nu pbes pres proc rename sort struct sum sup tau true val var whr yaled"
+    " Bag Bool FBag FSet Int List Nat Pos Real Set ";
 
 // Actions may have these names, but data may not.
-constexpr std::array functions{"abs",  "ceil",  "count", "exp",   "floor", "head", "max",  "min",    "pick",
-                               "pred", "rhead", "round", "rtail", "sqrt",  "succ", "tail", "Int2Pos"};
+constexpr const char* functions =
+    "abs ceil count exp floor head max min pick pred rhead round rtail sqrt succ tail Bag2Set Int2Nat Int2Pos Int2Real "
+    "Nat2Int Nat2Pos Nat2Real Pos2Int Pos2Nat Pos2Real Real2Int Real2Nat Real2Pos Set2Bag";
 
 Sort sort_for(const Slot& slot) {
     const ValueSet& set = slot.values;
@@ -48,7 +49,7 @@ std::string Namer::take(std::string_view wanted) {
     if (stem.empty() || absl::ascii_isdigit(stem.front())) {
         stem.insert(0, "_");
     }
-    std::string name = absl::StrContains(std::string(reserved), " " + stem + " ") ? stem + "_" : stem;
+    std::string name = absl::StrContains(reserved, " " + stem + " ") ? stem + "_" : stem;
     while (!taken_.insert(name).second) {
         name = fmt::format("{}_{}", stem, ++suffixes_[stem] + 1);
     }
@@ -65,8 +66,8 @@ Term joined(const std::vector<Term>& terms, std::string_view symbol) {
 
 Vocabulary::Vocabulary(const Program& program, Diagnostics& diagnostics) {
     Namer shared;
-    for (const char* const function : functions) {
-        shared.take(function);
+    for (const auto& function : absl::StrSplit(functions, ' ')) {
+        shared.take(std::string(function));
     }
     // Strings that are names go first, so that they keep theirs.
     const std::vector<std::string>& texts = program.syntax->strings;
