@@ -260,6 +260,7 @@ class Writer {
         }
         std::string text = fmt::to_string(fmt::join(starts, "\n         || "));
         std::vector<std::string> rules;
+        rules.reserve(handshakes_.size());
         for (const auto& [gate, names] : handshakes_) {
             rules.push_back(fmt::format("{} | {} -> {}", names.send, names.receive, names.both));
         }
