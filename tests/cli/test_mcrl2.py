@@ -48,6 +48,8 @@ VALUES = {
         "forall d: Colour . exists e: Colour . d != e": "true",
         "exists k: Nat . k < 10 && k * k == 49": "true",
         "forall k: Int . -2 <= k && k < 3 => k * k < 4": "false",
+        "!exists b: Bool . b == false": "true",
+        "false && exists b: Bool . b || true": "true",
         "exists f: Colour -> Bool . f(red) && !f(blue)": "true",
     },
     "List(Shape)": {"dot |> rtail([box(1, red), dot])": "[dot, box(1, red)]", "tail([dot])": "[]"},

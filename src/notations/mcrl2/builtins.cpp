@@ -15,7 +15,7 @@ using Kind = Sort::Kind;
 struct Builtin {
     std::string_view name;
     Op op;
-    std::string_view signatures;
+    const char* signatures;
 };
 
 constexpr auto builtins = std::to_array<Builtin>({
@@ -94,7 +94,7 @@ bool resolve_builtin(Node& node, Sorts& sorts) {
         if (builtin.name != node.name) {
             continue;
         }
-        for (const absl::string_view signature : absl::StrSplit(builtin.signatures.data(), ' ')) {
+        for (const absl::string_view signature : absl::StrSplit(builtin.signatures, ' ')) {
             if (try_signature(node, {signature.data(), signature.size()}, sorts)) {
                 node.op = builtin.op;
                 return true;
@@ -110,7 +110,7 @@ std::vector<std::string> builtin_domains(const std::string& name) {
         if (builtin.name != name) {
             continue;
         }
-        for (const absl::string_view signature : absl::StrSplit(builtin.signatures.data(), ' ')) {
+        for (const absl::string_view signature : absl::StrSplit(builtin.signatures, ' ')) {
             std::string& domain = domains.emplace_back();
             for (const char letter : signature.substr(0, signature.size() - 1)) {
                 domain.append(domain.empty() ? "" : " # ").append(letter_names[letters.find(letter)]);

@@ -16,7 +16,6 @@ namespace {
 using Nesting = data::Parser::Nesting;
 
 constexpr int loosest = 1;
-constexpr int comparisons = 4;
 constexpr int tightest = 12;
 
 /// How tightly a binary operator binds, or 0 for any other token.
@@ -259,8 +258,8 @@ Node DataParser::binary(int level) {
 /// An operand of an operator that is just looser than `level`.
 Node DataParser::prefixed(int level) {
     std::deque<Nesting> nesting;
-    // mCRL2 ends a binder that follows an operator at the next looser connective.
-    const auto body = [&] { return binary(std::clamp(level - 1, loosest, comparisons)); };
+    // mCRL2 ends a binder that follows an operator at the next looser one.
+    const auto body = [&] { return binary(std::max(level - 1, loosest)); };
     if (in.at_any({"forall", "exists"})) {
         return binder(in.at("forall") ? Op::forall : Op::exists, body);
     }

@@ -148,7 +148,8 @@ Value Evaluator::rewrite(const Node& place, const std::vector<const Equation*>& 
         for (std::size_t i = 0; i < patterns.size() && applies == 1; ++i) {
             applies = match(patterns[i], arguments[i], frame.slots);
         }
-        if (applies == 1 && (applies = value(equation->condition, frame.slots)) == 1) {
+        applies = applies == 1 ? value(equation->condition, frame.slots) : applies;
+        if (applies == 1) {
             return value(equation->right, frame.slots);
         }
         if (is_unoffered(applies)) {

@@ -218,7 +218,8 @@ std::string Evaluator::spell(Value value, const Sort& sort, const Node& place) {
     std::size_t length = 0;
     for (const Value part : is_list ? elements(value, place) : std::vector(term.begin() + 1, term.end())) {
         parts.push_back(spell(part, is_list ? *sort.parts[0] : *sort.fields(term[0])[parts.size()], place));
-        if ((length += parts.back().size()) > max_spelling) {
+        length += parts.back().size();
+        if (length > max_spelling) {
             throw InputError(place.location, "a label of this action is longer than 100,000 characters",
                              "check that its data does not grow for ever");
         }

@@ -102,19 +102,18 @@ void ProcessChecker::check_action_sets(Node& node) {
         if (!replaces) {
             continue;
         }
-        bool is_possible = false;
+        std::set<bool> targets;  // for the sorts that the left names share, whether the new name takes them
         for (const Overload& overload : meanings(member.parts[0])) {
             const auto takes = [&](const Node& name) {
                 return std::ranges::any_of(meanings(name), [&](const Overload& other) {
                     return other.number >= 0 && other.domain == overload.domain;
                 });
             };
-            if (std::all_of(member.parts.begin(), member.parts.end() - 1, takes) &&
-                !(is_possible = takes(member.parts.back()))) {
-                break;
+            if (std::all_of(member.parts.begin(), member.parts.end() - 1, takes)) {
+                targets.insert(takes(member.parts.back()));
             }
         }
-        if (!is_possible) {
+        if (targets != std::set{true}) {
             throw InputError(member.location, "these actions do not take the same sorts", "declare them alike");
         }
     }

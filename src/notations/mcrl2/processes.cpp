@@ -121,7 +121,8 @@ void Processes::expand_action(const Node& node, Value* slots) {
 void Processes::expand_sum(const Node& node, Value* slots, Filter filter) {
     auto values = evaluator.candidates(node, slots);
     if (!values) {
-        if (!is_parallel_ || !(values = receivable(node, offered_, evaluator))) {
+        values = is_parallel_ ? receivable(node, offered_, evaluator) : std::nullopt;
+        if (!values) {
             evaluator.reject(undefined(node));
         }
         ++receptions_;
