@@ -28,6 +28,7 @@ test_packages=(
     'libgmock-dev:<gmock/gmock.h>'
     'python3:python3'
     'graphviz:dot'
+    'spin:spin'
 )
 # shellcheck disable=SC2034
 lint_packages=(

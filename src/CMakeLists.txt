@@ -18,6 +18,8 @@ lockstep_layer(notations)
 lockstep_layer(equivalence)
 lockstep_layer(simulate)
 lockstep_layer(testing)
+lockstep_layer(generate)
+lockstep_layer(crosscheck)
 lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 
@@ -31,7 +33,7 @@ target_compile_definitions(lockstep_explore PRIVATE "HWY_DISABLED_TARGETS=(HWY_S
 target_compile_options(lockstep_explore PRIVATE $<$<CONFIG:Release>:-O3>)
 
 # CLI11 runs once and is slow to optimise.
-set_source_files_properties(cli/options.cpp PROPERTIES
+set_source_files_properties(cli/options.cpp cli/option_groups.cpp cli/testing_options.cpp cli/generation_options.cpp PROPERTIES
     COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(lockstep cli/main.cpp)

@@ -7,6 +7,8 @@ add_executable(unit_tests ${unit_sources})
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(unit_tests PRIVATE unit)
 target_link_libraries(unit_tests PRIVATE lockstep_cli GTest::gmock_main)
+add_dependencies(unit_tests lockstep)
+set_source_files_properties(unit/generate_test.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 gtest_discover_tests(unit_tests PROPERTIES TIMEOUT 300)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)

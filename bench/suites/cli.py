@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, learn, reduce, temporal, testing
+from suites import explore, generate, learn, reduce, temporal, testing
 
 SUITES = {
     "explore": explore,
@@ -18,6 +18,7 @@ SUITES = {
     "reduce": reduce,
     "testing": testing,
     "learn": learn,
+    "generate": generate,
 }
 
 

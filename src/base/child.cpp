@@ -95,7 +95,7 @@ std::vector<std::string> split_command(std::string_view command) {
     return words;
 }
 
-Child::Child(std::vector<std::string> words) {
+Child::Child(std::vector<std::string> words, const std::string& folder) {
     const auto cannot_start = [&](int problem) {
         return InputError::in_usage(
             fmt::format("cannot start {}: {}", in_quotes(words.front()), std::strerror(problem)),
@@ -125,6 +125,9 @@ Child::Child(std::vector<std::string> words) {
     posix_spawn_file_actions_init(&actions);
     for (int stream = 0; stream < 3; ++stream) {
         posix_spawn_file_actions_adddup2(&actions, theirs[stream].number(), stream);
+    }
+    if (!folder.empty()) {
+        posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
     }
     sigset_t ignored_here;
     sigemptyset(&ignored_here);

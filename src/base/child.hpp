@@ -36,8 +36,8 @@ std::vector<std::string> split_command(std::string_view command);
 /// own, all of which is killed with it. On Linux so are descendants that have left the group. One thread only.
 class Child {
   public:
-    /// Throws `InputError` if it cannot be started.
-    explicit Child(std::vector<std::string> words);
+    /// It runs in `folder`, unless that is empty. Throws `InputError` if it cannot be started.
+    explicit Child(std::vector<std::string> words, const std::string& folder = {});
     Child(const Child&) = delete;
     Child& operator=(const Child&) = delete;
     ~Child();

@@ -45,6 +45,8 @@ Answer learn_command(Context& context);
 Answer reduce_command(Context& context);
 Answer test_command(Context& context);
 Answer suite_command(Context& context);
+Answer generate_command(Context& context);
+Answer crosscheck_command(Context& context);
 Answer run_command(Context& context);
 
 }  // namespace lockstep::cli

@@ -79,6 +79,13 @@ void add_relabelling(CLI::App& command, Options& options) {
              [&options](std::string_view name) { options.relabelling.kept.emplace(name); });
 }
 
+void add_properties(CLI::App& command, Options& options) {
+    command.add_option("FILE", options.property_files, "Properties, as .props or .mcf")->type_name("");
+    command.add_option("--property", options.properties, "A property; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("TEXT");
+}
+
 void add_outputs(CLI::App& command, Options& options) {
     add_list(command, "--outputs", "NAME,...", "For ioco: the outputs among the actions without a direction",
              [&options](std::string_view name) { options.outputs.emplace(name); });

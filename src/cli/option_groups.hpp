@@ -36,12 +36,15 @@ std::size_t choice_among(std::span<const std::string_view> names, const std::str
 void add_model(CLI::App& command, Options& options);
 void add_search_options(CLI::App& command, Options& options);
 void add_relabelling(CLI::App& command, Options& options);
+void add_properties(CLI::App& command, Options& options);
 void add_outputs(CLI::App& command, Options& options);
 
 /// `--trace` and `--steps`; returns the latter.
 CLI::Option* add_trace(CLI::App& command, Options& options);
 
-// The commands that speak to programs.
+// Commands whose options have files of their own.
+void add_generate(CLI::App& app, Options& options);
+void add_crosscheck(CLI::App& app, Options& options);
 void add_test(CLI::App& app, Options& options);
 void add_suite(CLI::App& app, Options& options);
 void add_learn(CLI::App& app, Options& options);

@@ -66,10 +66,7 @@ void add_check(CLI::App& app, Options& options) {
         "  lockstep check handler.pedal --property 'ShotOff leads to output' --junit report.xml");
     add_model(command, options);
     add_relabelling(command, options);
-    command.add_option("FILE", options.property_files, "Properties, as .props or .mcf")->type_name("");
-    command.add_option("--property", options.properties, "A property to check; may be repeated")
-        ->allow_extra_args(false)
-        ->type_name("TEXT");
+    add_properties(command, options);
     command.add_option("--save-trace", options.save_trace, "Save the first counterexample, or else the first witness")
         ->type_name("FILE");
     command
@@ -143,8 +140,8 @@ Options parse_options(std::span<const char* const> arguments) {
     app.require_subcommand(1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
-    for (const auto add :
-         {add_check, add_explore, add_simulate, add_compare, add_reduce, add_test, add_suite, add_learn, add_run}) {
+    for (const auto add : {add_check, add_explore, add_simulate, add_compare, add_reduce, add_generate, add_crosscheck,
+                           add_test, add_suite, add_learn, add_run}) {
         add(app, options);
     }
     for (CLI::App* command : app.get_subcommands({})) {

@@ -9,6 +9,7 @@
 
 #include "base/budget.hpp"
 #include "equivalence/relation.hpp"
+#include "generate/target.hpp"
 #include "lts/relabelling.hpp"
 #include "testing/connection.hpp"
 #include "testing/measure.hpp"
@@ -57,6 +58,12 @@ struct Options {
     std::optional<std::string> only;
     bool keep_going = false;
     std::uint64_t max_inputs = UINT64_MAX;
+
+    std::vector<generate::Target> targets;
+    std::vector<std::string> artifacts;
+    std::optional<std::uint64_t> random_models;
+    std::string notation = "pedal";
+    std::optional<std::string> generator;
 };
 
 /// Throws `InputError` for a mistake in usage.

@@ -10,6 +10,17 @@ Expr reference(std::span<const Variable> variables, std::size_t index) {
     return {Op::variable, variable.location, variable.name, {}, variable.type, static_cast<Value>(index)};
 }
 
+Expr constant(TypePtr type, Value value) {
+    return {.op = Op::constant, .name = type->spell(value), .type = std::move(type), .value = value};
+}
+
+Expr operation(Op op, std::vector<Expr> operands) {
+    if ((op == Op::conjunction || op == Op::disjunction) && operands.size() < 2) {
+        return operands.empty() ? constant(boolean_type(), Value{op == Op::conjunction}) : std::move(operands.front());
+    }
+    return {.op = op, .operands = std::move(operands), .type = boolean_type()};
+}
+
 std::string key_of(const Expr& expr) {
     std::string key = std::to_string(static_cast<int>(expr.op)) + ":" + std::to_string(expr.value) + "(";
     for (const Expr& operand : expr.operands) {

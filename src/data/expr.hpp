@@ -35,6 +35,11 @@ struct Expr {
 /// The checked expression that reads one of the variables.
 Expr reference(std::span<const Variable> variables, std::size_t index);
 
+Expr constant(TypePtr type, Value value);
+
+/// A checked Boolean expression. A conjunction or a disjunction may be given fewer than two operands.
+Expr operation(Op op, std::vector<Expr> operands);
+
 /// The value of a checked expression, where variable i has `values[i]`.
 Value evaluate(const Expr& expr, std::span<const Value> values);
 

@@ -9,10 +9,11 @@
 #include "base/text.hpp"
 #include "logic/property_parser.hpp"
 #include "lts/aut_reader.hpp"
-#include "lts/graph_system.hpp"
 #include "lts/mealy_file.hpp"
 #include "notations/mcrl2/load.hpp"
 #include "notations/pedal/load.hpp"
+#include "notations/pedal/random_model.hpp"
+#include "notations/pedal/simplify.hpp"
 #include "notations/poosl/load.hpp"
 
 namespace lockstep::notations {
@@ -27,12 +28,6 @@ struct PropertyType {
     const char* extension;
     std::vector<logic::Property> (*parse)(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics);
 };
-
-Model as_model(lts::Graph stored) {
-    const auto graph = std::make_shared<const lts::Graph>(std::move(stored));
-    const std::shared_ptr<const lts::System> system = lts::as_system(graph);
-    return {.semantics = system, .system = system, .graph = graph};
-}
 
 Model load_aut(const std::string& path, Budget& budget, Diagnostics& /*diagnostics*/) {
     return as_model(lts::read_aut(path, budget));
@@ -72,6 +67,26 @@ const auto& type_of(const std::string& path, const auto& types, std::string_view
 
 Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics) {
     return type_of(path, model_types, "a model").load(path, budget, diagnostics);
+}
+
+bool is_model_file(const std::string& path) {
+    return std::ranges::any_of(model_types,
+                               [&](const ModelType& type) { return absl::EndsWithIgnoreCase(path, type.extension); });
+}
+
+const RandomNotation& random_notation(const std::string& name) {
+    static constexpr RandomNotation pedal{
+        ".pedal",
+        [](Random& random) {
+            const std::size_t actions = random.between(2, 5);
+            return pedal::reprinted(pedal::random_model(random, {actions, random.between(1, 4), 0, true}));
+        },
+        pedal::simplified};
+    if (name != "pedal") {
+        throw InputError::in_usage("random models in the notation " + in_quotes(name) + " are not supported",
+                                   "choose pedal");
+    }
+    return pedal;
 }
 
 std::vector<logic::Property> load_properties(const Model& model, std::span<const std::string> paths,

@@ -6,6 +6,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
+#include "base/random.hpp"
 #include "logic/property.hpp"
 #include "notations/model.hpp"
 
@@ -13,6 +14,18 @@ namespace lockstep::notations {
 
 /// Loads a model in the notation that the end of its name tells. Throws `InputError`.
 Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics);
+
+bool is_model_file(const std::string& path);
+
+/// How to draw small models of a notation that is lowered, and how to make one smaller.
+struct RandomNotation {
+    std::string_view extension;
+    std::string (*draw)(Random& random);
+    std::vector<std::string> (*simplify)(const std::string& text);  // some of them may not be valid
+};
+
+/// Throws `InputError` if there is none of this name.
+const RandomNotation& random_notation(const std::string& name);
 
 /// What `check` is to decide: the properties in these files and texts or, with none given, deadlock freedom and the
 /// model's own. Throws `InputError`.

@@ -6,7 +6,6 @@
 
 #include "base/random.hpp"
 #include "kernel/branches.hpp"
-#include "lts/graph_system.hpp"
 #include "support.hpp"
 
 namespace lockstep::testing {
@@ -66,12 +65,11 @@ notations::Model model_of(const Table& table) {
             }
         }
     }
-    const auto graph = std::make_shared<lts::Graph>(labels, edges.size());
+    lts::Graph graph(labels, edges.size());
     for (const std::vector<Edge>& out : edges) {
-        std::ranges::copy(out, graph->expand_next(out.size()).begin());
+        std::ranges::copy(out, graph.expand_next(out.size()).begin());
     }
-    const auto system = lts::as_system(graph);
-    return {.semantics = system, .system = system, .graph = graph};
+    return notations::as_model(std::move(graph));
 }
 
 /// The naive twin, which tries each pair of states that the two can be in.

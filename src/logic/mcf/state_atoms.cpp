@@ -5,10 +5,6 @@ namespace {
 
 using data::Expr;
 
-Expr constant(const data::TypePtr& type, data::Value value) {
-    return {.op = data::Op::constant, .name = type->spell(value), .type = type, .value = value};
-}
-
 Expr truth(bool value) { return constant(data::boolean_type(), value ? 1 : 0); }
 
 Expr junction(bool universal, std::vector<Expr> parts) {

@@ -1,5 +1,7 @@
 #include "notations/pedal/random_model.hpp"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -46,7 +48,7 @@ void shuffle(std::vector<Item>& items, Random& random) {
 /// Writes random tokens, expressions and statements.
 class Writer {
   public:
-    explicit Writer(Random& random) : random_(random) {}
+    Writer(Random& random, bool has_constant_tests) : random_(random), has_constant_tests_(has_constant_tests) {}
 
     /// What was written since the last call.
     std::string take_text() { return std::exchange(text_, {}); }
@@ -153,6 +155,10 @@ class Writer {
 
     /// A condition on one variable.
     void test(const Scope& scope, Level context) {
+        if (has_constant_tests_ && random_.percent(5)) {
+            constant(data::boolean_type());
+            return;
+        }
         const Variable& variable = random_.pick(scope);
         if (is_boolean(variable) && random_.percent(70)) {
             bracket(Level::primary, context, [&] { put(variable.name); });
@@ -225,6 +231,7 @@ class Writer {
     }
 
     Random& random_;
+    bool has_constant_tests_;
     std::string text_;
     std::set<std::string> assigned_;
 };
@@ -232,7 +239,8 @@ class Writer {
 /// Chooses the names of a model and puts its sections together.
 class Generator {
   public:
-    Generator(Random& random, const RandomShape& shape) : random_(random), writer_(random) {
+    Generator(Random& random, const RandomShape& shape)
+        : random_(random), writer_(random, shape.is_for_generators), is_for_generators_(shape.is_for_generators) {
         for (std::size_t i = 0; i < std::max<std::size_t>(1, shape.actions); ++i) {
             actions_.push_back(fresh_name());
         }
@@ -264,6 +272,9 @@ class Generator {
         for (std::size_t count = random_.between(2, 4); count > 0; --count) {
             property();
         }
+        for (std::size_t count = is_for_generators_ ? 2 : 0; count > 0; --count) {
+            temporal_property();
+        }
         return file();
     }
 
@@ -272,6 +283,15 @@ class Generator {
 
     /// Some names differ only in case, and some start with a keyword or a constant.
     std::string fresh_name() {
+        static constexpr std::array awkward{"int",   "int_",  "class",     "self", "state", "step",  "main",
+                                            "init",  "next",  "proc",      "sum",  "sel",   "skip",  "run",
+                                            "mtype", "errno", "EOF",       "TRUE", "Bool",  "Plane", "SAFETY",
+                                            "stay",  "s",     "answering", "a__b", "a_b",   "_x",    "P_In"};
+        if (is_for_generators_ && random_.percent(30)) {
+            if (std::string name = random_.pick(awkward); ++stem_uses_[name] == 1) {
+                return name;
+            }
+        }
         static constexpr std::array stems{"req", "Req", "pedal_", "fi", "not", "FR", "état", "Größe", "луч", "踏板"};
         const std::string stem = random_.pick(stems);
         return stem + std::to_string(++stem_uses_[stem]);
@@ -431,6 +451,45 @@ class Generator {
         end_section();
     }
 
+    /// In a form, `@` stands for a condition on a position, and `$` for an action.
+    void temporal_property() {
+        static constexpr std::array forms{"@ leads to @",
+                                          "ltl @ U @",
+                                          "ltl @ W @",
+                                          "ltl @ R @",
+                                          "ltl G (@ -> X @)",
+                                          "ltl F G @ or G F @",
+                                          "ltl G F @ assuming weak $",
+                                          "ltl F @ assuming strong $",
+                                          "recoverable @",
+                                          "ctl A[@ U @]",
+                                          "ctl E[@ W @]",
+                                          "ctl EG @ <-> AX @",
+                                          "ctl AG (@ -> E[@ R EX @])",
+                                          "mcf [true* . $]<true*><$>true"};
+        static constexpr std::array events{"output", "output(Standby, _)", "enabled(output(_, FR))", "deadlock"};
+        writer_.put("property " + fresh_name() + ":");
+        const std::string_view form = random_.pick(forms);
+        std::string text = writer_.take_text() + " ";
+        for (const char c : form) {
+            const std::size_t kind = c == '$' ? 0 : c == '@' ? random_.below(5) : SIZE_MAX;
+            if (kind == 0 || kind == 1) {
+                const std::string& action = random_.pick(actions_);
+                text += kind == 0 ? action : "enabled(" + action + ")";
+            } else if (kind == 2) {
+                text += random_.pick(events);
+            } else if (kind != SIZE_MAX) {
+                writer_.condition(core_, 1);
+                text += "(" + writer_.take_text() + ")";
+            } else {
+                text += c;
+            }
+        }
+        if (!form.starts_with("mcf") || std::ranges::all_of(text, absl::ascii_isascii)) {  // as mCRL2 asks of names
+            sections_.push_back(text + ";");
+        }
+    }
+
     std::string file() {
         constexpr std::array line_ends{"\n", "\n", "\n", "\n", "\n", "\n", "\r\n", "\r"};
         const std::string_view line_end = random_.pick(line_ends);
@@ -445,6 +504,7 @@ class Generator {
 
     Random& random_;
     Writer writer_;
+    bool is_for_generators_;
     std::map<std::string, std::size_t> stem_uses_;
     std::vector<std::string> actions_;
     Scope core_{{"OutputType", xray_type()}, {"OutputPlane", plane_type()}};  // the variables that matter

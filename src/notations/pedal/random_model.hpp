@@ -15,6 +15,9 @@ struct RandomShape {
     /// Variables whose values follow from the others, so that they widen a state and leave the bound on the number of
     /// states as it was. One takes 1.25 bits on average: 40 give states of about 60 bits, and 300 of about 390.
     std::size_t extra_variables = 0;
+
+    /// Adds names that other languages reserve, constants as conditions, and temporal properties.
+    bool is_for_generators = false;
 };
 
 /// The text of a valid model, which ends with a few `always` and `reachable` properties that may or may not hold.

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "explore/search.hpp"
 #include "notations/poosl/stepper.hpp"
+#include "notations/poosl/to_mcrl2.hpp"
 
 namespace lockstep::poosl {
 namespace {
@@ -133,8 +134,11 @@ class System final : public lts::System {
 }  // namespace
 
 notations::Model load(const std::string& path, Budget& budget, Diagnostics& diagnostics) {
-    const auto system = std::make_shared<const System>(compile(Source::from_file(path), diagnostics), budget);
-    return {.semantics = system, .system = system};
+    const std::shared_ptr<const Source> source = Source::from_file(path);
+    const auto system = std::make_shared<const System>(compile(source, diagnostics), budget);
+    return {.semantics = system, .system = system, .as_mcrl2 = [source, &diagnostics] {
+                return to_mcrl2(source, diagnostics);
+            }};
 }
 
 }  // namespace lockstep::poosl

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "lts/graph_system.hpp"
 #include "lts/trace.hpp"
 #include "lts/transition_list.hpp"
 
@@ -107,9 +106,7 @@ notations::Model model_of(const Suite& suite, Budget& budget) {
         }
     }
     Team team(1);
-    const auto graph = std::make_shared<const lts::Graph>(lts::to_graph(std::move(tree), team, budget));
-    const std::shared_ptr<const lts::System> system = lts::as_system(graph);
-    return {.semantics = system, .system = system, .graph = graph};
+    return notations::as_model(lts::to_graph(std::move(tree), team, budget));
 }
 
 }  // namespace lockstep::testing

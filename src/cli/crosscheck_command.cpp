@@ -1,0 +1,54 @@
+#include "cli/commands.hpp"
+#include "crosscheck/crosscheck.hpp"
+#include "report/crosscheck_report.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+Answer check_random_models(Context& context, std::uint64_t count) {
+    const Options& options = context.options;
+    crosscheck::CampaignPlan plan{notations::random_notation(options.notation),
+                                  count,
+                                  options.seed,
+                                  options.targets,
+                                  options.generator.value_or(""),
+                                  options.program};
+    if (options.generator &&
+        (plan.generator.find("{model}") == std::string::npos || plan.generator.find("{out}") == std::string::npos)) {
+        throw InputError::in_usage("the generator's command needs {model} and {out}",
+                                   "they stand for the model's file and for the folder to write to");
+    }
+    if (plan.targets.empty() && !options.generator) {
+        plan.targets = generate::all_targets();
+    }
+    const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget);
+    return {campaign.verdict(), report::describe(campaign, context.console.style()), report::to_json(campaign)};
+}
+
+}  // namespace
+
+Answer crosscheck_command(Context& context) {
+    const Options& options = context.options;
+    if (options.random_models) {
+        return check_random_models(context, *options.random_models);
+    }
+    if (options.model.empty()) {
+        throw InputError::in_usage("MODEL is required", "only --random can do without one");
+    }
+    const notations::Model model = context.load(options.model);
+    const std::vector<logic::Property> properties =
+        notations::load_properties(model, options.property_files, options.properties, context.diagnostics);
+    const std::vector<generate::Target> targets =
+        options.targets.empty() && options.artifacts.empty() ? generate::targets_for(model) : options.targets;
+    crosscheck::Court court(model, options.model, properties, options.program, context.budget);
+    std::vector<crosscheck::Row> rows;
+    for (const std::string& path : options.artifacts) {
+        std::ranges::move(court.judge_file(path), std::back_inserter(rows));
+    }
+    for (const generate::Target target : targets) {
+        std::ranges::move(court.judge_target(target), std::back_inserter(rows));
+    }
+    return {verdict_of(rows), report::describe(rows, context.console.style()), report::to_json(rows)};
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,40 @@
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "generate/targets.hpp"
+#include "notations/file_types.hpp"
+
+namespace lockstep::cli {
+
+Answer generate_command(Context& context) {
+    const Options& options = context.options;
+    const notations::Model model = context.load(options.model);
+    const std::vector<logic::Property> properties =
+        notations::load_properties(model, options.property_files, options.properties, context.diagnostics);
+    const generate::Artifact artifact = generate::generate(model, options.model, properties, options.targets.front());
+    for (const generate::Artifact::Omission& omission : artifact.omissions) {
+        context.diagnostics.warning(omission.property->location,
+                                    "the property " + in_quotes(omission.property->name) + " is left out",
+                                    omission.reason);
+    }
+    std::vector<std::string> inputs = options.property_files;
+    inputs.push_back(options.model);
+    const std::vector<std::string> paths = generate::save(artifact, options.output, inputs);
+
+    Answer answer;
+    report::Json respelled;
+    for (const std::string& path : paths) {
+        answer.text += printable(path) + "\n";
+    }
+    for (const auto& [theirs, ours] : artifact.restoration.renamed) {
+        answer.text += fmt::format("The label {} is spelled {}.\n", printable(ours), theirs);
+        respelled.text(ours, theirs);
+    }
+    answer.text +=
+        fmt::format("\n{}: wrote {}\n", context.console.style().verdict(Verdict::pass), counted(paths.size(), "file"));
+    answer.json.texts("files", paths).object("respelled", std::move(respelled));
+    return answer;
+}
+
+}  // namespace lockstep::cli

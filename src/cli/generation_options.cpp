@@ -1,0 +1,57 @@
+#include "cli/commands.hpp"
+#include "cli/option_groups.hpp"
+#include "cli/quantities.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+void add_target(Options& options, const std::string& name) {
+    options.targets.push_back(static_cast<generate::Target>(choice_among(generate::target_names, name, "target")));
+}
+
+}  // namespace
+
+void add_generate(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "generate", generate_command, "Write code or an analysis model",
+                                    "  lockstep generate handler.pedal --to c -o out && cc out/*.c\n"
+                                    "  lockstep generate handler.pedal dose.props --to promela -o out");
+    add_model(command, options);
+    add_properties(command, options);
+    command
+        .add_option_function<std::string>(
+            "--to", [&options](const std::string& name) { add_target(options, name); },
+            "c, cpp, mcrl2, poosl, promela, smv or aml")
+        ->required()
+        ->type_name("TARGET");
+    command.add_option("-o,--output", options.output, "The folder to write to")->required()->type_name("DIR");
+}
+
+void add_crosscheck(CLI::App& app, Options& options) {
+    CLI::App& command =
+        add_command(app, options, "crosscheck", crosscheck_command, "Hold generated artifacts against the semantics",
+                    "  lockstep crosscheck handler.pedal\n"
+                    "  lockstep crosscheck handler.pedal --artifact edited.mcrl2\n"
+                    "  lockstep crosscheck --random 100 --generator './my-generator {model} {out}'");
+    command.add_option("MODEL", options.model, "The model, unless they are random")->type_name("");
+    add_properties(command, options);
+    add_list(command, "--to", "TARGET,...", "Only these targets",
+             [&options](std::string_view name) { add_target(options, std::string(name)); });
+    command.add_option("--artifact", options.artifacts, "Judge this file or folder instead; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+    command
+        .add_option_function<std::string>(
+            "--random", [&options](const std::string& text) { options.random_models = parse_count("--random", text); },
+            "Crosscheck this many random models")
+        ->excludes("MODEL", "--artifact", "--property")
+        ->type_name("N");
+    command.add_option("--notation", options.notation, "Of the random models: pedal")
+        ->needs("--random")
+        ->type_name("NAME");
+    command.add_option("--generator", options.generator, "Judge what this command leaves in {out} for each {model}")
+        ->needs("--random")
+        ->type_name("CMD");
+    add_search_options(command, options);
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,150 @@
+#include "crosscheck/campaign.hpp"
+
+#include <absl/strings/str_replace.h>
+
+#include "base/child.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "crosscheck/crosscheck.hpp"
+
+namespace lockstep::crosscheck {
+namespace {
+
+bool has_failed(const Row& row) { return row.judgement.verdict == Verdict::fail; }
+
+std::vector<Row> judge_generator(Court& court, const std::string& command, const std::string& model, Budget& budget) {
+    const Scratch out;
+    std::vector<std::string> words = split_command(command);
+    for (std::string& word : words) {
+        word = absl::StrReplaceAll(word, {{"{model}", model}, {"{out}", out.path().string()}});
+    }
+    Judgement broken{.verdict = Verdict::fail, .is_unusable = true};
+    try {
+        broken.log = run_tool(words, "", budget);
+    } catch (const ToolFailure& failure) {
+        broken.detail = failure.what();
+        broken.log = failure.output;
+        return {{"generator", "none", false, broken}};
+    }
+    try {
+        std::vector<Row> rows = court.judge_file(out.path(), true);
+        std::ranges::for_each(rows, [](Row& row) { row.name = "generator"; });
+        return rows;
+    } catch (const InputError& error) {
+        broken.detail = error.what();
+        return {{"generator", "none", false, broken}};
+    }
+}
+
+class Runner {
+  public:
+    Runner(const CampaignPlan& plan, Budget& budget)
+        : plan_(plan), budget_(budget), path_(scratch_ / ("model" + std::string(plan.notation.extension))) {}
+
+    Campaign run() {
+        campaign_.stopped = until_stopped([&] {
+            while (campaign_.models < plan_.models && !campaign_.failing_model) {
+                budget_.poll([&] { return "crosschecking, " + counted(campaign_.models, "model"); });
+                try_seed(plan_.seed + campaign_.models);
+            }
+        });
+        for (Row& row : campaign_.rows) {
+            if (row.judgement.verdict == Verdict::pass) {
+                row.judgement.detail = "on " + counted(campaign_.models, "model");
+            }
+        }
+        return std::move(campaign_);
+    }
+
+  private:
+    std::optional<notations::Model> load(const std::string& text) {
+        write_file(path_, text);
+        try {
+            Diagnostics unheard;
+            return notations::load_model(path_, budget_, unheard);
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
+    /// The model that was loaded last, for all targets or for the one with this name.
+    std::vector<Row> judge(const notations::Model& model, std::string_view only = {}) {
+        Diagnostics unheard;
+        const std::vector<logic::Property> properties = notations::load_properties(model, {}, {}, unheard);
+        Court court(model, path_, properties, plan_.lockstep, budget_);
+        std::vector<Row> rows;
+        if (!plan_.generator.empty()) {
+            rows = judge_generator(court, plan_.generator, path_, budget_);
+        }
+        for (const generate::Target target : plan_.targets) {
+            if (only.empty() || only == name_of(target)) {
+                std::ranges::move(court.judge_target(target), std::back_inserter(rows));
+            }
+        }
+        for (const Row& row : rows) {
+            if (row.judgement.verdict == Verdict::inconclusive && std::ranges::none_of(rows, has_failed)) {
+                throw Stopped(row.judgement.detail.substr(row.judgement.detail.find(' ') + 1));
+            }
+        }
+        return rows;
+    }
+
+    Row& total_for(const Row& row) {
+        const auto is_same = [&](const Row& other) { return other.name == row.name && other.judge == row.judge; };
+        const auto found = std::ranges::find_if(campaign_.rows, is_same);
+        return found != campaign_.rows.end() ? *found : campaign_.rows.emplace_back(row.name, row.judge, row.is_proof);
+    }
+
+    void try_seed(std::uint64_t seed) {
+        Random random(seed);
+        const std::string text = plan_.notation.draw(random);
+        const notations::Model model = load(text).value();
+        const std::vector<Row> rows = judge(model);
+        campaign_.constructs.add(*model.kernel);
+        ++campaign_.models;
+        for (const Row& row : rows) {
+            Row& total = total_for(row);
+            total.seconds += row.seconds;
+            total.judgement = row.judgement;
+        }
+        if (const auto failed = std::ranges::find_if(rows, has_failed); failed != rows.end()) {
+            campaign_.failing_seed = seed;
+            shrink(campaign_.failing_model.emplace(text), total_for(*failed));
+        }
+    }
+
+    /// Keeps both up to date, so that they still fit if a limit comes. A failure must stay of its kind.
+    void shrink(std::string& text, Row& failed) {
+        const auto is_alike = [&](const Row& row) {
+            return has_failed(row) && row.judge == failed.judge &&
+                   row.judgement.is_unusable == failed.judgement.is_unusable;
+        };
+        std::vector<std::string> candidates = plan_.notation.simplify(text);
+        for (std::size_t next = 0, tried = 0; tried < candidates.size(); ++tried, ++next) {
+            budget_.poll([&] { return "shrinking a model of " + counted(text.size(), "byte"); });
+            const std::string& candidate = candidates[next %= candidates.size()];
+            const std::optional<notations::Model> model =
+                candidate.size() < text.size() ? load(candidate) : std::nullopt;
+            const std::vector<Row> rows = model ? judge(*model, failed.name) : std::vector<Row>();
+            if (const auto again = std::ranges::find_if(rows, is_alike); again != rows.end()) {
+                failed.judgement = again->judgement;
+                text = candidate;
+                candidates = plan_.notation.simplify(text);
+                --next;  // another candidate has taken its place
+                tried = SIZE_MAX;
+            }
+        }
+    }
+
+    const CampaignPlan& plan_;
+    Budget& budget_;
+    Scratch scratch_;
+    std::string path_;
+    Campaign campaign_;
+};
+
+}  // namespace
+
+Campaign run_campaign(const CampaignPlan& plan, Budget& budget) { return Runner(plan, budget).run(); }
+
+}  // namespace lockstep::crosscheck

@@ -1,0 +1,37 @@
+#include <set>
+
+#include "crosscheck/judges.hpp"
+
+namespace lockstep::crosscheck {
+namespace {
+
+/// All the sources beside the artifact make the program.
+Judgement build_and_test(const Hearing& hearing, std::vector<std::string> command, const char* standard) {
+    const std::filesystem::path path = std::filesystem::absolute(hearing.path);
+    std::set<std::string> sources;
+    for (const auto& entry : std::filesystem::directory_iterator(path.parent_path())) {
+        if (entry.path().extension() == path.extension()) {
+            sources.insert(entry.path());
+        }
+    }
+    if (hearing.is_ours) {
+        command.insert(command.end(), {standard, "-pedantic", "-Wall", "-Wextra", "-Werror"});
+    }
+    const Scratch scratch;
+    command.insert(command.end(), {"-O1", "-o", scratch / "program"});
+    command.insert(command.end(), sources.begin(), sources.end());
+    run_tool(command, scratch.path(), hearing.reference.budget());
+    return hearing.reference.test({scratch / "program"}, {});
+}
+
+}  // namespace
+
+Judgement judge_c(const Hearing& hearing) { return build_and_test(hearing, {"cc"}, "-std=c99"); }
+Judgement judge_cpp(const Hearing& hearing) { return build_and_test(hearing, {"c++"}, "-std=c++17"); }
+
+Judgement judge_by_running(const Hearing& hearing) {
+    return hearing.reference.test({hearing.lockstep, "run", std::filesystem::absolute(hearing.path)},
+                                  hearing.restoration);
+}
+
+}  // namespace lockstep::crosscheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "generate/lines.hpp"
+#include "generate/names.hpp"
+
+namespace lockstep::generate {
+
+/// Keywords of C and C++, common macros, and the names that the generated code has for itself.
+extern const Reserved c_family_words;
+
+std::string string_literal(std::string_view text);
+
+/// The stem of the files, which is also that of the names that they export.
+std::string stem_of(const Job& job);
+
+/// The tables that spell inputs and values, and the functions `print_NAME` that write each output as a line.
+void write_label_tables(Lines& lines, const Job& job, const Names& names);
+
+/// The `main` of the adapter, in code that is both C and C++. It needs those tables. `declare` and `reset` are
+/// statements, and `step` is a condition that gives the input number `i` and prints the answer.
+void write_adapter_main(Lines& lines, const Job& job, std::string_view declare, std::string_view reset,
+                        std::string_view step);
+
+}  // namespace lockstep::generate

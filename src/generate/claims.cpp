@@ -1,0 +1,124 @@
+#include "generate/claims.hpp"
+
+namespace lockstep::generate {
+namespace {
+
+using Kind = logic::Property::Kind;
+using logic::temporal::Op;
+using logic::temporal::Quantifier;
+
+Formula make(Op op, std::vector<Formula> operands = {}, Quantifier quantifier = Quantifier::none) {
+    return logic::temporal::make(op, {}, std::move(operands), quantifier);
+}
+
+Formula negated(Formula formula) { return make(Op::negation, {std::move(formula)}); }
+Formula often(Formula formula) { return make(Op::globally, {make(Op::eventually, {std::move(formula)})}); }
+
+/// What `always` and `no deadlock` ask of every state, and `reachable` of one.
+Formula condition_of(const logic::Property& property) {
+    return property.kind == Kind::no_deadlock ? negated(make(Op::deadlock))
+                                              : Formula{.op = Op::state, .expr = property.condition};
+}
+
+std::optional<Formula> on_all_paths(Formula formula) {
+    const auto is_temporal = [](const Formula& operand) { return !operand.is_condition; };
+    const bool fits = formula.is_condition || formula.op == Op::conjunction || formula.op == Op::globally ||
+                      formula.op == Op::next ||
+                      (formula.op == Op::implication && formula.operands.front().is_condition) ||
+                      (formula.op == Op::disjunction && std::ranges::count_if(formula.operands, is_temporal) == 1) ||
+                      (formula.op >= Op::next && std::ranges::none_of(formula.operands, is_temporal));
+    if (!fits) {
+        return std::nullopt;
+    }
+    formula.quantifier = formula.op >= Op::next ? Quantifier::all : Quantifier::none;
+    for (Formula& operand : formula.operands) {
+        std::optional<Formula> part = on_all_paths(std::move(operand));
+        if (!part) {
+            return std::nullopt;
+        }
+        operand = std::move(*part);
+    }
+    return formula;
+}
+
+}  // namespace
+
+std::optional<Formula> as_ltl(const logic::Property& property) {
+    if (!property.is_temporal()) {
+        const Formula condition = condition_of(property);
+        return make(Op::globally, {property.kind == Kind::reachable ? negated(condition) : condition});
+    }
+    if (property.kind != Kind::ltl || property.temporal->fairness.empty()) {
+        return property.kind == Kind::ltl ? std::optional(property.temporal->formula) : std::nullopt;
+    }
+    std::vector<Formula> assumptions;
+    for (const logic::temporal::Fairness& fairness : property.temporal->fairness) {
+        assumptions.push_back(make(Op::implication, {often(fairness.request), often(fairness.response)}));
+    }
+    const Formula is_fair = make(
+        Op::disjunction, {make(Op::eventually, {make(Op::deadlock)}), make(Op::conjunction, std::move(assumptions))});
+    return make(Op::implication, {is_fair, property.temporal->formula});
+}
+
+std::optional<Formula> as_ctl(const logic::Property& property) {
+    if (!property.is_temporal()) {
+        return property.kind == Kind::reachable ? make(Op::eventually, {condition_of(property)}, Quantifier::some)
+                                                : make(Op::globally, {condition_of(property)}, Quantifier::all);
+    }
+    if (property.kind == Kind::mcf || !property.temporal->fairness.empty()) {
+        return std::nullopt;
+    }
+    return property.kind == Kind::ctl ? property.temporal->formula : on_all_paths(property.temporal->formula);
+}
+
+Formula simplified(const Formula& formula, const std::function<data::Expr(const Formula&)>& expr_of) {
+    if (formula.is_condition) {
+        return {.op = Op::state, .expr = expr_of(formula)};
+    }
+    std::vector<Formula> parts;
+    parts.reserve(formula.operands.size());
+    for (const Formula& operand : formula.operands) {
+        parts.push_back(simplified(operand, expr_of));
+    }
+    if (formula.op != Op::weak_until && formula.op != Op::release) {
+        return make(formula.op, std::move(parts), formula.quantifier);
+    }
+    if (formula.op == Op::weak_until) {  // p W q is q R (p or q)
+        parts = {parts[1], make(Op::disjunction, parts)};
+    }
+    const Quantifier dual = formula.quantifier == Quantifier::none  ? Quantifier::none
+                            : formula.quantifier == Quantifier::all ? Quantifier::some
+                                                                    : Quantifier::all;
+    return negated(make(Op::until, {negated(parts[0]), negated(parts[1])}, dual));
+}
+
+std::string spell(const Formula& formula, const Spelling::Operators& operators,
+                  const std::function<std::string(const data::Expr&)>& condition,
+                  const std::function<std::string(const Formula&, const std::vector<std::string>&)>& temporal) {
+    std::vector<std::string> parts;
+    parts.reserve(formula.operands.size());
+    for (const Formula& operand : formula.operands) {
+        parts.push_back("(" + spell(operand, operators, condition, temporal) + ")");
+    }
+    switch (formula.op) {
+        case Op::state:
+            return condition(formula.expr);
+        case Op::negation:
+            return "!" + parts[0];
+        case Op::equivalence:
+            return fmt::format("({0} {2} {1}) {3} ({1} {2} {0})", parts[0], parts[1], operators.implication,
+                               operators.conjunction);
+        case Op::conjunction:
+        case Op::disjunction:
+        case Op::implication: {
+            const std::string_view sign = formula.op == Op::conjunction   ? operators.conjunction
+                                          : formula.op == Op::disjunction ? operators.disjunction
+                                                                          : operators.implication;
+            return fmt::format("{}", fmt::join(parts, fmt::format(" {} ", sign)));
+        }
+        default:
+            return temporal(formula, parts);
+    }
+}
+
+}  // namespace lockstep::generate

@@ -1,0 +1,61 @@
+#include "generate/targets.hpp"
+
+#include <deque>
+#include <filesystem>
+
+#include "base/output_file.hpp"
+#include "generate/names.hpp"
+
+namespace lockstep::generate {
+
+std::vector<Target> all_targets() {
+    std::vector<Target> all;
+    while (all.size() < target_names.size()) {
+        all.push_back(static_cast<Target>(all.size()));
+    }
+    return all;
+}
+
+std::vector<Target> targets_for(const notations::Model& model) {
+    if (!model.kernel && !model.as_mcrl2) {
+        throw InputError::in_usage(
+            "generating from this notation is not supported",
+            "'explore -o' writes its state space, and 'crosscheck --artifact' judges a file against it");
+    }
+    return model.kernel ? all_targets() : std::vector{Target::mcrl2};
+}
+
+Artifact generate(const notations::Model& model, const std::string& path, std::span<const logic::Property> properties,
+                  Target target) {
+    constexpr std::array generators{to_c, to_cpp, to_mcrl2, to_poosl, to_promela, to_smv, to_aml};
+    if (std::ranges::count(targets_for(model), target) == 0) {
+        throw InputError::in_usage("this target is not supported for this notation", "it can be written as mcrl2");
+    }
+    const std::string name = std::filesystem::path(path).stem();
+    if (model.kernel) {
+        return generators[static_cast<std::size_t>(target)]({*model.kernel, properties, name});
+    }
+    Artifact artifact{.files = {{as_identifier(name) + ".mcrl2", model.as_mcrl2()}}};
+    for (const logic::Property& property : properties) {
+        if (property.kind != logic::Property::Kind::no_deadlock) {
+            artifact.omissions.push_back({&property, "properties are not translated for this notation"});
+        }
+    }
+    return artifact;
+}
+
+std::vector<std::string> save(const Artifact& artifact, const std::string& folder,
+                              std::span<const std::string> inputs) {
+    std::vector<std::string> paths;
+    std::deque<OutputFile> drafts;
+    for (const Artifact::File& file : artifact.files) {
+        const std::filesystem::path path = std::filesystem::path(folder) / file.path;
+        require_folder(path.parent_path());
+        require_writable(paths.emplace_back(path), inputs);
+        drafts.emplace_back(path).write(file.text);
+    }
+    std::ranges::for_each(drafts, &OutputFile::commit);
+    return paths;
+}
+
+}  // namespace lockstep::generate
