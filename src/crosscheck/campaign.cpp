@@ -2,6 +2,8 @@
 
 #include <absl/strings/str_replace.h>
 
+#include <map>
+
 #include "base/child.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
@@ -49,8 +51,8 @@ class Runner {
             }
         });
         for (Row& row : campaign_.rows) {
-            if (row.judgement.verdict == Verdict::pass) {
-                row.judgement.detail = "on " + counted(campaign_.models, "model");
+            if (const std::uint64_t passes = passes_[{row.name, row.judge}]; passes > 0 && !has_failed(row)) {
+                row.judgement = {Verdict::pass, "on " + counted(passes, "model")};
             }
         }
         return std::move(campaign_);
@@ -106,6 +108,7 @@ class Runner {
             Row& total = total_for(row);
             total.seconds += row.seconds;
             total.judgement = row.judgement;
+            passes_[{row.name, row.judge}] += row.judgement.verdict == Verdict::pass ? 1 : 0;
         }
         if (const auto failed = std::ranges::find_if(rows, has_failed); failed != rows.end()) {
             campaign_.failing_seed = seed;
@@ -141,6 +144,7 @@ class Runner {
     Scratch scratch_;
     std::string path_;
     Campaign campaign_;
+    std::map<std::pair<std::string, std::string>, std::uint64_t> passes_;  // for each artifact and judge
 };
 
 }  // namespace

@@ -76,7 +76,8 @@ std::vector<Tuple> valuations(const Reference& reference, const generate::Machin
     return all;
 }
 
-/// Three properties that hold together if the artifact has the reference's state space, label by label.
+/// Properties that say that the artifact has the reference's state space, label by label. NuSMV decides CTL only in
+/// states that have an endless fair path. So `is-stuck`, which holds only if there is no such state, must fail.
 std::string monitor(const Reference& reference, const generate::SmvPlan& plan) {
     const lts::Graph& graph = reference.graph();
     const std::vector<Tuple> values = valuations(reference, plan.machine);
@@ -116,9 +117,12 @@ std::string monitor(const Reference& reference, const generate::SmvPlan& plan) {
     }
     lines.add("VAR last$ : {{{}{}stay}}; right$ : boolean;", fmt::join(plan.steps, ", "),
               plan.steps.empty() ? "" : ", ");
-    lines.add("ASSIGN init(last$) := stay; next(last$) := step; init(right$) := TRUE;");
-    lines.add("next(right$) := {};", fmt::join(allowed, " | "));
-    lines.add("CTLSPEC NAME is-start := {}", diagrams.of({values.front()}, now));
+    const std::string start = diagrams.of({values.front()}, now);
+    lines.open("ASSIGN init(last$) := stay; next(last$) := case");
+    std::ranges::for_each(plan.steps, [&](const std::string& step) { lines.add("step = {0} : {0};", step); });
+    lines.close("TRUE : stay; esac;");
+    lines.add("init(right$) := {}; next(right$) := {};", start, fmt::join(allowed, " | "));
+    lines.add("CTLSPEC NAME is-stuck := FALSE");
     lines.add("INVARSPEC NAME is-allowed := right$");
     lines.add("CTLSPEC NAME is-required := AG ({})", fmt::join(required, " & "));
     return lines.take();
@@ -166,14 +170,19 @@ Judgement judge_by_nusmv(const Hearing& hearing) {
     Budget& budget = hearing.reference.budget();
     const generate::SmvPlan plan(*hearing.job);
     const std::string text(Source::from_file(hearing.path)->text());
-    const std::vector<std::string> checks{"is-start", "is-allowed", "is-required"};
-    const std::vector<std::string> faults{"it starts in another state", "its last step here is not one of the model's",
-                                          "after these steps it lacks one of the model's"};
-    std::map<std::string, Answer> answers = ask(text + "\n" + monitor(hearing.reference, plan), checks, budget);
-    for (std::size_t i = 0; i < checks.size(); ++i) {
-        if (!answers.at(checks[i]).holds) {
-            return {Verdict::fail, faults[i], answers.at(checks[i]).steps};
-        }
+    std::map<std::string, Answer> answers =
+        ask(text + "\n" + monitor(hearing.reference, plan), {"is-allowed", "is-stuck", "is-required"}, budget);
+    if (const Answer& allowed = answers.at("is-allowed"); !allowed.holds) {
+        return {Verdict::fail,
+                allowed.steps.empty() ? "it starts in another state" : "its last step here is not one of the model's",
+                allowed.steps};
+    }
+    if (answers.at("is-stuck").holds) {
+        return {Verdict::fail, "it has no endless fair run, so it lacks steps of the model"};
+    }
+    if (const Answer& required = answers.at("is-required"); !required.holds) {
+        return {Verdict::fail, "after these steps it lacks one of the model's, or gets stuck behind it",
+                required.steps};
     }
     Judgement judgement{Verdict::pass,
                         "the same labelled steps in all " + counted(hearing.reference.graph().states(), "state")};

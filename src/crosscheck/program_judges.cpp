@@ -21,7 +21,7 @@ Judgement build_and_test(const Hearing& hearing, std::vector<std::string> comman
     command.insert(command.end(), {"-O1", "-o", scratch / "program"});
     command.insert(command.end(), sources.begin(), sources.end());
     run_tool(command, scratch.path(), hearing.reference.budget());
-    return hearing.reference.test({scratch / "program"}, {});
+    return hearing.reference.test({scratch / "program"}, {}, hearing.is_ours);
 }
 
 }  // namespace

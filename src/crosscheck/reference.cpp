@@ -8,6 +8,45 @@
 #include "testing/tester.hpp"
 
 namespace lockstep::crosscheck {
+namespace {
+
+std::optional<std::string> reversed_label(const lts::Alphabet& ours, const lts::Alphabet& theirs,
+                                          const lts::Relabelling& restoration) {
+    std::set<std::pair<std::string, lts::Direction>> known;
+    for (lts::LabelId id = 0; id < ours.size(); ++id) {
+        known.emplace(lts::label_key(lts::unmarked(ours[id])), ours[id].direction);
+    }
+    for (lts::LabelId id = 0; id < theirs.size(); ++id) {
+        const lts::Label label = restoration.apply(theirs[id]);
+        const std::string key = lts::label_key(lts::unmarked(label));
+        const bool is_input = label.direction == lts::Direction::input;
+        if ((is_input || label.direction == lts::Direction::output) && !known.contains({key, label.direction}) &&
+            known.contains({key, is_input ? lts::Direction::output : lts::Direction::input})) {
+            return label.text;
+        }
+    }
+    return std::nullopt;
+}
+
+/// With a silent loop for each input that a state at rest does not allow.
+lts::Graph with_refusals(const lts::Graph& graph) {
+    const auto is_input = [&](lts::LabelId label) { return graph.labels()[label].direction == lts::Direction::input; };
+    lts::Graph result(graph.labels(), graph.states());
+    for (lts::StateId state = 0; state < graph.states(); ++state) {
+        checkpoint();
+        std::vector<lts::Edge> edges(graph.edges(state).begin(), graph.edges(state).end());
+        const bool is_at_rest = std::ranges::all_of(edges, is_input, &lts::Edge::label);
+        for (lts::LabelId label = 0; is_at_rest && label < graph.labels().size(); ++label) {
+            if (is_input(label) && std::ranges::count(graph.edges(state), label, &lts::Edge::label) == 0) {
+                edges.push_back({label, state});
+            }
+        }
+        std::ranges::copy(edges, result.expand_next(edges.size()).begin());
+    }
+    return result;
+}
+
+}  // namespace
 
 std::vector<bool> truths_of(const lts::System& system, std::span<const logic::Property> properties, Budget& budget) {
     Diagnostics unheard;
@@ -37,6 +76,9 @@ Judgement Reference::compare(const notations::Model& artifact, equivalence::Rela
     const equivalence::Comparison comparison =
         equivalence::compare(model_, artifact, {relation, restoration, false}, budget_, unheard);
     if (comparison.holds) {
+        if (const auto label = reversed_label(graph().labels(), artifact.system->signature().labels, restoration)) {
+            return {Verdict::fail, in_quotes(*label) + " is an input in one and an output in the other"};
+        }
         return {Verdict::pass, fmt::format("{} bisimilar on all {}",
                                            relation == equivalence::Relation::strong ? "strongly" : "branching",
                                            counted(graph().states(), "state"))};
@@ -55,19 +97,20 @@ Judgement Reference::compare(const notations::Model& artifact, equivalence::Rela
     return judgement;
 }
 
-Judgement Reference::test(const std::vector<std::string>& words, const lts::Relabelling& restoration) const {
+Judgement Reference::test(const std::vector<std::string>& words, const lts::Relabelling& restoration,
+                          bool must_refuse) const {
     testing::TestPlan plan{
         .connection = {.sync = true, .startup = std::chrono::minutes(1), .answer = std::chrono::minutes(1)}};
     for (const std::string& word : words) {
         plan.connection.command += shell_word(word) + " ";
     }
-    notations::Model specification = model_;
+    notations::Model specification = must_refuse ? notations::as_model(with_refusals(graph())) : model_;
     if (!restoration.empty()) {
         lts::Relabelling respelling;
         for (const auto& [theirs, ours] : restoration.renamed) {
             respelling.renamed[ours] = theirs;
         }
-        const std::shared_ptr<const lts::System> system = lts::relabelled(model_.semantics, respelling);
+        const std::shared_ptr<const lts::System> system = lts::relabelled(specification.semantics, respelling);
         specification = {.semantics = system, .system = system};
     }
     Diagnostics unheard;
@@ -76,8 +119,9 @@ Judgement Reference::test(const std::vector<std::string>& words, const lts::Rela
         throw Stopped(outcome.stopped.value_or(""));
     }
     if (outcome.findings.empty()) {
-        return {Verdict::pass, fmt::format("took {} of {}", format_count(outcome.coverage.covered),
-                                           counted(outcome.coverage.total, "transition"))};
+        return {Verdict::pass,
+                fmt::format("took {} of {}{}", format_count(outcome.coverage.covered),
+                            counted(outcome.coverage.total, "transition"), must_refuse ? ", refusals included" : "")};
     }
     const testing::Failure& failure = outcome.findings.front().failure;
     return {Verdict::fail,

@@ -29,8 +29,10 @@ class Reference {
     Judgement compare(const notations::Model& artifact, equivalence::Relation relation,
                       const lts::Relabelling& restoration) const;
 
-    /// Tests the program that these words start, with `sync`, on every transition.
-    Judgement test(const std::vector<std::string>& words, const lts::Relabelling& restoration) const;
+    /// Tests the program that these words start, with `sync`, on every transition. With `must_refuse`, it must
+    /// also ignore each input that is not enabled.
+    Judgement test(const std::vector<std::string>& words, const lts::Relabelling& restoration,
+                   bool must_refuse = false) const;
 
     /// Adds to a judgement that has passed: `decide` says whether a claim is true of the artifact.
     void compare_claims(Judgement& judgement, std::span<const generate::Artifact::Claim> claims,

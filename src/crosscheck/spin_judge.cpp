@@ -1,10 +1,10 @@
-#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <bit>
 #include <charconv>
 
 #include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "crosscheck/judges.hpp"
 #include "lts/transition_list.hpp"
 
@@ -20,6 +20,13 @@ std::optional<std::uint64_t> number_after(std::string_view text, std::string_vie
     return is_there ? std::optional(number) : std::nullopt;
 }
 
+/// What follows "12: " in a line of the verifier.
+std::string_view after_depth(std::string_view line) {
+    line = trimmed(line);
+    const std::size_t digits = std::min(line.find_first_not_of("0123456789"), line.size());
+    return digits > 0 && line.substr(digits).starts_with(": ") ? line.substr(digits + 2) : "";
+}
+
 /// Rebuilds the state space from what SPIN's verifier tells of its depth-first search when it is compiled with CHECK
 /// and PRINTF. Each line that the model prints is a label, and a step that prints none is internal.
 class SearchLog {
@@ -29,14 +36,17 @@ class SearchLog {
         if (has_ended_ || line.empty()) {
             return;
         }
-        if (line.starts_with('\t') && line.find(" state ") != std::string_view::npos) {
+        const std::string_view event = after_depth(line);
+        if (line.starts_with("\tNew state ") || line.starts_with("\tOld state ") ||
+            line.starts_with("\tStack state ")) {
             arrive(number_after(line, " state "));
-        } else if (absl::ascii_isdigit(line.front()) && line.find(": Down") != std::string_view::npos) {
+        } else if (event.starts_with("Down - ")) {
             arrive(std::nullopt);
-            depth_ = number_after(line, "");
+            depth_ = number_after(trimmed(line), "");
             way_in_ = std::exchange(printed_, {});
-        } else if (absl::ascii_isalpha(line.front()) && line.find_first_of(":=") == std::string_view::npos) {
-            printed_.emplace_back(line);
+        } else if (!event.starts_with("Up - ") && !event.starts_with("proc ") && !line.starts_with("Depth=") &&
+                   !line.starts_with("pan: resizing hashtable")) {
+            printed_.emplace_back(printable(line));
         }
     }
 
@@ -130,14 +140,14 @@ Judgement judge_by_spin(const Hearing& hearing) {
     run_tool({"cc", "-w", "-DCHECK", "-DPRINTF", "-DNOREDUCE", "-DSAFETY", "-DNOCLAIM", "-o", "list", "pan.c"},
              scratch.path(), budget);
     SearchLog search;
-    verify(hearing, scratch, {scratch / "list", "-E"}, &search);
+    verify(hearing, scratch, {"./list", "-E"}, &search);
     Judgement judgement = hearing.reference.compare(notations::as_model(search.graph(budget)),
                                                     equivalence::Relation::branching, hearing.restoration);
     hearing.reference.compare_claims(judgement, hearing.claims, [&](const generate::Artifact::Claim& claim) {
         if (&claim == &hearing.claims.front()) {
             run_tool({"cc", "-w", "-DNOREDUCE", "-o", "pan", "pan.c"}, scratch.path(), budget);
         }
-        return verify(hearing, scratch, {scratch / "pan", "-a", "-N", claim.name}, nullptr) == 0;
+        return verify(hearing, scratch, {"./pan", "-a", "-N", claim.name}, nullptr) == 0;
     });
     return judgement;
 }

@@ -62,7 +62,11 @@ bool is_on_path(const std::string& program) {
 std::string run_tool(const std::vector<std::string>& words, const std::string& folder, Budget& budget,
                      const std::function<void(std::string_view)>& take_line) {
     const std::string name = std::filesystem::path(words.front()).filename();
-    Child child(words, folder);
+    std::vector<std::string> command = words;
+    if (!folder.empty()) {  // a compiler that is killed leaves its temporary files behind
+        command.insert(command.begin(), {"/usr/bin/env", "TMPDIR=" + folder});
+    }
+    Child child(command, folder);
     child.input = Descriptor();
     std::array<pollfd, 2> streams{{{child.output.number(), POLLIN, 0}, {child.errors.number(), POLLIN, 0}}};
     std::string log;

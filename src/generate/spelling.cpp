@@ -1,12 +1,51 @@
 #include "generate/spelling.hpp"
 
+#include <map>
+#include <set>
 #include <stdexcept>
 
 #include "base/budget.hpp"
 
 namespace lockstep::generate {
 
+namespace {
+
 using data::Op;
+
+/// For each variable that is tested on its own, the values that are still possible.
+using Possible = std::map<data::Value, std::set<data::Value>>;
+
+/// Narrows the values to those with which the condition can come out as wanted. Returns false if a variable has none.
+bool narrow(Possible& possible, const data::Expr& condition, bool wanted) {
+    const std::vector<data::Expr>& parts = condition.operands;
+    if (condition.op == Op::negation) {
+        return narrow(possible, parts[0], !wanted);
+    }
+    if (condition.op == (wanted ? Op::conjunction : Op::disjunction)) {
+        return std::ranges::all_of(parts, [&](const data::Expr& part) { return narrow(possible, part, wanted); });
+    }
+    if (condition.op == Op::implication && !wanted) {
+        return narrow(possible, parts[0], true) && narrow(possible, parts[1], false);
+    }
+    std::map<data::Value, data::TypePtr> read;
+    data::for_each_variable(condition, [&](const data::Expr& variable) { read[variable.value] = variable.type; });
+    if (read.size() != 1) {
+        return true;
+    }
+    const auto& [variable, type] = *read.begin();
+    const auto [entry, is_new] = possible.try_emplace(variable);
+    for (data::Value value = type->low; is_new && value <= type->high; ++value) {
+        entry->second.insert(value);
+    }
+    std::vector<data::Value> values(variable + 1);
+    std::erase_if(entry->second, [&](data::Value value) {
+        values.back() = value;
+        return (data::evaluate(condition, values) != 0) != wanted;
+    });
+    return !entry->second.empty();
+}
+
+}  // namespace
 
 std::string Spelling::operand(const data::Expr& expr) const {
     const std::string text = whole(expr);
@@ -25,6 +64,11 @@ std::vector<std::string> Spelling::list(std::span<const data::Expr> exprs) const
 std::string Spelling::whole(const data::Expr& expr) const {
     checkpoint();
     const bool is_chain = expr.op == Op::conjunction || expr.op == Op::disjunction;
+    // GCC warns of tests on one member that exclude each other, and has no switch for that.
+    if (Possible possible;
+        (is_chain || expr.op == Op::implication) && !narrow(possible, expr, expr.op == Op::conjunction)) {
+        return constant(data::boolean_type(), expr.op == Op::conjunction ? 0 : 1);
+    }
     std::vector<std::string> parts;
     for (const data::Expr& part : expr.operands) {
         parts.push_back(is_chain && part.op == Op::negation ? whole(part) : operand(part));

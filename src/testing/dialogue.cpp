@@ -149,13 +149,17 @@ void Dialogue::wait_for_silence() {
     }
 }
 
-std::optional<Failure> Dialogue::run(const std::vector<LabelId>& inputs) {
+std::optional<Failure> Dialogue::run(const std::vector<LabelId>& inputs, IfForbidden if_forbidden) {
     try {
         open(restart);
         close();
-        for (std::size_t i = 0; i < inputs.size() && listen_until_allowed(inputs[i]); ++i) {
-            open(inputs[i]);
-            close();
+        for (const LabelId input : inputs) {
+            if (listen_until_allowed(input)) {
+                open(input);
+                close();
+            } else if (if_forbidden == IfForbidden::end) {
+                break;
+            }
         }
         wait_for_silence();
     } catch (Failure& failure) {

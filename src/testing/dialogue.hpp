@@ -57,8 +57,10 @@ class Dialogue {
     /// Waits for a stray output, which is needed before the end of a run without `sync`. Throws `Failure`.
     void wait_for_silence();
 
-    /// One whole run. It ends early, and well, at an input that the model does not allow; `inputs_taken` tells.
-    std::optional<Failure> run(const std::vector<LabelId>& inputs);
+    /// What a run does at an input that the model does not allow then; `inputs_taken` tells of it.
+    enum class IfForbidden : std::uint8_t { end, skip };
+
+    std::optional<Failure> run(const std::vector<LabelId>& inputs, IfForbidden if_forbidden);
 
     std::size_t open_turns() const { return turns_.size(); }
     Belief belief() const { return run_.belief; }

@@ -59,7 +59,7 @@ bool shrink(Failure& failure, Specification& specification, Dialogue& dialogue) 
     constexpr int attempts_to_repeat = 3;
     const auto fails_on = [&](const Inputs& inputs) {
         poll_current_budget();
-        std::optional<Failure> again = dialogue.run(inputs);
+        std::optional<Failure> again = dialogue.run(inputs, Dialogue::IfForbidden::skip);
         if (again) {
             failure = std::move(*again);
         }

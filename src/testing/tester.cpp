@@ -103,7 +103,7 @@ class Tester {
 
     void replay(const std::vector<LabelId>& inputs) {
         dialogue_.always_wait_for_silence();
-        if (std::optional<Failure> failure = dialogue_.run(inputs)) {
+        if (std::optional<Failure> failure = dialogue_.run(inputs, Dialogue::IfForbidden::end)) {
             outcome_.findings.push_back({.failure = *failure, .run = run_along(*failure, specification_), .times = 1});
         } else if (dialogue_.inputs_taken() < inputs.size()) {
             throw Stopped("because the model does not allow " +

@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+import unittest
 
 from support import ERROR, FAIL, INCONCLUSIVE, PEDAL, XRAY, Case, lines
 
@@ -34,7 +35,7 @@ Rule: int guard: class == class do: self := not self; if self then OutputType :=
 Rule: init guard: EOF and not errno do: errno := a__b; answering := true;
 Rule: état guard: next or a_b do: a_b := next; next := s; OutputPlane := BI;
 Rule: class_ guard: answering do: stay := true;
-Rule: main guard: false do:
+Rule: main guard: not (s or OutputPlane != FR or NONE != OutputPlane) do:
 property class: always class
 """
 
@@ -52,20 +53,20 @@ class Generate(Case):
         self.answer("crosscheck", self.write("main.pedal", PEDAL), "--to=c,cpp")
 
     def test_a_property_that_the_target_lacks_is_named(self):
-        answer = self.answer("generate", "m.pedal", "--property=p: recoverable Down", "--to=promela", "-o=out")
+        answer = self.answer("generate", "m.pedal", "--property=p: recoverable Down", "--to=promela", "-o", "out")
         self.assertIn("'p' is left out", answer["warnings"][0]["message"])
 
     def test_what_cannot_be_generated_is_refused(self):
         self.write("m.aut", lines("des (0,0,1)"))
-        self.assertIn("not supported", self.mistake("generate", "m.aut", "--to=c", "-o=out")["message"])
-        self.assertIn("promela", self.mistake("generate", "m.pedal", "--to=promla", "-o=out")["hint"])
+        self.assertIn("not supported", self.mistake("generate", "m.aut", "--to=c", "-o", "out")["message"])
+        self.assertIn("promela", self.mistake("generate", "m.pedal", "--to=promla", "-o", "out")["hint"])
         self.assertNotIn("out", self.files())
 
     def test_a_long_rule_does_not_blow_up(self):
         body = "if a == b then a := not a or c; else b := a and not b; fi c := a != b;" * 40
         self.write("m.pedal", f"InActions: Go Boolean variables: a b c Init: a := true; b := true; c := false; Rule: Go guard: true do: {body}")
         for target in TARGETS:
-            files = self.answer("generate", "m.pedal", "--to", target, "-o=out")["files"]
+            files = self.answer("generate", "m.pedal", "--to", target, "-o", "out")["files"]
             self.assertLess(len(self.read(files[0])), 200_000, target)
 
 
@@ -93,6 +94,27 @@ class Crosscheck(Case):
                     for row in rows:
                         self.assertIn(row["verdict"], ["skipped", "fail" if old else "pass"])
                         self.assertTrue(row["verdict"] != "fail" or row["trace"] or target == "smv", row)
+
+    def edited(self, target, old, new):
+        path = self.answer("generate", "m.pedal", "--to", target, "-o", target)["files"][0]
+        self.assertIn(old, self.read(path))
+        self.write(path, self.read(path).replace(old, new))
+        return self.answer("crosscheck", "m.pedal", "--artifact", path, status=FAIL)["artifacts"][0]
+
+    def test_whatever_promela_prints_is_a_label(self):
+        for extra in [r" odd\n", "odd", r"alarm: odd\n", r"1\n"]:
+            self.edited("promela", r'printf("Jam\n");', rf'printf("Jam\n"); printf("{extra}");')
+
+    @unittest.skipUnless("smv" in JUDGED, "needs NuSMV")
+    def test_smv_without_a_fair_run_proves_nothing(self):
+        for addition in ["TRANS FALSE", "INIT FALSE", "FAIRNESS FALSE", "INVAR !Jammed", "TRANS step != Release"]:
+            self.edited("smv", "\nASSIGN", f"\n{addition}\nASSIGN")
+        self.assertEqual(self.edited("smv", "stay};", "stay, odd};")["trace"], ["odd"])
+
+    def test_an_input_is_not_an_output(self):
+        self.answer("explore", "m.pedal", "-o", "m.aut")
+        self.write("m.aut", self.read("m.aut").translate(str.maketrans("?!", "!?")))
+        self.answer("crosscheck", "m.pedal", "--artifact=m.aut", status=FAIL)
 
     def test_a_missing_judge_is_skipped_and_never_a_pass(self):
         self.environment["PATH"] = os.devnull

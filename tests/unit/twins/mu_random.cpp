@@ -117,8 +117,8 @@ class Generator {
             return formula;
         }
         const Term counter = terms_.variable(place);
-        formula.terms[0] = {Term::Op::plus, nat_sort(), {counter, constant(nat_sort(), 1)}};
-        const Term guard = compare(Term::Op::less, counter, constant(nat_sort(), parameter_limit - 1));
+        formula.terms[0] = {Term::Op::plus, nat_sort(), {counter, constant_term(nat_sort(), 1)}};
+        const Term guard = compare(Term::Op::less, counter, constant_term(nat_sort(), parameter_limit - 1));
         return {random_.percent(50) ? Op::and_ : Op::implies, {val(guard), formula}};
     }
 
@@ -128,7 +128,7 @@ class Generator {
         while (outer + formula.sorts.size() < 3 && random_.percent(parameter_chance)) {
             formula.sorts.push_back(random_.percent(65) ? nat_sort() : bool_sort());
             const TypePtr& sort = formula.sorts.back();
-            formula.terms.push_back(random_.percent(50) ? constant(sort, 0) : terms_.parameter(sort));
+            formula.terms.push_back(random_.percent(50) ? constant_term(sort, 0) : terms_.parameter(sort));
         }
         for (const TypePtr& sort : formula.sorts) {
             terms_.scope.push_back({sort});
@@ -152,8 +152,8 @@ class Generator {
     Mu range_of(const Term& number) {
         const auto limit = static_cast<data::Value>(random_.below(4));
         const Term upper =
-            compare(random_.percent(50) ? Term::Op::less : Term::Op::at_most, number, constant(nat_sort(), limit));
-        const Term lower = compare(Term::Op::at_most, constant(int_sort(), -2), number);
+            compare(random_.percent(50) ? Term::Op::less : Term::Op::at_most, number, constant_term(nat_sort(), limit));
+        const Term lower = compare(Term::Op::at_most, constant_term(int_sort(), -2), number);
         return val(number.sort == nat_sort() ? upper : compare(Term::Op::and_, lower, upper));
     }
 

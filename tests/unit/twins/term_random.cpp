@@ -14,7 +14,7 @@ constexpr std::array comparisons{Op::equal, Op::unequal, Op::less, Op::at_most, 
 
 }  // namespace
 
-Term constant(const TypePtr& sort, Value value) { return {.sort = sort, .value = value}; }
+Term constant_term(const TypePtr& sort, Value value) { return {.sort = sort, .value = value}; }
 
 Term compare(Op op, const Term& left, const Term& right) { return {op, bool_sort(), {left, right}}; }
 
@@ -36,7 +36,7 @@ Term TermSource::leaf(const TypePtr& sort, bool must_be_bounded) {
     if (!places.empty() && random_.percent(75)) {
         return variable(random_.pick(places));
     }
-    return constant(sort, static_cast<Value>(random_.below(is_number(sort) ? 3 : sort->size())));
+    return constant_term(sort, static_cast<Value>(random_.below(is_number(sort) ? 3 : sort->size())));
 }
 
 Term TermSource::state_test() {
@@ -47,7 +47,7 @@ Term TermSource::state_test() {
         read.sort = bool_sort();
         return read;
     }
-    const Term other = random_.percent(50) ? leaf(type, true) : constant(type, random_.pick(space_.values)[place]);
+    const Term other = random_.percent(50) ? leaf(type, true) : constant_term(type, random_.pick(space_.values)[place]);
     return compare(random_.pick(equalities), read, other);
 }
 
@@ -58,7 +58,7 @@ Term TermSource::variable_test() {
         const Term other = leaf(sort, true);
         return compare(random_.pick(equalities), variable(place), other);
     }
-    const Term other = is_bounded ? number() : constant(int_sort(), static_cast<Value>(random_.below(6)) - 2);
+    const Term other = is_bounded ? number() : constant_term(int_sort(), static_cast<Value>(random_.below(6)) - 2);
     return compare(random_.pick(comparisons), variable(place), other);
 }
 
@@ -89,7 +89,7 @@ Term TermSource::number(std::size_t depth) {
         case 0:
             return {random_.pick(std::array{Op::abs, Op::succ, Op::pred}), int_sort(), {first}};
         case 1:
-            return {random_.pick(std::array{Op::div, Op::mod}), int_sort(), {first, constant(nat_sort(), 2)}};
+            return {random_.pick(std::array{Op::div, Op::mod}), int_sort(), {first, constant_term(nat_sort(), 2)}};
         case 2:
             return {Op::if_, int_sort(), {leaf(bool_sort(), true), first, number(depth - 1)}};
         default:
@@ -104,14 +104,14 @@ Term TermSource::parameter(const TypePtr& sort) {
         return {Op::not_, sort, {leaf(sort, true)}};
     }
     if (random_.percent(30)) {
-        return {Op::min, sort, {{Op::abs, sort, {number()}}, constant(sort, 2)}};
+        return {Op::min, sort, {{Op::abs, sort, {number()}}, constant_term(sort, 2)}};
     }
-    return {Op::mod, sort, {{Op::plus, sort, {number(1), constant(sort, 1)}}, constant(sort, 3)}};
+    return {Op::mod, sort, {{Op::plus, sort, {number(1), constant_term(sort, 1)}}, constant_term(sort, 3)}};
 }
 
 Term TermSource::literal(const std::string& text) const {
     if (text.find_first_not_of("-0123456789") == std::string::npos) {
-        return constant(int_sort(), std::stoi(text));
+        return constant_term(int_sort(), std::stoi(text));
     }
     std::vector<TypePtr> sorts{bool_sort()};
     for (const data::Variable& variable : space_.variables) {
@@ -119,10 +119,10 @@ Term TermSource::literal(const std::string& text) const {
     }
     for (const TypePtr& sort : sorts) {
         if (const auto name = std::ranges::find(sort->names, text); name != sort->names.end()) {
-            return constant(sort, name - sort->names.begin());
+            return constant_term(sort, name - sort->names.begin());
         }
     }
-    return constant(data::enumeration("Constructors", {text}), 0);
+    return constant_term(data::enumeration("Constructors", {text}), 0);
 }
 
 Term TermSource::argument(const std::string& text) {
@@ -132,7 +132,7 @@ Term TermSource::argument(const std::string& text) {
         return is_number(given.sort) && random_.percent(15) ? number() : given;
     }
     if (is_number(other.sort) && random_.percent(15)) {
-        return {Op::plus, other.sort, {other, constant(nat_sort(), 1)}};
+        return {Op::plus, other.sort, {other, constant_term(nat_sort(), 1)}};
     }
     return other;
 }

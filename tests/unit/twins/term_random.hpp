@@ -15,7 +15,7 @@ struct Bound {
     bool is_bounded = true;
 };
 
-Term constant(const data::TypePtr& sort, data::Value value);
+Term constant_term(const data::TypePtr& sort, data::Value value);
 Term compare(Term::Op op, const Term& left, const Term& right);
 
 /// Draws data expressions over the variables in `scope`.
