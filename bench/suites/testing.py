@@ -10,9 +10,9 @@ Times are medians for whole processes. The CPU time of `test` includes the progr
 `compare` decides which mutants conform. Each of the others meets these modes:
   default   covers every transition
   walk      a random walk as long as the default's whole run
-  complete  --complete 0, 1 and so on, until one kills or runs out of time
-Inputs are counted up to the failure, over the mutants killed, and for the complete mode in the run
-that kills. The exit status is 1 if a mutant survives the complete mode.
+  complete  --complete K, with one K for all
+Inputs are counted up to the failure, over the mutants killed. The exit status is 1 if a mutant
+survives the complete mode.
 
 A MODEL takes the place of the X-ray handler in cover, and is one of:
   FAMILY:SIZE   conveyor:14 or collimator:2
@@ -27,7 +27,6 @@ Examples:
 
 import argparse
 import json
-import math
 import random
 import resource
 import shlex
@@ -39,7 +38,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness import lockstep, measure
-from harness.measure import BenchError, Command, Measurement, OutOfTime
+from harness.measure import BenchError, Command, Measurement
 from harness.table import UNKNOWN, duration, print_notes, print_table, ratio
 from models.mutants import Mutant, mutants
 from models.workload import load
@@ -49,7 +48,6 @@ MODES = ("default", "walk", "complete")
 HANDLER = Path(__file__).resolve().parents[2] / "examples" / "xray" / "handler.pedal"
 QUICK_MODEL = "conveyor:10"
 QUICK_MUTANTS = 10
-FIRST_LIMIT = 2  # seconds; enough for most mutants
 PASS_OR_FAIL = (0, 1)
 
 
@@ -60,7 +58,6 @@ class Trial:
     mutant: Mutant
     wrong_output: bool  # or else it only ignores an input
     inputs: dict[str, int | None] = field(default_factory=dict)  # by mode; None if it survived
-    depth: int = 0  # the last K of --complete that was tried
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -89,6 +86,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=600,
         metavar="SECONDS",
         help="give up when one test takes this long (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--complete", type=_natural, default=2, metavar="K", help="extra states (default: 2)"
     )
     parser.add_argument(
         "--keep", type=Path, metavar="DIR", help="save the mutants that survive a mode"
@@ -152,8 +152,11 @@ def _study(options: argparse.Namespace, scratch: Path) -> bool:
     seed = ["--seed", str(options.seed)]
     whole = measure.run(_test(HANDLER, _player(HANDLER), *seed))
     length = lockstep.count(whole, "inputs")
-    limits = _limits(whole.seconds, options.limit)
-    arguments = {"default": seed, "walk": [*seed, "--walk", str(length)]}
+    arguments = {
+        "default": [],
+        "walk": ["--walk", str(length)],
+        "complete": ["--complete", str(options.complete)],
+    }
 
     trials = []
     for done, index in enumerate(drawn, 1):
@@ -164,10 +167,7 @@ def _study(options: argparse.Namespace, scratch: Path) -> bool:
             continue
         trial = Trial(mutant, wrong_output)
         for mode in modes:
-            if mode == "complete":
-                trial.depth, trial.inputs[mode] = _deepen(file, seed, limits)
-            else:
-                trial.inputs[mode] = _kill(file, arguments[mode], limits)
+            trial.inputs[mode] = _kill(file, [*seed, *arguments[mode]], options.limit)
         trials.append(trial)
         print(f"bench: mutant {done} of {wanted}: {_fate(trial)}", file=sys.stderr, flush=True)
         if options.keep and None in trial.inputs.values():
@@ -182,7 +182,7 @@ def _study(options: argparse.Namespace, scratch: Path) -> bool:
         modes,
     )
     _report_kinds([pool[index] for index in drawn], trials, modes)
-    hard = [trial for trial in trials if trial.depth or None in trial.inputs.values()]
+    hard = [trial for trial in trials if None in trial.inputs.values()]
     print_notes([f"{t.mutant.kind}, {t.mutant.description}: {_fate(t)}" for t in hard])
     return "complete" not in modes or len(_kills(trials, "complete")) == len(trials)
 
@@ -202,37 +202,11 @@ def _judge(mutant: Path) -> tuple[bool, bool]:
     return wrong_output, not wrong_output and holds(HANDLER, mutant, "trace-inclusion")
 
 
-def _limits(whole_run: float, most: int) -> list[int]:
-    """Ever longer times for a test, in seconds.
-
-    Shrinking can take far longer than finding the failure, and is not measured here. A time limit
-    cuts it short and keeps the verdict, so each test starts with a low one.
-    """
-    limits = [FIRST_LIMIT, math.ceil(1.5 * whole_run) + FIRST_LIMIT]
-    while limits[-1] < most:
-        limits.append(4 * limits[-1])
-    return [*(limit for limit in limits if limit < most), most]
-
-
-def _kill(mutant: Path, options: Sequence[str], limits: Sequence[int]) -> int | None:
-    """The inputs after which the test fails, if it does."""
-    for limit in limits:
-        command = _test(HANDLER, _player(mutant), *options, "--timeout", f"{limit}s")
-        result = measure.run(command, statuses=lockstep.VERDICT_STATUSES)
-        if (verdict := lockstep.verdict(result)) != "inconclusive":
-            return lockstep.count(result, "inputs") if verdict == "fail" else None
-    raise OutOfTime(f"the test of {mutant.name} had no verdict in {limits[-1]} s")
-
-
-def _deepen(mutant: Path, options: Sequence[str], limits: Sequence[int]) -> tuple[int, int | None]:
-    """The least K for which --complete kills, and its inputs; or the K that ran out of time."""
-    depth = 0
-    try:
-        while (inputs := _kill(mutant, [*options, "--complete", str(depth)], limits)) is None:
-            depth += 1
-    except OutOfTime:
-        return depth, None
-    return depth, inputs
+def _kill(mutant: Path, options: Sequence[str], limit: int) -> int | None:
+    """The inputs after which the test fails, if it does so within the limit."""
+    command = _test(HANDLER, _player(mutant), *options, "--timeout", f"{limit}s")
+    result = measure.run(command, statuses=lockstep.VERDICT_STATUSES)
+    return lockstep.count(result, "inputs") if lockstep.verdict(result) == "fail" else None
 
 
 def _report_modes(title: str, trials: Sequence[Trial], modes: Sequence[str]) -> None:
@@ -263,13 +237,10 @@ def _kills(trials: Sequence[Trial], mode: str) -> list[int]:
 
 
 def _fate(trial: Trial) -> str:
-    def outcome(mode: str, inputs: int | None) -> str:
-        name = f"complete {trial.depth}" if mode == "complete" else mode
-        if inputs is not None:
-            return f"{name} kills after {inputs:,}"
-        return f"{name} runs out of time" if mode == "complete" else f"{name} misses it"
-
-    return "; ".join(outcome(*entry) for entry in trial.inputs.items())
+    return "; ".join(
+        f"{mode} misses it" if inputs is None else f"{mode} kills after {inputs:,}"
+        for mode, inputs in trial.inputs.items()
+    )
 
 
 def _player(model: Path) -> str:

@@ -62,7 +62,9 @@ Judgement judge_by_mcrl2(const Hearing& hearing) {
     const auto linearised = [&](const std::string& model) {
         const auto [entry, is_new] = linear.try_emplace(model, std::to_string(linear.size()) + ".lps");
         if (is_new) {
-            run_tool({"mcrl22lps", beside(hearing, model), entry->second}, scratch.path(), budget);
+            // Both steps can take exponential time, and neither changes the behaviour.
+            run_tool({"mcrl22lps", "--no-rewrite", "--no-cluster", beside(hearing, model), entry->second},
+                     scratch.path(), budget);
         }
         return entry->second;
     };

@@ -109,6 +109,7 @@ class ProcessWriter {
     void write_process(bool takes_inputs) {
         const std::string_view name = takes_inputs ? "P_In" : "P_Out";
         std::vector<std::string> before;
+        before.reserve(model_.variables.size());
         for (std::size_t i = 0; i < model_.variables.size(); ++i) {
             before.push_back(i != machine_.flag() ? names_.variable(i) : takes_inputs ? "false" : "true");
         }

@@ -51,12 +51,16 @@ class CompleteTest {
 
     Guarantee run() {
         reach_states();
-        std::size_t length = 0;
-        for (; length <= extra_states_ + 1; ++length) {
-            identify_after(length);
-        }
-        const bool is_plain = count_.bound() == machine_.states() || can_afford_counting();
-        while (is_plain && count_.bound() < machine_.states() && identify_after(length++)) {
+        identify_in_turns(extra_states_ + 1);
+        const bool needs_counting = count_.bound() < machine_.states();
+        const bool is_plain = !needs_counting || can_afford_counting();
+        if (needs_counting && is_plain) {
+            for_each_extension([&](std::size_t length) {
+                if (length > extra_states_ + 1) {
+                    identify();
+                }
+                return true;
+            });
         }
         driver_.attempt([&] { driver_.finish(); });
         return {(is_plain ? machine_.states() : accesses_.size()) + extra_states_, is_plain};
@@ -160,17 +164,37 @@ class CompleteTest {
         }
     }
 
-    /// Short extensions go first, since they find most faults. Returns whether there is one of this length.
-    bool identify_after(std::size_t wanted) {
-        bool has_any = false;
-        for_each_extension([&](std::size_t length) {
-            if (length == wanted) {
-                has_any = true;
-                std::ranges::for_each(identifiers_.of(state()), [&](const auto& inputs) { drive(inputs); });
+    void identify() {
+        std::ranges::for_each(identifiers_.of(state()), [&](const auto& inputs) { drive(inputs); });
+    }
+
+    /// Each length of extension gets an equal share of the inputs, so that a fault behind a long one need not wait
+    /// for all the shorter ones.
+    void identify_in_turns(std::size_t longest) {
+        struct Share {
+            std::size_t length;
+            std::size_t next_access = 0;
+            std::uint64_t inputs = 0;
+        };
+        std::vector<Share> shares;
+        while (shares.size() <= longest && !accesses_.empty()) {
+            shares.push_back({shares.size()});
+        }
+        while (!shares.empty()) {
+            const auto share = std::ranges::min_element(shares, {}, &Share::inputs);
+            const std::uint64_t before = driver_.inputs();
+            go_to(share->next_access);
+            extend(share->next_access, 0, [&](std::size_t length) {
+                if (length == share->length) {
+                    identify();
+                }
+                return length < share->length;
+            });
+            share->inputs += driver_.inputs() - before;
+            if (++share->next_access == accesses_.size()) {
+                shares.erase(share);
             }
-            return length < wanted;
-        });
-        return has_any;
+        }
     }
 
     bool can_afford_counting() {

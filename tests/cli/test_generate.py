@@ -6,7 +6,7 @@ import shutil
 import sys
 import unittest
 
-from support import ERROR, FAIL, INCONCLUSIVE, PEDAL, XRAY, Case, lines
+from support import ERROR, FAIL, INCONCLUSIVE, PASS, PEDAL, STANDBY, XRAY, Case, lines
 
 TARGETS = ["c", "cpp", "mcrl2", "poosl", "promela", "smv", "aml"]
 JUDGED = ["c", "cpp", "mcrl2", "poosl", "promela", *(["smv"] if shutil.which("NuSMV") else [])]
@@ -90,7 +90,7 @@ class Crosscheck(Case):
             for target in JUDGED:
                 with self.subTest(mistake=mistake, target=target):
                     self.answer("generate", "wrong.pedal", "--to", target, "-o", target)
-                    rows = self.answer("crosscheck", "m.pedal", "--artifact", target, status=FAIL if old else 0)["artifacts"]
+                    rows = self.answer("crosscheck", "m.pedal", "--artifact", target, status=FAIL if old else PASS)["artifacts"]
                     for row in rows:
                         self.assertIn(row["verdict"], ["skipped", "fail" if old else "pass"])
                         self.assertTrue(row["verdict"] != "fail" or row["trace"] or target == "smv", row)
@@ -112,9 +112,10 @@ class Crosscheck(Case):
         self.assertEqual(self.edited("smv", "stay};", "stay, odd};")["trace"], ["odd"])
 
     def test_an_input_is_not_an_output(self):
-        self.answer("explore", "m.pedal", "-o", "m.aut")
-        self.write("m.aut", self.read("m.aut").translate(str.maketrans("?!", "!?")))
-        self.answer("crosscheck", "m.pedal", "--artifact=m.aut", status=FAIL)
+        self.write("a.pedal", "InActions: Go Rule: Go guard: true do:")
+        for marks, status in [("?!", PASS), ("!?", FAIL)]:
+            self.write("a.aut", lines("des (0,2,2)", f'(0,"{marks[0]}Go",1)', f'(1,"{marks[1]}{STANDBY}",0)'))
+            self.answer("crosscheck", "a.pedal", "--artifact=a.aut", status=status)
 
     def test_a_missing_judge_is_skipped_and_never_a_pass(self):
         self.environment["PATH"] = os.devnull
