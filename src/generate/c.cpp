@@ -110,6 +110,7 @@ class CWriter {
         }
         lines_.close("}");
         lines_.blank();
+        lines_.put(allow_tautologies);
         lines_.open("{} {{", step_heading());
         lines_.add("{}_emission *next = answer->outputs;", stem_);
         lines_.put("(void)self;");
@@ -130,6 +131,7 @@ class CWriter {
         lines_.put("answer->count = 0;");
         lines_.put("return false;");
         lines_.close("}");
+        lines_.put(end_of_tautologies);
         return lines_.take();
     }
 

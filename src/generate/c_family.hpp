@@ -11,6 +11,11 @@ namespace lockstep::generate {
 /// Keywords of C and C++, common macros, and the names that the generated code has for itself.
 extern const Reserved c_family_words;
 
+/// To stand around a model's conditions, which may compare something with itself.
+constexpr std::string_view allow_tautologies =
+    "#ifdef __GNUC__\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wtautological-compare\"\n#endif\n";
+constexpr std::string_view end_of_tautologies = "\n#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif";
+
 std::string string_literal(std::string_view text);
 
 /// The stem of the files, which is also that of the names that they export.

@@ -89,6 +89,7 @@ class CppWriter {
             lines_.add("virtual void {}({}) = 0;", name, fmt::join(parameters, ", "));
         });
         lines_.close("};\n");
+        lines_.put(allow_tautologies);
         lines_.put("// Each input returns false, and does nothing, if it is not enabled.");
         lines_.open("class Controller {{\npublic:");
         lines_.put("explicit Controller(Outputs& outputs) : outputs_(&outputs) {}\n");
@@ -98,6 +99,7 @@ class CppWriter {
         lines_.put("[[maybe_unused]] Outputs* outputs_;");
         lines_.put("State state_;");
         lines_.close("};");
+        lines_.put(end_of_tautologies);
         lines_.add("\n}}  // namespace {}", space_);
         return lines_.take();
     }

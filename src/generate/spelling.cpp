@@ -91,9 +91,6 @@ std::string Spelling::whole(const data::Expr& expr) const {
             return operators.implication.empty() ? "!" + joined(operators.disjunction) : joined(operators.implication);
         case Op::equal:
         case Op::not_equal:
-            if (parts[0] == parts[1]) {  // compilers warn of that
-                return constant(data::boolean_type(), expr.op == Op::equal ? 1 : 0);
-            }
             return joined(expr.op == Op::equal ? operators.equal : "!=");
         case Op::invalid:
         case Op::name:

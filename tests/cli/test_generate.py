@@ -31,7 +31,7 @@ InActions: int init état class_ main
 Boolean variables: class self EOF errno next a__b a_b answering s stay
 Init: class := true; self := false; EOF := true; errno := false; next := true; a__b := true; a_b := false;
   answering := false; s := false; stay := false;
-Rule: int guard: class == class do: self := not self; if self then OutputType := Fluo; fi
+Rule: int guard: (class == s) == (s == class) do: self := not self; if self then OutputType := Fluo; fi
 Rule: init guard: EOF and not errno do: errno := a__b; answering := true;
 Rule: état guard: next or a_b do: a_b := next; next := s; OutputPlane := BI;
 Rule: class_ guard: answering do: stay := true;
