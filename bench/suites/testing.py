@@ -152,7 +152,7 @@ def _study(options: argparse.Namespace, scratch: Path) -> bool:
     seed = ["--seed", str(options.seed)]
     whole = measure.run(_test(HANDLER, _player(HANDLER), *seed))
     length = lockstep.count(whole, "inputs")
-    arguments = {
+    arguments: dict[str, list[str]] = {
         "default": [],
         "walk": ["--walk", str(length)],
         "complete": ["--complete", str(options.complete)],

@@ -1,5 +1,7 @@
 #include "crosscheck/constructs.hpp"
 
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -80,7 +82,8 @@ void Constructs::add(const kernel::Block& block, const std::string& place) {
             add(choice->then_block, "then");
             add(choice->else_block, "else");
         }
-        seen_.insert({kind, kind + " in " + place, kind + " after " + std::exchange(before, kind)});
+        seen_.insert(
+            {kind, absl::StrCat(kind, " in ", place), absl::StrCat(kind, " after ", std::exchange(before, kind))});
     }
 }
 

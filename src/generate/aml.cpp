@@ -49,6 +49,7 @@ class AmlWriter {
         for (std::size_t number = 0; number < model_.actions.size(); ++number) {
             const kernel::Action& action = model_.actions[number];
             std::vector<std::string> parameters;
+            parameters.reserve(action.parameters.size());
             for (const data::TypePtr& type : action.parameters) {
                 parameters.push_back(
                     fmt::format("'{}' => {}", nth(parameters_, "arg", parameters.size()), type_of(type)));

@@ -21,6 +21,7 @@ class PooslWriter {
         lines_.open("methods");
         lines_.open("Start()()");
         std::vector<std::string> initial;
+        initial.reserve(model_.variables.size());
         for (std::size_t i = 0; i < model_.variables.size(); ++i) {
             initial.push_back(fmt::format("{} := {}", names_.variable(i),
                                           spelling_.constant(model_.variables[i].type, model_.initial[i])));
@@ -51,6 +52,7 @@ class PooslWriter {
                                            names_.action(number), fmt::join(types, ", ")));
         }
         std::vector<std::string> variables;
+        variables.reserve(model_.variables.size());
         for (std::size_t i = 0; i < model_.variables.size(); ++i) {
             variables.push_back(fmt::format("{} : {}", names_.variable(i), type(model_.variables[i].type)));
         }

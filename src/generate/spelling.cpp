@@ -70,6 +70,7 @@ std::string Spelling::whole(const data::Expr& expr) const {
         return constant(data::boolean_type(), expr.op == Op::conjunction ? 0 : 1);
     }
     std::vector<std::string> parts;
+    parts.reserve(expr.operands.size());
     for (const data::Expr& part : expr.operands) {
         parts.push_back(is_chain && part.op == Op::negation ? whole(part) : operand(part));
     }

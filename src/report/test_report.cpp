@@ -86,6 +86,7 @@ Json TestReport::json() const {
     Json json;
     json.object("coverage", to_json(outcome.coverage)).count("inputs", outcome.inputs).count("resets", outcome.resets);
     std::vector<Json> failures;
+    failures.reserve(outcome.findings.size());
     for (std::size_t number = 0; number < outcome.findings.size(); ++number) {
         failures.push_back(finding_json(number));
     }

@@ -115,6 +115,7 @@ lts::Graph Coverage::picture() const {
     const lts::Graph& graph = *specification_->graph();
     lts::Alphabet labels = graph.labels();
     std::vector<LabelId> noted;
+    noted.reserve(graph.labels().size());
     for (LabelId label = 0; label < graph.labels().size(); ++label) {
         noted.push_back(labels.add({labels[label].text + " - NOT COVERED", labels[label].direction}));
     }

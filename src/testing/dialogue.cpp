@@ -38,7 +38,7 @@ void Dialogue::fail(std::string observation, std::string fault) {
     failure.error_output = program_.error_output();
     program_.stop();
     turns_.clear();
-    throw failure;
+    throw std::move(failure);
 }
 
 /// Takes at least one observation.
