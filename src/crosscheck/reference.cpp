@@ -146,7 +146,8 @@ void Reference::compare_claims(Judgement& judgement, std::span<const generate::A
             return;
         }
     }
-    judgement.detail += fmt::format("; agrees on {} of {} properties", claims.size(), properties_.size());
+    judgement.detail +=
+        fmt::format("; has {} of {} properties, with the same verdicts", claims.size(), properties_.size());
 }
 
 }  // namespace lockstep::crosscheck

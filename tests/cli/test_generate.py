@@ -80,7 +80,7 @@ class Crosscheck(Case):
     def test_the_properties_of_the_example_keep_their_verdicts(self):
         rows = self.answer("crosscheck", "m.pedal", "--to=mcrl2,promela", "--property=Press leads to Release", "--property=Press precedes Jam")
         for row in rows["artifacts"]:
-            self.assertTrue(row["verdict"] == "skipped" or "agrees on 2 of 2" in row["detail"], row)
+            self.assertTrue(row["verdict"] == "skipped" or "has 2 of 2 properties" in row["detail"], row)
         self.assertEqual(self.passed(XRAY / "handler.pedal", "--to=c"), {"c"})
 
     def test_each_judge_catches_each_planted_mistake(self):
