@@ -31,6 +31,10 @@ struct Options {
 
     std::string model;
     std::string other_model;
+    std::vector<std::string> semantics;  // one for all models, or one for each
+    std::vector<std::string> constants;
+    std::vector<std::string> ranges;
+    bool run_timers = false;
     lts::Relabelling relabelling;
     equivalence::Relation relation = equivalence::Relation::strong;
     std::set<std::string> outputs;

@@ -14,6 +14,19 @@ Expr constant(TypePtr type, Value value) {
     return {.op = Op::constant, .name = type->spell(value), .type = std::move(type), .value = value};
 }
 
+Expr truth(bool value) { return constant(boolean_type(), Value{value}); }
+
+Expr number(Value value) { return constant(integer_type(value, value), value); }
+
+Expr literal(const TypePtr& type, std::span<const Value> cells) {
+    if (type->is_scalar()) {
+        return constant(type, cells.front());
+    }
+    Expr expr{.op = Op::compose, .operands = std::vector<Expr>(cells.size()), .type = type};
+    std::ranges::transform(type->cells, cells, expr.operands.begin(), constant);
+    return expr;
+}
+
 Expr operation(Op op, std::vector<Expr> operands) {
     if ((op == Op::conjunction || op == Op::disjunction) && operands.size() < 2) {
         return operands.empty() ? constant(boolean_type(), Value{op == Op::conjunction}) : std::move(operands.front());
@@ -29,14 +42,21 @@ std::string key_of(const Expr& expr) {
     return key + ")";
 }
 
-Value evaluate(const Expr& expr, std::span<const Value> values) {
-    const auto operand = [&](std::size_t i) { return evaluate(expr.operands[i], values); };
-    const auto holds = [&](const Expr& part) { return evaluate(part, values) != 0; };
+bool is_plain(const Expr& expr) {
+    return expr.op >= Op::constant && expr.op <= Op::conditional && expr.type && expr.type->is_scalar() &&
+           std::ranges::all_of(expr.operands, is_plain);
+}
+
+Value evaluate(const Expr& expr, std::span<const Value> values, std::span<const Value> locals) {
+    const auto operand = [&](std::size_t i) { return evaluate(expr.operands[i], values, locals); };
+    const auto holds = [&](const Expr& part) { return evaluate(part, values, locals) != 0; };
     switch (expr.op) {
         case Op::constant:
             return expr.value;
         case Op::variable:
             return values[expr.value];
+        case Op::local:
+            return locals[expr.value];
         case Op::negation:
             return Value{operand(0) == 0};
         case Op::conjunction:
@@ -49,11 +69,25 @@ Value evaluate(const Expr& expr, std::span<const Value> values) {
             return Value{operand(0) == operand(1)};
         case Op::not_equal:
             return Value{operand(0) != operand(1)};
-        case Op::invalid:
-        case Op::name:
-            break;
+        case Op::less:
+            return Value{operand(0) < operand(1)};
+        case Op::less_equal:
+            return Value{operand(0) <= operand(1)};
+        case Op::add:
+            return operand(0) + operand(1);
+        case Op::subtract:
+            return operand(0) - operand(1);
+        case Op::multiply:
+            return operand(0) * operand(1);
+        case Op::divide:
+            return operand(0) / std::max<Value>(1, operand(1));
+        case Op::modulo:
+            return operand(0) % std::max<Value>(1, operand(1));
+        case Op::conditional:
+            return operand(operand(0) != 0 ? 1 : 2);
+        default:
+            throw std::logic_error("an expression that is not plain was evaluated");
     }
-    throw std::logic_error("an unchecked expression was evaluated");
 }
 
 }  // namespace lockstep::data

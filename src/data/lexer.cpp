@@ -17,8 +17,8 @@ namespace {
 // A symbol stands before the shorter ones that it starts with.
 constexpr std::array mcrl2_symbols{"|>", "<|", "++", "#", "@", "?"};
 constexpr std::array poosl_symbols{"!==", "${", "@", "?", "^", "'"};
-constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<=", ">=", ":", ";", ",", ".", "(",
-                             ")",   "[",  "]",  "{",  "}",  "!",  "=",  "<",  ">",  "+",  "-", "*", "/", "&", "|"};
+constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<=", ">=", "..", ":", ";", ",", ".", "(",
+                             ")",   "[",  "]",  "{",  "}",  "!",  "=",  "<",  ">",  "+",  "-",  "*", "/", "&", "|"};
 
 /// The length of the first of the symbols that the text starts with, or zero.
 std::size_t symbol_at(std::string_view text, std::span<const char* const> candidates) {
@@ -39,6 +39,11 @@ std::size_t comment_close(std::string_view text, bool nests) {
         }
     }
     return std::string_view::npos;
+}
+
+bool starts_line(std::string_view text, std::size_t offset) {
+    const std::size_t last = text.substr(0, offset).find_last_not_of(" \t");
+    return last == std::string_view::npos || text[last] == '\n';
 }
 
 bool within(char32_t c, char32_t low, char32_t high) { return c >= low && c <= high; }
@@ -146,6 +151,10 @@ Token Lexer::next() {
         if (const std::size_t size = std::max(mcrl2 ? symbol_at(rest, mcrl2_symbols) : own, symbol_at(rest, symbols))) {
             at_ += size;
             return {TokenKind::symbol, rest.substr(0, size), start};
+        }
+        // At the start of a line it is more likely another language's comment than a remainder.
+        if (rest.starts_with('%') && dialect_ == Dialect::lockstep && !starts_line(text_, start)) {
+            return {TokenKind::symbol, text_.substr(at_++, 1), start};
         }
         reject_character();
     }

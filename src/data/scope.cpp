@@ -2,112 +2,205 @@
 
 #include <fmt/core.h>
 
-#include "base/budget.hpp"
+#include <atomic>
+
 #include "base/text.hpp"
+#include "data/checker.hpp"
+#include "data/flatten.hpp"
+#include "data/terms.hpp"
 
 namespace lockstep::data {
 namespace {
 
-std::string values_hint(const Type& type) {
-    return fmt::format("the values of {} are {}", type.name, listed(type.names, "and"));
+std::size_t size_of(const Expr& expr) {
+    std::size_t size = 1;
+    for (const Expr& operand : expr.operands) {
+        size += size_of(operand);
+    }
+    return size;
+}
+
+/// Keeps the implications and conjunctions at the top, with their places, for warnings about premises.
+Expr plain_condition(const Expr& expr, const Substitution& leaves) {
+    if (is_plain(expr)) {
+        return expr;
+    }
+    Flattened flat = flatten(expr, leaves);
+    Expr result = both(negated(flat.fault), std::move(flat.cells.front()));
+    if (is_false(flat.fault) && (expr.op == Op::implication || expr.op == Op::conjunction)) {
+        result = operation(expr.op, expr.operands);
+        for (Expr& operand : result.operands) {
+            const Flattened part = flatten(operand, leaves);
+            const Location location = operand.location;
+            operand = is_false(part.fault) ? plain_condition(operand, leaves) : part.cells.front();
+            operand.location = location;
+        }
+    }
+    result.location = expr.location;
+    return result;
 }
 
 }  // namespace
 
 Scope::Scope(std::span<const Variable> variables) {
+    const auto add_values_of = [&](const TypePtr& type) {
+        for (Value value = 0; const std::string& name : type->names) {
+            add(name, {.value = constant(type, value++)});
+        }
+    };
     add_values_of(boolean_type());
     for (const Variable& variable : variables) {
         add_values_of(variable.type);
     }
-    Value index = 0;
-    for (const Variable& variable : variables) {
-        add(variable.name, {Op::variable, variable.type, index++});
+    for (std::size_t i = 0; i < variables.size(); ++i) {
+        add(variables[i].name, {.value = reference(variables, i)});
     }
 }
 
-void Scope::add(const std::string& name, const Meaning& meaning) {
-    if (meanings_.try_emplace(name, meaning).second) {
+Scope::Scope(const Scope* outer)
+    : outer_(outer), works_out_constants_(outer == nullptr || outer->works_out_constants_) {
+    if (outer == nullptr) {
+        add("false", {.value = truth(false)});
+        add("true", {.value = truth(true)});
+        add("bool", {.kind = Meaning::Kind::type, .type = boolean_type()});
+    }
+}
+
+bool Scope::add(const std::string& name, Meaning meaning) {
+    const bool is_new = meanings_.try_emplace(name, std::move(meaning)).second;
+    if (is_new) {
         names_.push_back(name);
     }
+    return is_new;
 }
 
-void Scope::add_values_of(const TypePtr& type) {
-    Value value = 0;
-    for (const std::string& name : type->names) {
-        add(name, {Op::constant, type, value++});
+void Scope::declare(const Name& name, Meaning meaning, Diagnostics& diagnostics) {
+    meaning.location = name.location;
+    if (!add(name.text, std::move(meaning))) {
+        const Location& first = meanings_.at(name.text).location;
+        diagnostics.error(name.location, fmt::format("the name {} is taken", in_quotes(name.text)),
+                          first ? fmt::format("it is declared at {}:{}", first.source->name(), first.position().line)
+                                : "it has a meaning in every model");
     }
 }
 
-void Scope::resolve(Expr& expr, const TypePtr& wanted, Diagnostics& diagnostics) const {
-    const auto found = meanings_.find(expr.name);
-    if (found != meanings_.end()) {
-        expr.op = found->second.op;
-        expr.type = found->second.type;
-        expr.value = found->second.value;
-        return;
-    }
-    expr.op = Op::invalid;
-    if (!diagnostics.full()) {
-        const bool is_enumerator = wanted && wanted != boolean_type();
-        diagnostics.error(expr.location, "unknown name " + in_quotes(expr.name),
-                          suggestion(expr.name, names_,
-                                     is_enumerator ? values_hint(*wanted) : "the model declares no such variable"));
+void Scope::add_shortcut(const std::string& name, const Meaning* meaning) {
+    static const Meaning ambiguous{.kind = Meaning::Kind::ambiguous};
+    const auto [entry, is_new] = shortcuts_.try_emplace(name, meaning);
+    if (is_new) {
+        names_.push_back(name);
+    } else {
+        entry->second = &ambiguous;
     }
 }
 
-void Scope::check(Expr& expr, Diagnostics& diagnostics) const {
-    checkpoint();
-    const auto check_operands = [&](const std::string& role) {
-        for (Expr& operand : expr.operands) {
-            check(operand, boolean_type(), role, diagnostics);
+Scope& Scope::open() { return *inner_.emplace_back(std::make_unique<Scope>(this)); }
+
+const Meaning* Scope::find(const std::string& name) const {
+    for (const Scope* scope = this; scope != nullptr; scope = scope->outer_) {
+        if (const auto found = scope->meanings_.find(name); found != scope->meanings_.end()) {
+            return &found->second;
         }
-    };
-    switch (expr.op) {
-        case Op::name:
-            resolve(expr, nullptr, diagnostics);
-            return;
-        case Op::invalid:
-        case Op::constant:
-        case Op::variable:
-            return;
-        case Op::negation:
-            check_operands("'not'");
-            break;
-        case Op::conjunction:
-            check_operands("'and'");
-            break;
-        case Op::disjunction:
-            check_operands("'or'");
-            break;
-        case Op::implication:
-            check_operands("'implies'");
-            break;
-        case Op::equal:
-        case Op::not_equal:
-            check(expr.operands[0], diagnostics);
-            check(expr.operands[1], expr.operands[0].type,
-                  "a comparison with " + in_quotes(expr.operands[0].location.text()), diagnostics);
-            break;
     }
-    expr.type = boolean_type();
+    const Meaning* shortcut = nullptr;
+    for (const Scope* scope = this; scope != nullptr && shortcut == nullptr; scope = scope->outer_) {
+        shortcut = scope->find_within(name);
+    }
+    return shortcut;
 }
+
+const Meaning* Scope::find_within(const std::string& name) const {
+    if (const auto found = meanings_.find(name); found != meanings_.end()) {
+        return &found->second;
+    }
+    const auto found = shortcuts_.find(name);
+    return found == shortcuts_.end() ? nullptr : found->second;
+}
+
+std::vector<std::string> Scope::names() const {
+    std::vector<std::string> all = outer_ == nullptr ? std::vector<std::string>() : outer_->names();
+    all.insert(all.end(), names_.begin(), names_.end());
+    return all;
+}
+
+void Scope::check(Expr& expr, Diagnostics& diagnostics) const { check(expr, nullptr, {}, diagnostics); }
 
 void Scope::check(Expr& expr, const TypePtr& wanted, const std::string& role, Diagnostics& diagnostics) const {
-    if (expr.op == Op::name) {
-        resolve(expr, wanted, diagnostics);
-    } else {
-        check(expr, diagnostics);
-    }
-    if (!wanted || !expr.type || expr.type == wanted) {
+    Checker(*this, diagnostics).check(expr, wanted, role);
+}
+
+void Scope::check_condition(Expr& expr, Diagnostics& diagnostics) const {
+    check(expr, boolean_type(), "a property", diagnostics);
+    if (diagnostics.has_errors()) {
         return;
     }
-    const bool needs_comparison = wanted == boolean_type() && expr.op == Op::variable;
-    diagnostics.error(expr.location,
-                      fmt::format("{} has type {}, but {} needs {}", in_quotes(expr.location.text()), expr.type->name,
-                                  role, wanted->name),
-                      needs_comparison
-                          ? fmt::format("compare it with a value, as in '{} == {}'", expr.name, expr.type->spell(0))
-                          : values_hint(*wanted));
+    std::unordered_map<std::size_t, Expr> cells;
+    for_each_variable(expr, [&](const Expr& variable) {
+        std::vector<Variable> scalars;
+        append_cells(scalars, {variable.name, variable.type, variable.location});
+        for (std::size_t i = 0; i < scalars.size(); ++i) {
+            cells[variable.value + i] = reference(scalars, i);
+            cells[variable.value + i].value += variable.value;
+        }
+    });
+    for_each_use(expr, Op::at, [&](const Expr& at) {
+        diagnostics.error(at.location, "a property cannot read old values", "keep the value in a variable");
+    });
+    std::size_t size = 0;
+    const auto count = [&](Expr value) {
+        if ((size += size_of(value)) > max_operations / 100) {
+            throw InputError(expr.location, "this condition is too large once its functions are written out",
+                             "keep a part of it in a variable");
+        }
+        return value;
+    };
+    expr =
+        plain_condition(expr, {[&](std::size_t cell, Moment) { return cells.at(cell); }, outermost().is_active, count});
+}
+
+Expr Scope::constant_of(Expr expr, const TypePtr& wanted, const std::string& role, Diagnostics& diagnostics) const {
+    Checker checker(*this, diagnostics);
+    checker.check(expr, wanted, role);
+    checker.require_constant(expr, role);
+    return expr;
+}
+
+TypePtr Scope::type_of(const Expr& syntax, Diagnostics& diagnostics) const {
+    return Checker(*this, diagnostics).type_of(syntax);
+}
+
+TypePtr Scope::index_type_of(const Expr& syntax, Diagnostics& diagnostics) const {
+    return Checker(*this, diagnostics).index_type_of(syntax);
+}
+
+Value Scope::fresh_local() {
+    static std::atomic<Value> count;
+    return count++;
+}
+
+std::optional<Cells> constant_cells(const Expr& expr) {
+    if (expr.op != Op::compose) {
+        return expr.op == Op::constant ? std::optional(Cells{expr.value}) : std::nullopt;
+    }
+    Cells all = blank_of(expr.type);
+    auto next = all.begin();
+    for (const Expr& operand : expr.operands) {
+        const std::optional<Cells> part = constant_cells(operand);
+        if (!part) {
+            return std::nullopt;
+        }
+        next = std::ranges::copy(*part, next).out;
+    }
+    return all;
+}
+
+std::optional<std::string> dotted_name(const Expr& syntax) {
+    if (syntax.op == Op::name && syntax.operands.empty()) {
+        return syntax.name;
+    }
+    const bool is_field = syntax.op == Op::form && syntax.name == "." && syntax.operands.size() == 2;
+    const std::optional<std::string> start = is_field ? dotted_name(syntax.operands[0]) : std::nullopt;
+    return start ? std::optional(*start + "." + syntax.operands[1].name) : std::nullopt;
 }
 
 }  // namespace lockstep::data

@@ -43,8 +43,7 @@ class SymbolicRun {
                 return equal(expr.operands[0], expr.operands[1]);
             case data::Op::not_equal:
                 return circuit_.negate(equal(expr.operands[0], expr.operands[1]));
-            case data::Op::invalid:
-            case data::Op::name:
+            default:
                 break;
         }
         throw std::logic_error("an unchecked expression was compiled");

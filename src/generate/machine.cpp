@@ -10,10 +10,10 @@ namespace {
 using data::Expr;
 using data::Op;
 using data::operation;
+using data::truth;
 using logic::temporal::Formula;
 using Temporal = logic::temporal::Op;
 
-Expr truth(bool value) { return data::constant(data::boolean_type(), data::Value{value}); }
 Expr is(const Expr& expr, data::Value value) { return operation(Op::equal, {expr, data::constant(expr.type, value)}); }
 kernel::Assign assign(const Expr& variable, Expr value) {
     return {static_cast<std::size_t>(variable.value), std::move(value)};

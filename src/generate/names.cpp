@@ -133,7 +133,7 @@ void Names::add_types(const kernel::Block& block) {
             add_types(choice->then_block);
             add_types(choice->else_block);
         } else {
-            for (const data::Expr& argument : std::get<kernel::Emit>(statement).arguments) {
+            for (const data::Expr& argument : kernel::expressions_of(statement)) {
                 add_types(argument);
             }
         }

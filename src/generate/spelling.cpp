@@ -93,8 +93,7 @@ std::string Spelling::whole(const data::Expr& expr) const {
         case Op::equal:
         case Op::not_equal:
             return joined(expr.op == Op::equal ? operators.equal : "!=");
-        case Op::invalid:
-        case Op::name:
+        default:
             break;
     }
     throw std::logic_error("an unchecked expression was spelled");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/budget.hpp"
+
 namespace lockstep::kernel {
 namespace {
 
@@ -19,44 +21,73 @@ std::size_t most_emitted(const Block& block) {
 
 }  // namespace
 
+std::size_t error_action(const Model& model) {
+    return std::ranges::find(model.actions, lts::error_label, &Action::name) - model.actions.begin();
+}
+
+std::span<data::Expr> expressions_of(Statement& statement) {
+    if (auto* assign = std::get_if<Assign>(&statement)) {
+        return {&assign->value, 1};
+    }
+    if (auto* let = std::get_if<Let>(&statement)) {
+        return {&let->value, 1};
+    }
+    if (auto* branch = std::get_if<If>(&statement)) {
+        return {&branch->condition, 1};
+    }
+    if (auto* choose = std::get_if<Choose>(&statement)) {
+        return choose->options;
+    }
+    auto* emit = std::get_if<Emit>(&statement);
+    return emit != nullptr ? std::span(emit->arguments) : std::span<data::Expr>();
+}
+
+std::span<const data::Expr> expressions_of(const Statement& statement) {
+    return expressions_of(const_cast<Statement&>(statement));
+}
+
 std::size_t most_pending(const Model& model) {
-    std::size_t most = 0;
+    std::size_t most = std::max<std::size_t>(model.initial_outputs.size(), model.traits.error ? 1 : 0);
     for (const Command& command : model.commands) {
-        most = std::max(most, most_emitted(command.body));
+        most = std::max(most, std::min(most_emitted(command.body), model.output_limit));
     }
     return most;
 }
 
-LabelNumbers::LabelNumbers(const Model& model) : first_(model.actions.size()) {
-    const auto add_actions = [&](bool outputs) {
-        std::vector<std::string> arguments;
-        for (std::size_t i = 0; i < model.actions.size(); ++i) {
-            if ((model.actions[i].direction == lts::Direction::output) == outputs) {
-                first_[i] = alphabet_.size();
-                add(model.actions[i], arguments);
+LabelNumbers::LabelNumbers(const Model& model) : actions_(model.actions), first_(model.actions.size()) {
+    for (const bool outputs : {true, false}) {
+        outputs_ = alphabet_.size();
+        for (std::size_t i = 0; i < actions_.size(); ++i) {
+            const Action& action = actions_[i];
+            if ((action.direction == lts::Direction::output) != outputs) {
+                continue;
+            }
+            first_[i] = alphabet_.size();
+            std::vector<std::string> spelled(action.parameters.size());
+            for (const data::Cells& arguments : data::all_tuples(action.parameters)) {
+                checkpoint();
+                std::ranges::transform(action.parameters, arguments, spelled.begin(),
+                                       [](const data::TypePtr& type, data::Value value) { return type->spell(value); });
+                alphabet_.add({lts::spell_label(action.name, spelled), action.direction});
             }
         }
-    };
-    add_actions(true);
-    outputs_ = alphabet_.size();
-    add_actions(false);
+    }
 }
 
-void LabelNumbers::add(const Action& action, std::vector<std::string>& arguments) {
-    if (arguments.size() == action.parameters.size()) {
-        alphabet_.add({lts::spell_label(action.name, arguments), action.direction});
-        return;
+lts::LabelId LabelNumbers::of(std::size_t action, std::span<const data::Value> arguments) const {
+    std::size_t number = 0;
+    for (std::size_t i = 0; const data::TypePtr& type : actions_[action].parameters) {
+        number = number * type->size() + (arguments[i++] - type->low);
     }
-    const data::Type& type = *action.parameters[arguments.size()];
-    for (data::Value value = type.low; value <= type.high; ++value) {
-        arguments.push_back(type.spell(value));
-        add(action, arguments);
-        arguments.pop_back();
-    }
+    return first_[action] + number;
 }
 
 lts::Signature signature_of(const Model& model, std::size_t bits) {
-    lts::Signature signature{.bits = bits, .labels = LabelNumbers(model).alphabet(), .variables = model.variables};
+    lts::Signature signature{.bits = bits,
+                             .labels = LabelNumbers(model).alphabet(),
+                             .variables = {model.variables.begin(), model.variables.end() - model.hidden},
+                             .marks = model.marks,
+                             .traits = model.traits};
     for (const Command& command : model.commands) {
         signature.rules.push_back({model.actions[command.action].name, command.location});
     }

@@ -106,12 +106,22 @@ class Relabelled : public System {
     State initial() const override { return inner_->initial(); }
     std::vector<data::Value> values(StateView state) const override { return inner_->values(state); }
     Predicate predicate(const data::Expr& condition) const override { return inner_->predicate(condition); }
+    Picture picture(StateView state) const override { return inner_->picture(state); }
+
+    std::optional<Diagnostic> fault(StateView source, LabelId label) const override {
+        std::optional<Diagnostic> found;
+        for (LabelId old = 0; old < new_label_.size() && !found; ++old) {
+            found = new_label_[old] == label ? inner_->fault(source, old) : std::nullopt;
+        }
+        return found;
+    }
 
     Stepper stepper() const override {
         return [this, inner = inner_->stepper(), found = Steps(signature_.width())](std::span<const Word> batch,
                                                                                     Steps& steps) mutable {
             found.clear();
             inner(batch, found);
+            steps.marks = found.marks;
             absl::flat_hash_set<std::tuple<std::uint32_t, LabelId, absl::Span<const Word>>> merged;
             std::size_t i = 0;
             for (const Steps::Group& group : found.groups()) {

@@ -36,6 +36,9 @@ class Steps {
 
     explicit Steps(std::size_t width) : width_(width) {}
 
+    /// A bit for each of the signature's marks that a step has met. `clear` keeps them.
+    std::vector<Word> marks;
+
     void clear() {
         size_ = 0;
         groups_.clear();

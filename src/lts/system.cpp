@@ -11,6 +11,15 @@ Predicate System::predicate(const data::Expr& condition) const {
     };
 }
 
+Picture System::picture(StateView state) const {
+    Picture picture;
+    for (const data::Value value : values(state)) {
+        const data::Variable& variable = signature().variables[picture.values.size()];
+        picture.values.emplace_back(variable.name, variable.type->spell(value));
+    }
+    return picture;
+}
+
 std::vector<Move> Walker::moves(StateView state) {
     steps_.clear();
     stepper_(state, steps_);

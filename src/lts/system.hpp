@@ -4,15 +4,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/diagnostic.hpp"
 #include "base/source.hpp"
 #include "data/expr.hpp"
 #include "data/type.hpp"
 #include "lts/alphabet.hpp"
 #include "lts/steps.hpp"
+
+namespace lockstep::data {
+class Scope;
+}
 
 namespace lockstep::lts {
 
@@ -22,6 +29,38 @@ struct Rule {
     Location location;
 };
 
+/// Something that steps can meet, with the warning that is due if one does, or else if none does.
+struct Mark {
+    Location location;
+    std::string message;
+    std::string hint;
+    bool is_wanted = true;
+};
+
+/// The label of the step that follows an error.
+constexpr std::string_view error_label = "runtime_error";
+
+/// What a state machine has beyond other systems. The numbers are those of Boolean variables.
+struct Traits {
+    /// What properties may name, if that is more than the variables.
+    std::shared_ptr<const data::Scope> names;
+
+    /// True between macro-steps. Set only if a macro-step can have several steps, and so might never end.
+    std::optional<std::size_t> stable;
+
+    /// True once a step has had an error. Set only if one can.
+    std::optional<std::size_t> error;
+
+    /// True once a step has depended on something that the model leaves unknown. Set only if one can.
+    std::optional<std::size_t> guessed;
+
+    /// Whether every input is always possible. Then a deadlock is a state in which no input changes anything.
+    bool ignores_inputs = false;
+
+    /// With timers, time passes by the one input `elapse(tick)`.
+    std::optional<std::uint64_t> tick;
+};
+
 /// What there is to know about a system without running it.
 struct Signature {
     /// A state is `width()` words, of which only the first `bits` bits can be set.
@@ -29,6 +68,10 @@ struct Signature {
     Alphabet labels;
     std::vector<data::Variable> variables;
     std::vector<Rule> rules;
+
+    /// Empty if a rule that gives no step is all there is to warn of.
+    std::vector<Mark> marks;
+    Traits traits;
 
     std::size_t width() const { return std::max<std::size_t>(1, (bits + 63) / 64); }
 };
@@ -42,6 +85,12 @@ using Stepper = std::function<void(std::span<const Word> batch, Steps& steps)>;
 
 /// Sets `holds[i]` to whether a condition holds in state i of a batch.
 using Predicate = std::function<void(std::span<const Word> batch, std::span<std::uint8_t> holds)>;
+
+/// A state as a user reads it.
+struct Picture {
+    std::vector<std::pair<std::string, std::string>> values;  // the same names in each state of a system
+    std::optional<std::vector<std::string>> configuration;    // of a machine: its active basic states
+};
 
 /// Behaviour on demand. Two states are the same if their words are. A system whose states vary in length keeps
 /// them in a table of its own, and hands out their numbers as states.
@@ -60,6 +109,12 @@ class System {
 
     /// `condition` is a Boolean expression over those variables. By default it is evaluated on `values`.
     virtual Predicate predicate(const data::Expr& condition) const;
+
+    /// By default the variables.
+    virtual Picture picture(StateView state) const;
+
+    /// What goes wrong in a step with this label that leads to an error. Only a direct interpreter can tell.
+    virtual std::optional<Diagnostic> fault(StateView /*source*/, LabelId /*label*/) const { return std::nullopt; }
 };
 
 /// One step out of a state.

@@ -10,6 +10,7 @@
 #include "logic/property_parser.hpp"
 #include "lts/aut_reader.hpp"
 #include "lts/mealy_file.hpp"
+#include "notations/machine/load.hpp"
 #include "notations/mcrl2/load.hpp"
 #include "notations/pedal/load.hpp"
 #include "notations/pedal/random_model.hpp"
@@ -22,6 +23,10 @@ namespace {
 struct ModelType {
     const char* extension;
     Model (*load)(const std::string& path, Budget& budget, Diagnostics& diagnostics);
+
+    /// In place of `load`, for a state machine.
+    std::shared_ptr<machine::Chart> (*read)(const std::shared_ptr<const Source>& source, const Settings& settings,
+                                            Diagnostics& diagnostics);
 };
 
 struct PropertyType {
@@ -65,8 +70,12 @@ const auto& type_of(const std::string& path, const auto& types, std::string_view
 
 }  // namespace
 
-Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics) {
-    return type_of(path, model_types, "a model").load(path, budget, diagnostics);
+Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings) {
+    const ModelType& type = type_of(path, model_types, "a model");
+    if (type.read != nullptr) {
+        return machine::load(type.read(Source::from_file(path), settings, diagnostics), diagnostics);
+    }
+    return type.load(path, budget, diagnostics);
 }
 
 bool is_model_file(const std::string& path) {

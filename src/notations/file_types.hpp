@@ -13,7 +13,7 @@
 namespace lockstep::notations {
 
 /// Loads a model in the notation that the end of its name tells. Throws `InputError`.
-Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics);
+Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings = {});
 
 bool is_model_file(const std::string& path);
 

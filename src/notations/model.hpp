@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,9 +11,23 @@
 #include "lts/graph_system.hpp"
 #include "lts/system.hpp"
 
+namespace lockstep::machine {
+struct Chart;
+}
+
 namespace lockstep::notations {
 
-/// A model in any notation, ready for use. Its two systems have the same behaviour, variables and rules.
+/// What the command line says about a model. Only machines take any of it.
+struct Settings {
+    std::optional<std::string> semantics;  // a preset, or parameters, or both
+    std::vector<std::string> constants;    // each `NAME=VALUE`
+    std::vector<std::string> ranges;       // each `NAME=LOW..HIGH`, for variables that have no declared type
+
+    /// Labels that the user is about to give. A notation whose inputs are not declared takes them as inputs.
+    std::vector<std::string> labels;
+};
+
+/// A model in any notation, ready for use. Its two systems have the same behaviour and variables.
 struct Model {
     /// The notation's direct interpreter: slow, and right by definition.
     std::shared_ptr<const lts::System> semantics;
@@ -31,6 +46,9 @@ struct Model {
 
     /// Set for a notation that is not lowered but has a translation of its own. Throws `InputError`.
     std::function<std::string()> as_mcrl2;
+
+    /// Null unless it is a state machine.
+    std::shared_ptr<const machine::Chart> chart;
 };
 
 inline Model as_model(lts::Graph stored) {

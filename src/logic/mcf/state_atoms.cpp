@@ -4,8 +4,7 @@ namespace lockstep::logic::mcf {
 namespace {
 
 using data::Expr;
-
-Expr truth(bool value) { return constant(data::boolean_type(), value ? 1 : 0); }
+using data::truth;
 
 Expr junction(bool universal, std::vector<Expr> parts) {
     const auto is = [](bool value) {

@@ -12,6 +12,46 @@
 namespace lockstep::pedal {
 namespace {
 
+/// The part of the data language that needs nothing but Booleans and enumerations.
+class ConditionParser : public data::ExprParser {
+  public:
+    using ExprParser::ExprParser;
+
+  private:
+    data::Expr primary() override {
+        const Location start = in.here();
+        if (in.at_name() || in.at_any({"true", "false"})) {
+            return {.op = data::Op::name, .location = start, .name = std::string(in.take().text)};
+        }
+        if (in.at_any({"(", "not", "!"})) {
+            return ExprParser::primary();
+        }
+        if (in.peek().kind == data::TokenKind::number) {
+            in.fail(start, "numbers are not supported", "a Boolean is 'true' or 'false'");
+        }
+        in.fail_expected("an expression", "an expression is a name, a comparison, or several joined by 'and' or 'or'");
+        return {.location = start};
+    }
+
+    data::Expr comparison() override {
+        data::Expr expr = primary();
+        if (in.at_any({"==", "!="})) {
+            wrap(in.take().text == "==" ? data::Op::equal : data::Op::not_equal, expr);
+            append(expr, primary());
+        }
+        if (in.at_any({"==", "!="})) {
+            in.fail(in.here(), "comparisons cannot be chained", "join them with 'and', or use brackets");
+        } else if (in.at_any({"<", ">", "<=", ">=", "+", "-", "*", "/"})) {
+            in.fail(in.here(), in_quotes(in.peek().text) + " is not supported: there are no numbers",
+                    "values are compared with '==' and '!='");
+        } else if (in.at("%")) {
+            in.fail(in.here(), "unexpected character '%'", "a comment starts with '//'");
+        }
+        reject_foreign_operator();
+        return expr;
+    }
+};
+
 class PedalParser {
   public:
     PedalParser(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics)
@@ -99,7 +139,7 @@ class PedalParser {
         rule.action = in_.expect_name("an action");
         in_.expect("guard", form);
         in_.expect(":", form);
-        rule.guard = data::parse_expression(in_);
+        rule.guard = ConditionParser(in_).expression();
         in_.expect("do", form);
         in_.expect(":", form);
         rule.body = statements();
@@ -134,7 +174,7 @@ class PedalParser {
         data::Name name = in_.expect_name("a variable to assign");
         Statement statement{.target = {.op = data::Op::name, .location = name.location, .name = std::move(name.text)}};
         in_.expect(":=", "an assignment is written 'name := value;'");
-        statement.value = data::parse_expression(in_);
+        statement.value = ConditionParser(in_).expression();
         if (!in_.accept(";")) {
             const Location written = in_.since(name.location);
             in_.fail({written.source, written.end, written.end}, "expected ';' after the assignment",
@@ -147,7 +187,7 @@ class PedalParser {
     Statement conditional() {
         const data::Parser::Nesting nesting(in_);
         const Location start = in_.location_of(in_.take());
-        Statement statement{.kind = Statement::Kind::conditional, .value = data::parse_expression(in_)};
+        Statement statement{.kind = Statement::Kind::conditional, .value = ConditionParser(in_).expression()};
         in_.expect("then", "a conditional is written 'if EXPR then ... else ... fi'");
         statement.then_branch = statements();
         if (in_.accept("else")) {

@@ -1,0 +1,21 @@
+#include "notations/machine/load.hpp"
+
+#include "logic/property_parser.hpp"
+#include "notations/machine/complete.hpp"
+#include "notations/machine/vocabulary.hpp"
+
+namespace lockstep::machine {
+
+notations::Model load(const std::shared_ptr<Chart>& chart, Diagnostics& diagnostics) {
+    complete(*chart, diagnostics);
+    const auto vocabulary = std::make_shared<const Vocabulary>(*chart);
+    chart->scope.is_active = [vocabulary, &whole = *chart](StateId state) {
+        return vocabulary->is_active(whole, state);
+    };
+    chart->scope.add("stable", {.value = data::reference(vocabulary->variables, vocabulary->stable)});
+
+    notations::Model model{.properties = chart->properties, .chart = chart};
+    return model;
+}
+
+}  // namespace lockstep::machine
