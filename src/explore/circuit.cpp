@@ -98,22 +98,62 @@ Node Circuit::bitwise(Opcode op, Node a, Node b) {
     return a == b ? a : share({.op = op, .a = std::min(a, b), .b = std::max(a, b)});
 }
 
-Node Circuit::add(Node a, Node b) {
-    if (known(a) && known(b)) {
-        return constant(*known(a) + *known(b));
-    }
-    if (known(a) == 0 || known(b) == 0) {
-        return known(a) == 0 ? b : a;
-    }
-    return share({.op = Opcode::add, .a = std::min(a, b), .b = std::max(a, b)});
+std::pair<Node, Word> Circuit::split_sum(Node node) const {
+    const Instruction& gate = gates_[node];
+    return gate.op == Opcode::add && known(gate.b) ? std::pair(gate.a, *known(gate.b)) : std::pair(node, Word{0});
 }
 
-Node Circuit::multiply(Node a, Word factor) {
+Node Circuit::add(Node a, Node b) {
+    if (known(a)) {
+        std::swap(a, b);
+    }
+    if (!known(b)) {
+        return share({.op = Opcode::add, .a = std::min(a, b), .b = std::max(a, b)});
+    }
+    const auto [rest, earlier] = split_sum(a);
+    const Word sum = earlier + *known(b);
+    if (known(rest) || sum == 0) {
+        return known(rest) ? constant(*known(rest) + sum) : rest;
+    }
+    return share({.op = Opcode::add, .a = rest, .b = constant(sum)});
+}
+
+Node Circuit::subtract(Node a, Node b) {
+    return known(b) ? add(a, constant(-*known(b))) : share({.op = Opcode::subtract, .a = a, .b = b});
+}
+
+Node Circuit::multiply(Node a, Node b) {
+    if (known(a)) {
+        std::swap(a, b);
+    }
+    if (!known(b) || std::popcount(*known(b)) > 3) {
+        return known(a) ? constant(*known(a) * *known(b)) : share({.op = Opcode::multiply, .a = a, .b = b});
+    }
     Node sum = constant(0);
-    for (; factor != 0; factor &= factor - 1) {
-        sum = add(sum, rotate(a, std::countr_zero(factor)));
+    for (Word factor = *known(b); factor != 0; factor &= factor - 1) {
+        const int distance = std::countr_zero(factor);
+        sum = add(sum, mask(rotate(a, distance), ones << distance, 0));
     }
     return sum;
+}
+
+Node Circuit::divide(Opcode op, Node a, Node b) {
+    if (const auto divisor = known(b); divisor && std::has_single_bit(*divisor)) {
+        const int distance = std::countr_zero(*divisor);
+        return op == Opcode::modulo ? mask(a, *divisor - 1, 0) : mask(rotate(a, 64 - distance), ones >> distance, 0);
+    }
+    return known(a) && known(b) ? constant(calculate(op, *known(a), *known(b))) : share({.op = op, .a = a, .b = b});
+}
+
+Node Circuit::less(Node a, Node b) {
+    if (known(a) && known(b)) {
+        return truth(static_cast<std::int64_t>(*known(a)) < static_cast<std::int64_t>(*known(b)));
+    }
+    return share({.op = Opcode::less, .a = a, .b = b});
+}
+
+Node Circuit::fork(Node truth) {
+    return known(truth) == 0 ? truth : share({.op = Opcode::fork, .a = truth, .x = gates_.size()});
 }
 
 Node Circuit::match(Node a, Word bits, Word wanted) {
@@ -140,7 +180,8 @@ Node Circuit::equal(Node a, Node b) {
         std::swap(a, b);
     }
     if (const auto fixed = known(b)) {
-        return match(a, ones, *fixed);
+        const auto [rest, added] = split_sum(a);
+        return match(rest, ones, *fixed - added);
     }
     return a == b ? truth(true) : match(share({.op = Opcode::bit_xor, .a = a, .b = b}), ones, 0);
 }
@@ -195,6 +236,10 @@ Node Circuit::join(std::span<const Node> truths, bool conjunction) {
 Node Circuit::select(Node truth, Node then, Node otherwise) {
     if (const auto fixed = known(truth)) {
         return *fixed != 0 ? then : otherwise;
+    }
+    if (known(then) == 0 || known(otherwise) == 0) {
+        return known(then) == 0 ? bitwise(Opcode::bit_and, negate(truth), otherwise)
+                                : bitwise(Opcode::bit_and, truth, then);
     }
     return then == otherwise ? then : share({.op = Opcode::select, .a = truth, .b = then, .c = otherwise});
 }

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -30,15 +31,24 @@ class Circuit {
 
     /// (a & keep) | set
     Node mask(Node a, Word keep, Word set);
-    Node add(Node a, Node b);
 
-    /// The product must fit in a word.
-    Node multiply(Node a, Word factor);
+    /// For `bit_and` and `bit_or`.
+    Node bitwise(Opcode op, Node a, Node b);
+    Node add(Node a, Node b);
+    Node subtract(Node a, Node b);
+    Node multiply(Node a, Node b);
+
+    /// For `divide` and `modulo`.
+    Node divide(Opcode op, Node a, Node b);
 
     Node equal(Node a, Node b);
+    Node less(Node a, Node b);
+    Node fork(Node truth);
     Node negate(Node truth);
     Node all(std::span<const Node> truths) { return join(truths, true); }
     Node any(std::span<const Node> truths) { return join(truths, false); }
+    Node both(Node a, Node b) { return all(std::array{a, b}); }
+    Node either(Node a, Node b) { return any(std::array{a, b}); }
     Node select(Node truth, Node then, Node otherwise);
 
     std::optional<Word> known(Node node) const;
@@ -48,9 +58,11 @@ class Circuit {
 
   private:
     Node share(const Instruction& gate);
+
+    /// The node as another one plus a constant.
+    std::pair<Node, Word> split_sum(Node node) const;
     Node match(Node a, Word bits, Word wanted);
     Node rotate(Node a, Word distance);
-    Node bitwise(Opcode op, Node a, Node b);
     Node join(std::span<const Node> truths, bool conjunction);
 
     std::vector<Instruction> gates_;  // whose operands are nodes

@@ -7,24 +7,33 @@
 namespace lockstep::explore {
 namespace {
 
+std::vector<lts::LabelId> initial_labels(const kernel::Model& model) {
+    std::vector<lts::LabelId> all(model.initial_outputs.size());
+    if (!all.empty()) {
+        const kernel::LabelNumbers labels(model);
+        std::ranges::transform(model.initial_outputs, all.begin(), [&](const kernel::Emit& emit) {
+            data::Cells arguments(emit.arguments.size());
+            std::ranges::transform(emit.arguments, arguments.begin(), &data::Expr::value);
+            return labels.of(emit.action, arguments);
+        });
+    }
+    return all;
+}
+
 class CompiledSystem : public lts::System {
   public:
     explicit CompiledSystem(const kernel::Model& model)
         : layout_(model),
           signature_(kernel::signature_of(model, layout_.bits)),
           stages_(plan_steps(model, layout_)),
-          initial_(signature_.width()) {
-        for (std::size_t i = 0; i < model.variables.size(); ++i) {
-            const Field& field = layout_.variables[i];
-            initial_[field.word] |= static_cast<Word>(model.initial[i] - model.variables[i].type->low) << field.shift;
-        }
-    }
+          initial_(layout_.pack(model.initial, initial_labels(model))) {}
 
     const lts::Signature& signature() const override { return signature_; }
     lts::State initial() const override { return initial_; }
 
     lts::Stepper stepper() const override {
         return [this, runner = new_runner()](std::span<const Word> batch, lts::Steps& steps) {
+            steps.marks.resize((signature_.marks.size() + 63) / 64);
             runner->expand(stages_, batch, steps);
         };
     }
@@ -35,11 +44,10 @@ class CompiledSystem : public lts::System {
     }
 
     std::vector<data::Value> values(lts::StateView state) const override {
-        std::vector<data::Value> all(layout_.variables.size());
+        std::vector<data::Value> all(signature_.variables.size());
         for (std::size_t i = 0; i < all.size(); ++i) {
             const Field& field = layout_.variables[i];
-            all[i] = signature_.variables[i].type->low +
-                     static_cast<data::Value>((state[field.word] >> field.shift) & field.ones);
+            all[i] = layout_.bases[i] + static_cast<data::Value>((state[field.word] >> field.shift) & field.ones);
         }
         return all;
     }

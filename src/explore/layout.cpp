@@ -9,9 +9,31 @@ Layout::Layout(const kernel::Model& model) {
     for (std::size_t i = kernel::most_pending(model); i > 0; --i) {
         pending.push_back(place(outputs));
     }
-    for (const data::Variable& variable : model.variables) {
-        variables.push_back(place(variable.type->size() - 1));
+    std::vector<bool> is_assigned(model.variables.size());
+    for (const kernel::Command& command : model.commands) {
+        kernel::for_each_statement(command.body, [&](const kernel::Statement& statement) {
+            if (const auto* assign = std::get_if<kernel::Assign>(&statement)) {
+                is_assigned[assign->variable] = true;
+            }
+        });
     }
+    for (std::size_t i = 0; i < model.variables.size(); ++i) {
+        const data::Type& type = *model.variables[i].type;
+        const bool varies = is_assigned[i] || model.traits.error == i;
+        variables.push_back(varies ? place(type.size() - 1) : Field());
+        bases.push_back(varies ? type.low : model.initial[i]);
+    }
+}
+
+lts::State Layout::pack(std::span<const data::Value> values, std::span<const lts::LabelId> outputs) const {
+    lts::State state(width());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        state[variables[i].word] |= static_cast<Word>(values[i] - bases[i]) << variables[i].shift;
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        state[pending[i].word] |= Word{outputs[i] + 1} << pending[i].shift;
+    }
+    return state;
 }
 
 Field Layout::place(Word highest) {

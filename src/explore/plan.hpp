@@ -14,11 +14,24 @@ namespace lockstep::explore {
 /// One stage in finding successors. It keeps the states of a batch that pass its guard and runs its body on those
 /// alone. The results are steps, or else the batch for each of the `next` stages. So work follows what is enabled.
 struct Stage {
-    Program guard;                     // has one output, a truth value
-    Program body;                      // has an output for each written word, and then the label if that varies
+    Program guard;  // has one output, a truth value
+
+    /// Its outputs are the written words, the words of marks that it may meet, then whether it failed if it can, and
+    /// last the label if that varies.
+    Program body;
     std::vector<std::size_t> written;  // words of the state
+    std::vector<std::size_t> marked;   // words of `Steps::marks`
+    bool can_fail = false;
     std::optional<lts::LabelId> label;
+
+    std::vector<std::pair<std::size_t, Word>> sure_marks;  // a word of marks, and the bits that it always meets
     lts::RuleId rule = lts::no_rule;
+
+    /// It is run for each of these. Both programs read them as further words of the state.
+    std::vector<data::Cells> arguments{{}};
+
+    /// Whether one of its steps, other than to the error state, may also be found in another way.
+    bool may_repeat = false;
     std::vector<Stage> next;
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/pages.hpp"
 #include "explore/plan.hpp"
+#include "explore/repeat_filter.hpp"
 #include "lts/steps.hpp"
 
 namespace lockstep::explore {
@@ -15,7 +16,7 @@ namespace lockstep::explore {
 /// Runs stages and conditions on batches of packed states. It holds one thread's scratch space.
 class PlanRunner {
   public:
-    explicit PlanRunner(std::size_t width) : width_(width) {}
+    explicit PlanRunner(std::size_t width) : width_(width), repeats_(width) {}
 
     void expand(const std::vector<Stage>& stages, std::span<const Word> batch, lts::Steps& steps);
     void test(const Program& condition, std::span<const Word> batch, std::span<std::uint8_t> holds);
@@ -30,19 +31,32 @@ class PlanRunner {
         std::vector<Word> own_rows;
     };
 
+    /// Some states of a frame on their way through a program. A fork starts one more.
+    struct Strand {
+        std::size_t count = 0;
+        BigArray<std::uint32_t> places;  // in the frame
+        BigArray<Word> scratch;
+        std::vector<Word*> registers;
+    };
+
     Frame& start(std::span<const Word> batch);
     void transpose(Frame& frame) const;
-    void run(const std::vector<Stage>& stages, std::size_t depth, lts::Steps& steps);
-    void prepare_registers(const Program& program);
+    Word* column(Frame& frame, std::size_t word);
+    Strand& prepare_strand(std::size_t number, const Program& program);
     const Word* run_on_all(const Program& program, Frame& frame);
-    void run_body(const Stage& stage, const Frame& frame, std::size_t count, Word* rows, std::uint32_t* sources);
+    void run(const std::vector<Stage>& stages, std::size_t depth, lts::Steps& steps);
+    void run(const Stage& stage, std::size_t depth, lts::Steps& steps);
+    void run_on(const Stage& stage, const Frame& frame, std::size_t strand, std::size_t fork, lts::Steps& steps);
+    void write_rows(const Stage& stage, const Frame& frame, const Strand& strand, Word* rows,
+                    std::uint32_t* sources) const;
+    void add_steps(const Stage& stage, const Frame& frame, const Strand& strand, lts::Steps& steps);
 
     std::size_t width_;
     std::size_t stride_ = 0;  // from one column to the next
     std::deque<Frame> frames_;
-    BigArray<std::uint32_t> chosen_;  // the places in the frame of the states that passed the guard
-    BigArray<Word> scratch_;
-    std::vector<Word*> registers_;
+    std::deque<Strand> strands_;
+    std::vector<Word> arguments_;  // a column for each
+    RepeatFilter repeats_;
 };
 
 }  // namespace lockstep::explore

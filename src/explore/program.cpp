@@ -66,10 +66,25 @@ HWY_INLINE void apply(const Instruction& instruction, Word* const* registers, st
             v = hn::Xor(v, hn::LoadU(d, b + i));
         } else if constexpr (Op == Opcode::add) {
             v = hn::Add(v, hn::LoadU(d, b + i));
+        } else if constexpr (Op == Opcode::subtract) {
+            v = hn::Sub(v, hn::LoadU(d, b + i));
+        } else if constexpr (Op == Opcode::less) {
+            const hn::RebindToSigned<Lanes> s;
+            v = hn::BitCast(d, hn::VecFromMask(s, hn::Lt(hn::BitCast(s, v), hn::BitCast(s, hn::LoadU(d, b + i)))));
         } else if constexpr (Op == Opcode::select) {
             v = hn::IfVecThenElse(v, hn::LoadU(d, b + i), hn::LoadU(d, c + i));
         }
         hn::StoreU(v, d, result + i);
+    }
+}
+
+/// Few processors have these for vectors of words.
+void apply_to_words(const Instruction& instruction, Word* const* registers, std::size_t count) {
+    const Word* const a = registers[instruction.a];
+    const Word* const b = registers[instruction.b];
+    Word* const result = registers[instruction.result];
+    for (std::size_t i = 0; i < count; ++i) {
+        result[i] = calculate(instruction.op, a[i], b[i]);
     }
 }
 
@@ -80,11 +95,14 @@ HWY_INLINE void dispatch(const Instruction& instruction, Word* const* registers,
 
 }  // namespace
 
-void execute_vectors(const Program& program, Word* const* registers, std::size_t count) {
+void execute_vectors(std::span<const Instruction> code, Word* const* registers, std::size_t count) {
     using enum Opcode;
-    for (const Instruction& instruction : program.code) {
-        dispatch<constant, mask, match, mismatch, flip, rotate, insert, bit_and, bit_or, bit_xor, add, select>(
-            instruction, registers, count);
+    for (const Instruction& instruction : code) {
+        if (instruction.op >= multiply && instruction.op <= modulo) {
+            apply_to_words(instruction, registers, count);
+        }
+        dispatch<constant, mask, match, mismatch, flip, rotate, insert, bit_and, bit_or, bit_xor, add, subtract, less,
+                 select>(instruction, registers, count);
     }
 }
 
@@ -118,8 +136,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lockstep::explore {
 
-void execute(const Program& program, Word* const* registers, std::size_t count) {
-    LOCKSTEP_VECTORISED(execute_vectors)(program, registers, count);
+void execute(std::span<const Instruction> code, Word* const* registers, std::size_t count) {
+    LOCKSTEP_VECTORISED(execute_vectors)(code, registers, count);
 }
 
 std::size_t find_true(const Word* truths, std::size_t count, std::uint32_t* places) {

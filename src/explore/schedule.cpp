@@ -71,6 +71,9 @@ Program Circuit::schedule(std::span<const Node> outputs) const {
         }
         instruction.result = register_of[node] = vacant.back();
         vacant.pop_back();
+        if (instruction.op == Opcode::fork) {
+            program.forks.push_back(program.code.size());
+        }
         program.code.push_back(instruction);
     }
     for (const Node output : outputs) {

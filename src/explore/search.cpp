@@ -10,6 +10,7 @@
 
 #include "base/machine.hpp"
 #include "base/text.hpp"
+#include "lts/deadlock.hpp"
 
 namespace lockstep::explore {
 namespace {
@@ -24,7 +25,12 @@ void keep_least(lts::State& least, lts::StateView state) {
 /// Large enough to spread the cost of a stage, small enough that the successors stay in the cache.
 std::size_t batch_size_for(const lts::Signature& signature) {
     constexpr std::size_t most_words = std::size_t{1} << 19;
-    return std::clamp<std::size_t>(most_words / (signature.width() * (signature.rules.size() + 1)), 1, lts::max_batch);
+    std::size_t inputs = 0;  // in a machine that takes each of them everywhere
+    for (lts::LabelId label = 0; signature.traits.ignores_inputs && label < signature.labels.size(); ++label) {
+        inputs += signature.labels[label].direction == lts::Direction::input ? 1 : 0;
+    }
+    return std::clamp<std::size_t>(most_words / (signature.width() * (std::max(signature.rules.size(), inputs) + 1)), 1,
+                                   lts::max_batch);
 }
 
 }  // namespace
@@ -112,23 +118,45 @@ bool Search::visit(Worker& worker, std::size_t index, bool storing) {
     return true;
 }
 
+void Search::find_deadlocks(Worker& worker, std::span<const Word> batch) const {
+    const lts::Signature& signature = system_.signature();
+    const lts::Steps& steps = worker.steps;
+    std::uint8_t* const holds = worker.holds.data();
+    if (signature.traits.ignores_inputs) {
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            const std::uint32_t source = steps.sources()[i];
+            if (holds[source] != 0 && !lts::is_ignored(signature, batch.subspan(source * width_, width_),
+                                                       steps.labels()[i], steps.target(i))) {
+                holds[source] = 0;
+            }
+        }
+    } else {
+        for (const std::uint32_t source : steps.sources()) {
+            holds[source] = 0;
+        }
+    }
+    for (std::size_t i = 0; signature.traits.error && i < worker.holds.size(); ++i) {
+        if (holds[i] != 0 && system_.values(batch.subspan(i * width_, width_))[*signature.traits.error] != 0) {
+            holds[i] = 0;
+        }
+    }
+}
+
 void Search::look_for_goals(Worker& worker, std::span<const Word> batch) {
     for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
         if (traces_[goal]) {
             continue;
         }
         worker.holds.assign(batch.size() / width_, 1);
-        std::uint8_t* const holds = worker.holds.data();
+        const std::uint8_t* const holds = worker.holds.data();
         if (worker.predicates[goal]) {
             worker.predicates[goal](batch, worker.holds);
         } else {
-            for (const std::uint32_t source : worker.steps.sources()) {
-                holds[source] = 0;
-            }
+            find_deadlocks(worker, batch);
         }
         const std::uint8_t wanted = goals_[goal].wanted ? 1 : 0;
         const auto* const end = holds + worker.holds.size();
-        for (const auto* at = std::find<const std::uint8_t*>(holds, end, wanted); at != end; ++at) {
+        for (const auto* at = std::find(holds, end, wanted); at != end; ++at) {
             if (*at == wanted) {
                 keep_least(worker.sighted[goal], batch.subspan((at - holds) * width_, width_));
             }
@@ -240,8 +268,18 @@ Extent Search::extent(std::optional<std::string> stopped) const {
 }
 
 void Search::warn_of_unused_rules(Diagnostics& diagnostics) const {
+    const std::vector<lts::Mark>& marks = system_.signature().marks;
+    for (std::size_t mark = 0; mark < marks.size(); ++mark) {
+        const bool is_met = std::ranges::any_of(workers_, [&](const auto& member) {
+            return member && mark / 64 < member->steps.marks.size() &&
+                   (member->steps.marks[mark / 64] >> mark % 64 & 1) != 0;
+        });
+        if (marks[mark].is_wanted ? complete() && !is_met : is_met) {
+            diagnostics.warning(marks[mark].location, marks[mark].message, marks[mark].hint);
+        }
+    }
     const std::vector<lts::Rule>& rules = system_.signature().rules;
-    for (lts::RuleId rule = 0; complete() && rule < rules.size(); ++rule) {
+    for (lts::RuleId rule = 0; complete() && !system_.signature().traits.names && rule < rules.size(); ++rule) {
         if (std::ranges::none_of(workers_, [&](const auto& member) { return member && member->rule_used[rule]; })) {
             diagnostics.warning(rules[rule].location,
                                 fmt::format("the rule for {} is never enabled", in_quotes(rules[rule].name)),

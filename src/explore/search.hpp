@@ -57,7 +57,7 @@ class Search {
     /// A shortest trace to a state of the goal, once one is found.
     const std::optional<lts::Trace>& trace_to(std::size_t goal) const { return traces_[goal]; }
 
-    /// After a complete search, warns of each rule that gave no step.
+    /// After a complete search, warns of each rule that gave no step. For a machine, warns as its marks ask.
     void warn_of_unused_rules(Diagnostics& diagnostics) const;
 
     /// With `Keep::graph`: the states in breadth-first order, with the transitions out of all but the newest layer.
@@ -73,6 +73,7 @@ class Search {
     std::span<const Word> batch_of(std::size_t layer, std::size_t index) const;
     Worker& worker(unsigned member);
     bool visit(Worker& worker, std::size_t index, bool storing);
+    void find_deadlocks(Worker& worker, std::span<const Word> batch) const;
     void look_for_goals(Worker& worker, std::span<const Word> batch);
     void trace_new_goals();
     lts::Trace trace_back(lts::State state);

@@ -26,6 +26,7 @@ struct Property {
     std::string text;                // as written, on one line
     std::vector<std::string> words;  // those in the text
     bool expected_to_fail = false;
+    bool is_implicit = false;  // every check of the model includes it, and reports it only unless it passes
 
     data::Expr condition;                       // of `always` and `reachable`
     std::shared_ptr<temporal::Claim> temporal;  // of `ltl` and `ctl`

@@ -66,6 +66,9 @@ class Steps {
         std::ranges::copy(target, room.targets);
     }
 
+    /// They must be in one group.
+    void drop_last(std::size_t count) { groups_.back().end = size_ -= count; }
+
     std::size_t size() const { return size_; }
 
     /// For each step, the place in the batch of the state that it leaves.
