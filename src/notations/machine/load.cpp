@@ -2,12 +2,14 @@
 
 #include "logic/property_parser.hpp"
 #include "notations/machine/complete.hpp"
+#include "notations/machine/sense.hpp"
 #include "notations/machine/vocabulary.hpp"
 
 namespace lockstep::machine {
 
 notations::Model load(const std::shared_ptr<Chart>& chart, Diagnostics& diagnostics) {
     complete(*chart, diagnostics);
+    require_sense(*chart, diagnostics);
     const auto vocabulary = std::make_shared<const Vocabulary>(*chart);
     chart->scope.is_active = [vocabulary, &whole = *chart](StateId state) {
         return vocabulary->is_active(whole, state);

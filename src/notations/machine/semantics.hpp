@@ -128,6 +128,7 @@ struct Semantics {
     enum class Resolve : std::uint8_t { any, last, error };
 
     std::string preset;  // for messages
+    std::string option;  // the same: what --semantics said, if anything
 
     NextStates next_cs = NextStates::resumed;
     Element csa;
