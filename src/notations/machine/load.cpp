@@ -2,6 +2,7 @@
 
 #include "logic/property_parser.hpp"
 #include "notations/machine/complete.hpp"
+#include "notations/machine/interpreter/interpreter.hpp"
 #include "notations/machine/sense.hpp"
 #include "notations/machine/vocabulary.hpp"
 
@@ -16,7 +17,10 @@ notations::Model load(const std::shared_ptr<Chart>& chart, Diagnostics& diagnost
     };
     chart->scope.add("stable", {.value = data::reference(vocabulary->variables, vocabulary->stable)});
 
-    notations::Model model{.properties = chart->properties, .chart = chart};
+    notations::Model model{.semantics = interpret(chart, vocabulary), .properties = chart->properties, .chart = chart};
+    logic::check_properties(model.properties, model.semantics->signature(), diagnostics);
+    diagnostics.throw_if_errors();
+    model.system = model.semantics;
     return model;
 }
 
