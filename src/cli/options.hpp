@@ -35,6 +35,7 @@ struct Options {
     std::vector<std::string> constants;
     std::vector<std::string> ranges;
     bool run_timers = false;
+    bool labels_only = false;
     lts::Relabelling relabelling;
     equivalence::Relation relation = equivalence::Relation::strong;
     std::set<std::string> outputs;

@@ -21,6 +21,11 @@ Json& Json::texts(const std::string& key, std::span<const std::string> values) {
     return *this;
 }
 
+Json& Json::lists(const std::string& key, const std::vector<std::vector<std::string>>& values) {
+    (*value_)[key] = values;
+    return *this;
+}
+
 Json& Json::count(const std::string& key, std::uint64_t value) {
     (*value_)[key] = value > std::uint64_t{1} << 53 ? Value(std::to_string(value)) : Value(value);
     return *this;

@@ -22,6 +22,7 @@ class Json {
     /// Bytes that are not UTF-8 become U+FFFD.
     Json& text(const std::string& key, std::string_view value);
     Json& texts(const std::string& key, std::span<const std::string> values);
+    Json& lists(const std::string& key, const std::vector<std::vector<std::string>>& values);
 
     /// A number, or past 2^53 a decimal string, since many readers would round it.
     Json& count(const std::string& key, std::uint64_t value);
