@@ -20,6 +20,9 @@ struct Answer {
     report::Json json;
 };
 
+/// What the options say about a command's one model. Throws `InputError` if they give it two semantics.
+notations::Settings settings_of(const Options& options);
+
 struct Context {
     const Options& options;
     Console& console;
@@ -27,8 +30,9 @@ struct Context {
     Diagnostics diagnostics;
     std::vector<Diagnostic> warnings;  // those shown so far
 
-    /// Loads a model and shows its warnings.
+    /// Loads a model and shows its warnings. Without settings, it has those of the options.
     notations::Model load(const std::string& path);
+    notations::Model load(const std::string& path, const notations::Settings& settings);
 
     /// The command's one model, with its actions renamed and hidden as the options ask.
     notations::Model load_relabelled();

@@ -42,6 +42,17 @@ std::string as_options(const lts::Relabelling& relabelling) {
     return text;
 }
 
+std::string as_options(const notations::Settings& settings) {
+    std::string text = settings.semantics ? " --semantics " + shell_word(*settings.semantics) : "";
+    for (const auto& [option, values] :
+         {std::pair{"--set", &settings.constants}, std::pair{"--range", &settings.ranges}}) {
+        for (const std::string& value : *values) {
+            text += fmt::format(" {} {}", option, shell_word(value));
+        }
+    }
+    return text;
+}
+
 std::string trace_options(const lts::Trace& trace, std::optional<std::size_t> loop, std::string saved) {
     constexpr std::size_t longest_command = 4000;
     std::string steps = trace.empty() || loop == 0 ? "--steps ''" : "--steps";
@@ -82,8 +93,8 @@ std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& find
             for (const std::string& path : paths(".trace", first_run, options.save_trace)) {
                 write_file(saved = path, lts::spell_trace(trace, result.loop));
             }
-            handovers[i].replay =
-                replay_command(options, options.model, trace, result.loop, saved) + as_options(options.relabelling);
+            handovers[i].replay = replay_command(options, options.model, trace, result.loop, saved) +
+                                  as_options(settings_of(options)) + as_options(options.relabelling);
         }
         if (result.branches) {
             Budget unspent({.threads = options.limits.threads});

@@ -12,6 +12,7 @@ namespace lockstep::cli {
 
 /// A trace of a relabelled model replays only with the same options.
 std::string as_options(const lts::Relabelling& relabelling);
+std::string as_options(const notations::Settings& settings);
 
 /// The options that hand a trace to a command: the file `saved`, if there is one, or else its labels.
 std::string trace_options(const lts::Trace& trace, std::optional<std::size_t> loop, std::string saved);

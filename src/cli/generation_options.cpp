@@ -33,6 +33,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
                     "  lockstep crosscheck handler.pedal --artifact edited.mcrl2\n"
                     "  lockstep crosscheck --random 100 --generator './my-generator {model} {out}'");
     command.add_option("MODEL", options.model, "The model, unless they are random")->type_name("");
+    add_settings(command, options);
     add_properties(command, options);
     add_list(command, "--to", "TARGET,...", "Only these targets",
              [&options](std::string_view name) { add_target(options, std::string(name)); });
@@ -43,7 +44,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
         .add_option_function<std::string>(
             "--random", [&options](const std::string& text) { options.random_models = parse_count("--random", text); },
             "Crosscheck this many random models")
-        ->excludes("MODEL", "--artifact", "--property")
+        ->excludes("MODEL", "--artifact", "--property", "--semantics", "--set", "--range")
         ->type_name("N");
     command.add_option("--notation", options.notation, "Of the random models: pedal")
         ->needs("--random")

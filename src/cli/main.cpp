@@ -10,8 +10,20 @@
 
 namespace lockstep::cli {
 
-notations::Model Context::load(const std::string& path) {
-    notations::Model model = notations::load_model(path, budget, diagnostics);
+notations::Settings settings_of(const Options& options) {
+    if (options.semantics.size() > 1) {
+        throw InputError::in_usage("--semantics is given more than once for one model",
+                                   "join the parts with commas, as in --semantics 'UML, queue_size = 2'");
+    }
+    return {.semantics = options.semantics.empty() ? std::nullopt : std::optional(options.semantics.front()),
+            .constants = options.constants,
+            .ranges = options.ranges};
+}
+
+notations::Model Context::load(const std::string& path) { return load(path, settings_of(options)); }
+
+notations::Model Context::load(const std::string& path, const notations::Settings& settings) {
+    notations::Model model = notations::load_model(path, budget, diagnostics, settings);
     show_warnings();
     return model;
 }

@@ -26,6 +26,16 @@ CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer 
 
 void add_model(CLI::App& command, Options& options) {
     command.add_option("MODEL", options.model, "The model")->required()->type_name("");
+    add_settings(command, options);
+}
+
+void add_settings(CLI::App& command, Options& options) {
+    const auto add = [&](const char* name, const char* type, std::vector<std::string>& values, const char* help) {
+        command.add_option(name, values, help)->allow_extra_args(false)->type_name(type)->group("State machines");
+    };
+    add("--semantics", "TEXT", options.semantics, "A preset, parameters or both, as in 'UML, queue_size = 2'");
+    add("--set", "NAME=VALUE", options.constants, "Give a constant another value; may be repeated");
+    add("--range", "NAME=LOW..HIGH", options.ranges, "The range of a variable in an .scxml file; may be repeated");
 }
 
 void add_search_options(CLI::App& command, Options& options) {

@@ -33,7 +33,11 @@ void add_list(CLI::App& command, const std::string& name, const char* type, cons
 /// The place of an option's value among the names. Throws `InputError`, which calls it `what`.
 std::size_t choice_among(std::span<const std::string_view> names, const std::string& value, std::string_view what);
 
+/// MODEL, and with it the options of `add_settings`.
 void add_model(CLI::App& command, Options& options);
+
+/// `--semantics`, `--set` and `--range`.
+void add_settings(CLI::App& command, Options& options);
 void add_search_options(CLI::App& command, Options& options);
 void add_relabelling(CLI::App& command, Options& options);
 void add_properties(CLI::App& command, Options& options);

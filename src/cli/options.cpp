@@ -39,6 +39,7 @@ void add_compare(CLI::App& app, Options& options) {
         ->required()
         ->type_name("");
     add_relation(command, options, equivalence::relation_names.size());
+    add_settings(command, options);
     add_relabelling(command, options);
     add_outputs(command, options);
     command.add_option("--save-trace", options.save_trace, "Save the trace that tells them apart")->type_name("FILE");

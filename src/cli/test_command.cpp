@@ -97,8 +97,9 @@ std::string replay_of(const testing::TestOutcome& outcome, std::size_t number, c
         return fmt::format("{}{} --suite {} --only={}", command, connection_options(options), shell_path(options.suite),
                            shell_word(test->name.text()));
     }
-    return fmt::format("{} {}{}{}{} {}", command, shell_path(options.model), as_options(options.relabelling),
-                       connection_options(options), testing::needs_state_space(options.measure) ? "" : " --cover rules",
+    return fmt::format("{} {}{}{}{}{} {}", command, shell_path(options.model), as_options(settings_of(options)),
+                       as_options(options.relabelling), connection_options(options),
+                       testing::needs_state_space(options.measure) ? "" : " --cover rules",
                        trace_options(allowed, std::nullopt, saved));
 }
 

@@ -11,6 +11,7 @@
 #include "lts/aut_reader.hpp"
 #include "lts/mealy_file.hpp"
 #include "notations/machine/load.hpp"
+#include "notations/machine/reader/read.hpp"
 #include "notations/mcrl2/load.hpp"
 #include "notations/pedal/load.hpp"
 #include "notations/pedal/random_model.hpp"
@@ -45,6 +46,7 @@ Model load_mealy(const std::string& path, Budget& budget, Diagnostics& /*diagnos
 constexpr std::array model_types{
     ModelType{".pedal", [](const std::string& path, Budget&,
                            Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
+    ModelType{".machine", nullptr, machine::read},
     ModelType{".poosl", poosl::load},
     ModelType{".mcrl2", mcrl2::load},
     ModelType{".aut", load_aut},
@@ -75,8 +77,15 @@ Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnosti
     if (type.read != nullptr) {
         return machine::load(type.read(Source::from_file(path), settings, diagnostics), diagnostics);
     }
+    if (settings.semantics || !settings.constants.empty() || !settings.ranges.empty()) {
+        const char* const option = settings.semantics ? "--semantics" : settings.ranges.empty() ? "--set" : "--range";
+        throw InputError::in_file(path, fmt::format("{} is not supported for {} files", option, type.extension),
+                                  "it is for state machines");
+    }
     return type.load(path, budget, diagnostics);
 }
+
+bool takes_settings(const std::string& path) { return type_of(path, model_types, "a model").read != nullptr; }
 
 bool is_model_file(const std::string& path) {
     return std::ranges::any_of(model_types,

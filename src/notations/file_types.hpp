@@ -15,6 +15,10 @@ namespace lockstep::notations {
 /// Loads a model in the notation that the end of its name tells. Throws `InputError`.
 Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings = {});
 
+/// Whether the notation takes `Settings`; `load_model` refuses them for the others. Throws `InputError` for no
+/// notation.
+bool takes_settings(const std::string& path);
+
 bool is_model_file(const std::string& path);
 
 /// How to draw small models of a notation that is lowered, and how to make one smaller.

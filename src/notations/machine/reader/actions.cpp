@@ -103,9 +103,9 @@ void add_send(Expansion& expansion, const Frame& frame, const data::Scope& scope
                                            "one member of a family is sent at a time, as in 'send call[i]'");
     }
     if (!use.arguments && !family->data.empty()) {
-        return expansion.diagnostics.error(
-            use.location, fmt::format("{} carries {}", name, counted(family->data.size(), "value")),
-            "give the data in round brackets");
+        return expansion.diagnostics.error(use.location,
+                                           fmt::format("{} carries {}", name, counted(family->data.size(), "value")),
+                                           "give the data in round brackets");
     }
     bool is_valid = true;
     const auto checked = [&](const std::vector<Expr>& written, const std::vector<data::TypePtr>& types,

@@ -174,9 +174,9 @@ class Behaviours {
         for (const data::Name& name : match.bound) {
             if (words.count(name.text) < 2) {
                 const std::string hint = suggestion(name.text, frame_->scope.names());
-                diagnostics_.warning(name.location,
-                                     in_quotes(name.text) + " is a new name, so it matches any value, and is never used",
-                                     hint.empty() ? "write '_' if that is meant" : hint);
+                diagnostics_.warning(
+                    name.location, in_quotes(name.text) + " is a new name, so it matches any value, and is never used",
+                    hint.empty() ? "write '_' if that is meant" : hint);
             }
         }
     }
@@ -193,8 +193,9 @@ class Behaviours {
         const auto& [count_syntax, unit] = *written.delay;
         data::Value count = constant_number(count_syntax, scope, "a delay").value_or(1);
         if (count < 1 || count > max_delay / unit) {
-            diagnostics_.error(count_syntax.location, "a delay is from 1 ms to 366 days",
-                               count < 1 ? "a transition without a trigger needs no time" : "count the periods instead");
+            diagnostics_.error(
+                count_syntax.location, "a delay is from 1 ms to 366 days",
+                count < 1 ? "a transition without a trigger needs no time" : "count the periods instead");
             count = 1;
         }
         const std::size_t number = chart_.timers.size() - first_timer_ + 1;

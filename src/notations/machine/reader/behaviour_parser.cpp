@@ -93,7 +93,8 @@ Statement statement(Parser& in) {
 std::vector<Statement> statements(Parser& in) {
     std::vector<Statement> all;
     parse_block(
-        in, [&] { all.push_back(statement(in)); }, [&] { return in.at(";") || (in.at_name() && starts_line(in.here())); });
+        in, [&] { all.push_back(statement(in)); },
+        [&] { return in.at(";") || (in.at_name() && starts_line(in.here())); });
     return all;
 }
 
@@ -158,20 +159,17 @@ void transition(Parser& in, Behaviour& result) {
     }
     if (in.at("goto")) {
         result.targets = parse_targets(in);
-        // On the same line these would read as a second transition, and leave the first without its guard.
-        if (in.at_any({"when", "if", "priority"}) && !starts_line(in.here())) {
-            in.fail(in.here(), in_quotes(in.peek().text) + " cannot follow the target",
-                    "the order is 'on e when c priority 1 goto A'; put ';' between two transitions on a line");
-        }
     } else if (!in.at("{")) {
         in.fail_expected("'goto' or '{'", "a transition is written 'on e when c priority 1 goto A { actions }'");
     }
     if (in.at("{")) {
         result.actions = statements(in);
-        if (in.at("goto") && result.targets.empty() && !starts_line(in.here())) {
-            in.fail(in.here(), "'goto' cannot follow the actions",
-                    "the order is 'on e goto A { actions }'; put ';' between two transitions on a line");
-        }
+    }
+    const bool seems_part = (in.at("goto") && result.targets.empty()) || (in.at("when") && !result.guard) ||
+                            (in.at("priority") && !result.priority);
+    if (seems_part && !starts_line(in.here())) {
+        in.diagnostics().warning(in.here(), "this " + in_quotes(in.peek().text) + " starts another transition",
+                                 "the order is 'on e when c priority 1 goto A { actions }'; put ';' between two");
     }
 }
 

@@ -17,12 +17,11 @@ void report_unknown(Expansion& expansion, const Frame& frame, const data::Name& 
     }
     const bool is_prefix =
         std::ranges::any_of(known, [&](const std::string& other) { return other.starts_with(name.text + "."); });
-    expansion.diagnostics.error(
-        name.location, "unknown event " + in_quotes(name.text),
-        is_prefix ? "only a trigger under 'matching = prefix' may name the start of an event"
-        : frame.scope.knows(name.text)
-            ? "it is a value or a state; a condition is written after 'when'"
-            : suggestion(name.text, known, "declare it with 'input', 'output' or 'internal'"));
+    expansion.diagnostics.error(name.location, "unknown event " + in_quotes(name.text),
+                                is_prefix ? "only a trigger under 'matching = prefix' may name the start of an event"
+                                : frame.scope.knows(name.text)
+                                    ? "it is a value or a state; a condition is written after 'when'"
+                                    : suggestion(name.text, known, "declare it with 'input', 'output' or 'internal'"));
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ struct Family {
 /// The names of the top level, or of one instance of a named state.
 struct Frame {
     data::Scope& scope;
-    const Frame* outer = nullptr;  // as in the text, so for an instance it is where the component is declared
+    const Frame* outer = nullptr;   // as in the text, so for an instance it is where the component is declared
     std::set<std::string> members;  // its states and variables
     std::map<std::string, Family> events;
     std::map<std::string, const syntax::Component*> components;
@@ -50,9 +50,9 @@ struct Expansion {
     Chart& chart;
     Diagnostics& diagnostics;
     std::deque<Frame> frames;
-    std::vector<Origin> origins;        // of each state
-    std::vector<bool> environment;      // of each cell, whether only the environment sets it
-    std::size_t size = 0;               // of the actions, operations and copies so far
+    std::vector<Origin> origins;    // of each state
+    std::vector<bool> environment;  // of each cell, whether only the environment sets it
+    std::size_t size = 0;           // of the actions, operations and copies so far
 
     /// Throws `InputError`, with the errors so far, if the count of `what` is more than `most`.
     void require_room(std::size_t count, std::size_t most, std::string_view what, const Location& location);

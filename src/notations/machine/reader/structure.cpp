@@ -71,7 +71,8 @@ class Structure {
             if (child.is_initial) {
                 mark_initial(id, child);
             }
-            expansion_.require_room(child.indices.size(), Expansion::max_indices, "indices on one state", child.keyword);
+            expansion_.require_room(child.indices.size(), Expansion::max_indices, "indices on one state",
+                                    child.keyword);
             std::vector<Index> indices;
             Meaning meaning = replicate(id, child, frame, frame.scope, indices);
             if (!child.name.text.empty()) {

@@ -10,8 +10,8 @@ namespace lockstep::machine {
 /// One way to read a trigger.
 struct Match {
     Trigger trigger;
-    std::vector<data::Expr> tests;   // on its data
-    std::vector<data::Name> bound;   // the names that it brings in
+    std::vector<data::Expr> tests;  // on its data
+    std::vector<data::Name> bound;  // the names that it brings in
 };
 
 /// Calls `visit` for each copy of a transition that its trigger asks for, with a scope that has the new names.
