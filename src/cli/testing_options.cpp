@@ -41,6 +41,7 @@ void add_test(CLI::App& app, Options& options) {
                                     "  lockstep test handler.pedal --sut './handler --adapter' --sync\n"
                                     "  lockstep test --suite handler.suite --sut ./handler --junit report.xml");
     command.add_option("MODEL", options.model, "The model; a suite can do without")->type_name("");
+    add_settings(command, options);
     add_connection(command, options);
     add_outputs(command, options);
     add_relabelling(command, options);
