@@ -39,7 +39,7 @@ class Session {
     std::string evaluate(const Location& expression) const;
 
     /// The names that an expression may use.
-    const std::vector<std::string>& names() const { return scope_.names(); }
+    std::vector<std::string> names() const { return scope_.names(); }
 
   private:
     void refresh() { choices_ = walker_.moves(run_.last()); }

@@ -116,8 +116,7 @@ class Interpreter final : public lts::System {
                 return truth(value(operands[0], state) == value(operands[1], state));
             case Op::not_equal:
                 return truth(value(operands[0], state) != value(operands[1], state));
-            case Op::invalid:
-            case Op::name:
+            default:
                 break;
         }
         throw std::logic_error("an unchecked expression has no value");
