@@ -17,6 +17,7 @@
 #include "notations/pedal/random_model.hpp"
 #include "notations/pedal/simplify.hpp"
 #include "notations/poosl/load.hpp"
+#include "notations/scxml/reader.hpp"
 
 namespace lockstep::notations {
 namespace {
@@ -47,6 +48,7 @@ constexpr std::array model_types{
     ModelType{".pedal", [](const std::string& path, Budget&,
                            Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
     ModelType{".machine", nullptr, machine::read},
+    ModelType{".scxml", nullptr, scxml::read},
     ModelType{".poosl", poosl::load},
     ModelType{".mcrl2", mcrl2::load},
     ModelType{".aut", load_aut},
