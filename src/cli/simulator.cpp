@@ -61,10 +61,15 @@ void Simulator::say(std::string_view text) {
     }
 }
 
-void Simulator::show_state() { say("State:\n" + report::describe_state(session_.run().last(), session_.system())); }
+void Simulator::show_state() { say("State:\n" + report::describe_state(lts::last_sound(session_.run(), session_.system()), session_.system())); }
+
+void Simulator::show_steps(std::size_t first, std::optional<std::size_t> loop) {
+    say(report::describe_steps(session_.run(), first, session_.system(), context_.console.style(), loop));
+    context_.show_warnings();
+}
 
 void Simulator::show_choices() {
-    say(report::describe_choices(session_.choices(), session_.system(), context_.console.style()));
+    say(report::describe_choices(session_.run().last(), session_.choices(), session_.system(), context_.console.style()));
 }
 
 std::vector<std::string> Simulator::choice_labels() const {
@@ -77,10 +82,12 @@ std::vector<std::string> Simulator::choice_labels() const {
 
 Diagnostic Simulator::refusal_of(const Location& label) const {
     const std::vector<std::string> allowed = choice_labels();
+    const char* const stop =
+        lts::has_failed(session_.system(), session_.run().last()) ? "it has had an error" : "it is in a deadlock";
     return InputError(label,
                       fmt::format("the model does not allow {} after {}", in_quotes(label.text()),
                                   counted(session_.run().moves.size(), "step")),
-                      allowed.empty() ? "it is in a deadlock" : "it allows " + printable(listed(allowed, "or")))
+                      allowed.empty() ? stop : "it allows " + printable(listed(allowed, "or")))
         .diagnostics()
         .front();
 }
@@ -89,9 +96,19 @@ std::optional<Diagnostic> Simulator::replay(const std::shared_ptr<const Source>&
     const std::vector<Location> trace = lts::labels_in(file);
     const std::size_t followed = session_.load(trace);
     const bool as_written = followed == trace.size() && session_.run().moves.size() == followed;
-    say(report::describe_steps(session_.run(), 0, session_.system(), context_.console.style(),
-                               as_written ? lts::loop_in(file) : std::nullopt));
+    show_steps(0, as_written ? lts::loop_in(file) : std::nullopt);
     return followed < trace.size() ? std::optional(refusal_of(trace[followed])) : std::nullopt;
+}
+
+void Simulator::run_timers() {
+    const std::size_t before = session_.run().moves.size();
+    session_.run_timers();
+    show_steps(before);
+}
+
+void Simulator::start() {
+    session_.restart();
+    show_steps(0);
 }
 
 std::optional<Diagnostic> Simulator::converse() {
@@ -148,16 +165,15 @@ void Simulator::obey(const Location& line) {
 void Simulator::step(const Location& line) {
     const std::vector<lts::Move>& choices = session_.choices();
     const lts::Alphabet& labels = session_.system().signature().labels;
-    std::size_t choice = 0;
+    const std::size_t before = session_.run().moves.size();
     if (const auto number = number_in(line.text())) {
         if (*number < 1 || *number > choices.size()) {
             throw InputError(line, fmt::format("there is no choice {}", *number),
                              "the model offers " + counted(choices.size(), "choice"));
         }
-        choice = *number - 1;
-    } else if (const auto label = lts::find_label(line, labels)) {
-        choice = std::ranges::find(choices, *label, &lts::Move::label) - choices.begin();
-        if (choice == choices.size()) {
+        session_.choose(*number - 1);
+    } else if (session_.knows(line)) {
+        if (!session_.take(line)) {
             refused_ = refusal_of(line);
             return;
         }
@@ -169,9 +185,7 @@ void Simulator::step(const Location& line) {
         throw InputError(line, in_quotes(line.text()) + " is neither a label nor a command",
                          suggestion(line.text(), known, "'help' lists the commands"));
     }
-    const std::size_t before = session_.run().moves.size();
-    session_.choose(choice);
-    say(report::describe_steps(session_.run(), before, session_.system(), context_.console.style()));
+    show_steps(before);
     show_choices();
 }
 
@@ -206,7 +220,7 @@ void Simulator::undo(const Location& argument) {
 }
 
 void Simulator::restart(const Location& /*argument*/) {
-    session_.restart();
+    start();
     show_choices();
 }
 
@@ -214,9 +228,7 @@ void Simulator::state(const Location& /*argument*/) { show_state(); }
 
 void Simulator::print(const Location& argument) { say(session_.evaluate(argument) + "\n"); }
 
-void Simulator::trace(const Location& /*argument*/) {
-    say(report::describe_steps(session_.run(), 0, session_.system(), context_.console.style()));
-}
+void Simulator::trace(const Location& /*argument*/) { show_steps(0); }
 
 void Simulator::save(const Location& argument) {
     const lts::Trace trace = lts::trace_of(session_.run(), session_.system().signature().labels);

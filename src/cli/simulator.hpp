@@ -17,6 +17,9 @@ class Simulator {
   public:
     Simulator(simulate::Session& session, Context& context) : session_(session), context_(context) {}
 
+    /// Goes to the initial state, and shows the steps that a machine starts with.
+    void start();
+
     /// Replays a trace and shows its steps. Returns the complaint if the model refuses one of them.
     std::optional<Diagnostic> replay(const std::shared_ptr<const Source>& file);
 
@@ -24,6 +27,7 @@ class Simulator {
     /// script it ends the dialogue: a step that the model refuses is returned, and anything else is thrown.
     std::optional<Diagnostic> converse();
 
+    void run_timers();
     void show_state();
     void show_choices();
 
@@ -32,6 +36,7 @@ class Simulator {
     static std::span<const Command> commands();
 
     void say(std::string_view text);
+    void show_steps(std::size_t first, std::optional<std::size_t> loop = {});
     void obey(const Location& line);
     void step(const Location& line);
     Diagnostic refusal_of(const Location& label) const;

@@ -9,8 +9,8 @@ namespace {
 /// All runs that fit the labels so far, as a tree whose root is node 0.
 class RunTree {
   public:
-    RunTree(const System& system, Budget& budget)
-        : labels_(system.signature().labels), walker_(system), budget_(budget) {
+    RunTree(const System& system, Budget& budget, bool fills_in)
+        : labels_(system.signature().labels), walker_(system), budget_(budget), fills_in_(fills_in) {
         nodes_.push_back({0, {.target = system.initial()}});
     }
 
@@ -25,7 +25,7 @@ class RunTree {
             budget_.poll();
             const std::size_t end = ends[i];
             std::vector<Move> moves = walker_.moves(state(end));
-            const bool forced = is_forced(moves, labels_);
+            const bool forced = fills_in_ && is_forced(moves, labels_);
             for (Move& move : moves) {
                 const bool fits = move.label == label;
                 if ((fits || forced) && (fits ? reached : filled_in).insert(move.target).second) {
@@ -55,8 +55,24 @@ class RunTree {
     const Alphabet& labels_;
     Walker walker_;
     Budget& budget_;
+    bool fills_in_;
     std::vector<Node> nodes_;
 };
+
+Replay replay_in(RunTree tree, std::span<const LabelId> labels, const std::function<bool(const State&)>& preferred) {
+    std::vector<std::size_t> ends{0};
+    std::size_t followed = 0;
+    for (; followed < labels.size(); ++followed) {
+        std::vector<std::size_t> next = tree.follow(ends, labels[followed]);
+        if (next.empty()) {
+            break;
+        }
+        ends = std::move(next);
+    }
+    const auto best =
+        std::ranges::find_if(ends, [&](std::size_t end) { return !preferred || preferred(tree.state(end)); });
+    return {tree.take_run_to(best != ends.end() ? *best : ends.front()), followed};
+}
 
 }  // namespace
 
@@ -90,19 +106,13 @@ void take_forced_moves(Run& run, const System& system, Walker& walker, Budget& b
 
 Replay replay(const System& system, std::span<const LabelId> labels, Budget& budget,
               const std::function<bool(const State&)>& preferred) {
-    RunTree tree(system, budget);
-    std::vector<std::size_t> ends{0};
-    std::size_t followed = 0;
-    for (; followed < labels.size(); ++followed) {
-        std::vector<std::size_t> next = tree.follow(ends, labels[followed]);
-        if (next.empty()) {
-            break;
-        }
-        ends = std::move(next);
-    }
-    const auto best =
-        std::ranges::find_if(ends, [&](std::size_t end) { return !preferred || preferred(tree.state(end)); });
-    return {tree.take_run_to(best != ends.end() ? *best : ends.front()), followed};
+    return replay_in(RunTree(system, budget, true), labels, preferred);
+}
+
+std::optional<Run> replay_exactly(const System& system, std::span<const LabelId> labels, Budget& budget,
+                                  const std::function<bool(const State&)>& preferred) {
+    Replay found = replay_in(RunTree(system, budget, false), labels, preferred);
+    return found.followed == labels.size() ? std::optional(std::move(found.run)) : std::nullopt;
 }
 
 }  // namespace lockstep::lts

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -38,5 +39,9 @@ struct Replay {
 /// were left out. Of several runs it returns one whose last state is `preferred`, if there is one.
 Replay replay(const System& system, std::span<const LabelId> labels, Budget& budget,
               const std::function<bool(const State&)>& preferred = {});
+
+/// The same with nothing filled in, or nothing if no run has just these labels.
+std::optional<Run> replay_exactly(const System& system, std::span<const LabelId> labels, Budget& budget,
+                                  const std::function<bool(const State&)>& preferred);
 
 }  // namespace lockstep::lts

@@ -1,17 +1,17 @@
 #include "report/fields.hpp"
 
+#include "lts/pilot.hpp"
 #include "report/check_report.hpp"
 
 namespace lockstep::report {
 namespace {
 
-/// The variables whose values are not those in `before`; all of them if that is empty.
-Json differences(std::span<const data::Value> before, std::span<const data::Value> after,
-                 const lts::Signature& signature) {
+/// The values that are not those in `before`; all of them if that is empty.
+Json differences(const lts::Picture& before, const lts::Picture& after) {
     Json json;
-    for (std::size_t i = 0; i < after.size(); ++i) {
-        if (before.empty() || before[i] != after[i]) {
-            json.text(signature.variables[i].name, signature.variables[i].type->spell(after[i]));
+    for (std::size_t i = 0; i < after.values.size(); ++i) {
+        if (before.values.empty() || before.values[i] != after.values[i]) {
+            json.text(after.values[i].first, after.values[i].second);
         }
     }
     return json;
@@ -47,23 +47,30 @@ Json to_json(const explore::Extent& extent) {
 Json to_json(const lts::Run& run, const lts::System& system, std::optional<std::size_t> loop) {
     const lts::Signature& signature = system.signature();
     std::vector<Json> steps;
-    std::vector<data::Value> values = system.values(run.initial);
+    lts::Picture picture = system.picture(run.initial);
     for (const lts::Move& move : run.moves) {
         Json& step = steps.emplace_back();
         step.text("label", signature.labels[move.label].text);
         if (move.rule != lts::no_rule && signature.rules[move.rule].location) {
             step.count("line", signature.rules[move.rule].location.position().line);
         }
-        std::vector<data::Value> after = system.values(move.target);
-        step.object("changes", differences(values, after, signature));
-        values = std::move(after);
+        if (!lts::has_failed(system, move.target)) {
+            lts::Picture after = system.picture(move.target);
+            step.object("changes", differences(picture, after));
+            picture = std::move(after);
+            continue;
+        }
+        step.object("changes", {});
+        if (const std::optional<Diagnostic> fault = system.fault(run.after(steps.size() - 1), move.label)) {
+            step.object("fault", std::move(to_json({&*fault, 1}).front()));
+        }
     }
     Json json;
     const lts::Trace labels = lts::trace_of(run, signature.labels);
     json.texts("trace", std::span(labels).first(loop.value_or(labels.size())));
     loop ? json.texts("loop", std::span(labels).subspan(*loop)) : json.null("loop");
     json.objects("steps", std::move(steps));
-    json.object("state", differences({}, values, signature));
+    json.object("state", differences({}, picture));
     return json;
 }
 

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
+#include "lts/pilot.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -13,37 +15,48 @@ std::string rule_line(const lts::Move& move, const lts::Signature& signature) {
     return placed ? fmt::format("line {}", signature.rules[move.rule].location.position().line) : "";
 }
 
-std::string changes(lts::StateView from, lts::StateView to, const lts::System& system) {
-    const std::vector<data::Value> before = system.values(from);
-    const std::vector<data::Value> after = system.values(to);
+/// What a step changes, or else what goes wrong in it.
+std::string effect(lts::StateView from, const lts::Move& move, const lts::System& system) {
+    if (lts::has_failed(system, move.target)) {
+        const std::optional<Diagnostic> fault = system.fault(from, move.label);
+        const std::string place =
+            fault && fault->location ? fmt::format(" on line {}", fault->location.position().line) : "";
+        return fault ? fmt::format("error{}: {}", place, printable(fault->message)) : "";
+    }
+    const lts::Picture before = system.picture(from);
+    const lts::Picture after = system.picture(move.target);
     std::vector<std::string> changed;
-    for (std::size_t i = 0; i < after.size(); ++i) {
-        if (before[i] != after[i]) {
-            const data::Variable& variable = system.signature().variables[i];
-            changed.push_back(fmt::format("{} = {}", variable.name, variable.type->spell(after[i])));
+    for (std::size_t i = 0; const auto& [name, value] : after.values) {
+        if (before.values[i++].second != value) {
+            changed.push_back(fmt::format("{} = {}", name, value));
         }
     }
-    return fmt::format("{}", fmt::join(changed, ", "));
+    return printable(fmt::format("{}", fmt::join(changed, ", ")));
 }
 
-/// A numbered row for each move, in columns; `detail(i)` ends the row of move i.
-std::string table(std::span<const lts::Move> moves, std::size_t first_number, const lts::Signature& signature,
-                  const Style& style, const std::function<std::string(std::size_t)>& detail) {
+struct Row {
+    std::size_t number = 0;
+    lts::Label label;
+    std::string rule;
+    std::string detail;
+    bool starts_loop = false;
+};
+
+std::string table(std::span<const Row> rows, const Style& style) {
     std::size_t label_width = 0;
     std::size_t rule_width = 0;
-    for (const lts::Move& move : moves) {
-        label_width = std::max(label_width, count_characters(signature.labels[move.label].text));
-        rule_width = std::max(rule_width, rule_line(move, signature).size());
+    for (const Row& row : rows) {
+        label_width = std::max(label_width, count_characters(row.label.text));
+        rule_width = std::max(rule_width, row.rule.size());
     }
     std::string text;
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-        const lts::Label& label = signature.labels[moves[i].label];
-        const std::string shown = printable(label.text);
-        const std::string rule = rule_line(moves[i], signature);
-        text += fmt::format("{:5}  {}{:{}}  {}{:{}}  {}", first_number + i,
-                            label.direction == lts::Direction::input ? style.bold(shown) : shown, "",
-                            label_width - count_characters(label.text), rule.empty() ? "" : style.faint(rule), "",
-                            rule_width - rule.size(), detail(i));
+    for (const Row& row : rows) {
+        const std::string shown = printable(row.label.text);
+        text += row.starts_loop ? "  and then for ever:\n" : "";
+        text += fmt::format("{:5}  {}{:{}}  {}{:{}}  {}", row.number,
+                            row.label.direction == lts::Direction::input ? style.bold(shown) : shown, "",
+                            label_width - count_characters(row.label.text),
+                            row.rule.empty() ? "" : style.faint(row.rule), "", rule_width - row.rule.size(), row.detail);
         text.erase(text.find_last_not_of(' ') + 1);
         text += '\n';
     }
@@ -62,34 +75,50 @@ std::string describe(const explore::Extent& extent) {
 
 std::string describe_steps(const lts::Run& run, std::size_t first, const lts::System& system, const Style& style,
                            std::optional<std::size_t> loop) {
-    std::string text =
-        table(std::span(run.moves).subspan(first), first + 1, system.signature(), style,
-              [&](std::size_t i) { return changes(run.after(first + i), run.after(first + i + 1), system); });
-    if (loop && *loop < run.moves.size()) {
-        std::size_t row = 0;
-        for (std::size_t step = first; step < *loop; ++step) {
-            row = text.find('\n', row) + 1;
+    const lts::Signature& signature = system.signature();
+    std::vector<Row> rows;
+    for (std::size_t step = first, end = first; step < run.moves.size(); step = end) {
+        const lts::LabelId id = run.moves[end++].label;
+        lts::Label label = signature.labels[id];
+        if (const auto tick = signature.traits.tick; tick && lts::elapsed_in(label.text) == tick) {
+            while (end < run.moves.size() && run.moves[end].label == id && end != loop &&
+                   end - step < UINT64_MAX / *tick) {
+                ++end;
+            }
+            label.text = fmt::format("elapse({})", (end - step) * *tick);
         }
-        text.insert(row, "  and then for ever:\n");
+        const lts::Move& move = run.moves[end - 1];
+        rows.push_back(
+            {step + 1, std::move(label), rule_line(move, signature), effect(run.after(step), move, system), step == loop});
     }
-    return text;
+    return table(rows, style);
 }
 
 std::string describe_state(lts::StateView state, const lts::System& system) {
-    const std::vector<data::Value> values = system.values(state);
     std::string text;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        const data::Variable& variable = system.signature().variables[i];
-        text += fmt::format("  {} = {}\n", variable.name, variable.type->spell(values[i]));
+    for (const auto& [name, value] : system.picture(state).values) {
+        text += fmt::format("  {} = {}\n", printable(name), printable(value));
     }
     return text;
 }
 
-std::string describe_choices(std::span<const lts::Move> choices, const lts::System& system, const Style& style) {
+std::string describe_choices(lts::StateView state, std::span<const lts::Move> choices, const lts::System& system,
+                             const Style& style) {
     if (choices.empty()) {
-        return style.bad("Deadlock") + ": no step is possible.\n";
+        return lts::has_failed(system, state) ? style.bad("Error") + ": the machine has stopped.\n"
+                                              : style.bad("Deadlock") + ": no step is possible.\n";
     }
-    return "Choices:\n" + table(choices, 1, system.signature(), style, [](std::size_t) { return std::string(); });
+    std::map<lts::LabelId, std::size_t> uses;
+    std::ranges::for_each(choices, [&](const lts::Move& move) { ++uses[move.label]; });
+    std::vector<Row> rows;
+    rows.reserve(choices.size());
+    for (const lts::Move& move : choices) {
+        const lts::Label& label = system.signature().labels[move.label];
+        const bool says_little = uses[move.label] > 1 || label.direction == lts::Direction::internal;
+        rows.push_back({rows.size() + 1, label, rule_line(move, system.signature()),
+                        says_little && lts::is_machine(system) ? effect(state, move, system) : ""});
+    }
+    return "Choices:\n" + table(rows, style);
 }
 
 }  // namespace lockstep::report

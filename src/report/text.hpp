@@ -19,14 +19,14 @@ std::string describe(const Diagnostic& diagnostic, const Style& style);
 std::string describe(const explore::Extent& extent);
 
 /// The steps of a run from number `first` (counted from 0), each with its rule's line and what it changed.
-/// The steps from number `loop` on are marked as repeating.
+/// The steps from number `loop` on are marked as repeating. Ticks in a row are shown as one step.
 std::string describe_steps(const lts::Run& run, std::size_t first, const lts::System& system, const Style& style,
                            std::optional<std::size_t> loop = {});
 
-/// Each variable's value, one a line.
+/// Each value of the state's picture, one a line.
 std::string describe_state(lts::StateView state, const lts::System& system);
 
 /// The steps that are possible, numbered from 1.
-std::string describe_choices(std::span<const lts::Move> choices, const lts::System& system, const Style& style);
+std::string describe_choices(lts::StateView state, std::span<const lts::Move> choices, const lts::System& system, const Style& style);
 
 }  // namespace lockstep::report

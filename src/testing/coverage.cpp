@@ -14,6 +14,10 @@ Coverage::Coverage(Specification& specification, Measure measure) : specificatio
     } else if (measure == Measure::states) {
         marks_.resize(specification.graph()->states());
         mark(Specification::start, {delta, Specification::start});
+    } else if (specification.model().chart) {
+        throw InputError::in_usage(fmt::format("--cover {} is not supported for state machines",
+                                               measure_names[static_cast<std::size_t>(measure)]),
+                                   "--cover transitions, the default, takes each input in each state");
     } else if (const kernel::Model* model = specification.model().kernel.get()) {
         branches_ = std::make_shared<kernel::Branches>(*model);
         marks_.resize(measure == Measure::rules ? model->commands.size() : branches_->all().size());

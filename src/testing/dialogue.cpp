@@ -5,13 +5,35 @@
 
 namespace lockstep::testing {
 
+Dialogue::Dialogue(Specification& specification, Program& program, Coverage* coverage)
+    : specification_(specification), program_(program), coverage_(coverage) {
+    if (specification.clock() && !program.is_synced()) {
+        wall_clock_.emplace(specification.clock()->tick());
+    }
+}
+
 void Dialogue::open(LabelId opening) {
+    const std::optional<lts::Clock>& clock = specification_.clock();
+    const bool is_tick = clock && opening == clock->label();
+    if (wall_clock_ && opening == restart) {
+        wall_clock_->restart();
+    } else if (wall_clock_ && opening != listen) {
+        note_moment();
+        is_tick ? wall_clock_->wait_for_tick() : wall_clock_->note_input();
+    }
     if (opening == restart) {
         program_.reset();
+    } else if (is_tick) {
+        program_.elapse(clock->tick());
     } else if (opening != listen) {
         program_.send(specification_.line(opening));
     }
     turns_.push_back(opening);
+}
+
+void Dialogue::note_moment() {
+    const std::optional<Belief> later = specification_.after(run_.belief, specification_.clock()->label());
+    wall_clock_->note_moment(later && *later != run_.belief);
 }
 
 void Dialogue::take(LabelId label) {
@@ -24,6 +46,16 @@ void Dialogue::take(LabelId label) {
 }
 
 void Dialogue::fail(std::string observation, std::string fault) {
+    if (wall_clock_ && fault.empty()) {
+        if (observation != specification_.text(delta)) {
+            note_moment();
+        }
+        if (wall_clock_->may_be_ahead()) {
+            program_.stop();
+            throw Stopped("at " + in_quotes(observation) +
+                          ", which a timer may have caused while the test was listening (use --sync, or shorter time-outs)");
+        }
+    }
     Failure failure = run_;
     for (const LabelId label : run_.allowed) {
         failure.trace.push_back(specification_.text(label));

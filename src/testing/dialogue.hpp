@@ -10,6 +10,7 @@
 #include "testing/coverage.hpp"
 #include "testing/program.hpp"
 #include "testing/specification.hpp"
+#include "testing/wall_clock.hpp"
 
 namespace lockstep::testing {
 
@@ -43,15 +44,15 @@ struct Failure {
 class Dialogue {
   public:
     /// Each turn that goes well is marked in `coverage`, if there is one.
-    Dialogue(Specification& specification, Program& program, Coverage* coverage = nullptr)
-        : specification_(specification), program_(program), coverage_(coverage) {}
+    Dialogue(Specification& specification, Program& program, Coverage* coverage = nullptr);
 
     void always_wait_for_silence() { is_patient_ = true; }
 
     /// An input must be one of the specification's moves by then.
     void open(LabelId opening);
 
-    /// Judges the oldest open turn, and returns its steps. Throws `Failure`, after which the program is stopped.
+    /// Judges the oldest open turn, and returns its steps. Throws `Failure`, after which the program is stopped,
+    /// or `Stopped` if the time that the test took may be to blame.
     const std::vector<Step>& close();
 
     /// Waits for a stray output, which is needed before the end of a run without `sync`. Throws `Failure`.
@@ -70,6 +71,7 @@ class Dialogue {
     /// When to wait for an output that the model rules out.
     enum class Patience : std::uint8_t { none, first, always };
 
+    void note_moment();
     void take(LabelId label);
     void observe(Patience patience);
     bool cross(LabelId input);
@@ -79,6 +81,7 @@ class Dialogue {
     Specification& specification_;
     Program& program_;
     Coverage* coverage_;
+    std::optional<WallClock> wall_clock_;  // for timers without `sync`
     bool is_patient_ = false;
     bool has_waited_ = false;  // for the silence that ended the last turn
     std::deque<LabelId> turns_;

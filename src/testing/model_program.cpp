@@ -10,6 +10,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "lts/pilot.hpp"
 
 namespace lockstep::testing {
 
@@ -20,7 +21,8 @@ ModelProgram::ModelProgram(const lts::System& system, Budget& budget, std::uint6
       random_(seed),
       stepper_(system.stepper()),
       steps_(system.signature().width()),
-      walker_(system) {
+      walker_(system),
+      clock_(lts::Clock::of(system.signature().labels)) {
     const lts::Alphabet& labels = system.signature().labels;
     for (lts::LabelId id = 0; id < labels.size(); ++id) {
         const std::string_view line = lts::unmarked(labels[id]);
@@ -52,7 +54,11 @@ void ModelProgram::enter(lts::StateView state) {
 void ModelProgram::take(std::size_t step) {
     budget_.poll();
     const lts::Label& label = system_.signature().labels[steps_.labels()[step]];
-    listener_.step(label);
+    const bool only_waits = lts::is_machine(system_) && label.direction == lts::Direction::internal &&
+                            std::ranges::equal(state_, steps_.target(step));
+    if (!only_waits) {
+        listener_.step(label);
+    }
     if (label.direction == lts::Direction::output) {
         listener_.reply(lts::unmarked(label));
     }
@@ -119,12 +125,28 @@ void ModelProgram::settle() {
     }
 }
 
+void ModelProgram::elapse(std::uint64_t milliseconds) {
+    const std::uint64_t ticks = clock_ ? clock_->advance(milliseconds) : 0;
+    for (std::uint64_t done = 0; done < ticks; ++done) {
+        const auto step = draw([&](const lts::State&, std::size_t, lts::LabelId label) { return label == clock_->label(); });
+        if (!step || std::ranges::equal(state_, steps_.target(*step))) {
+            return;  // no timer runs
+        }
+        if (done == lts::max_ticks) {
+            throw Stopped("at the limit of " + counted(lts::max_ticks, "tick") + " for one line");
+        }
+        take(*step);
+        settle();
+    }
+}
+
 ModelProgram::Reception ModelProgram::control(std::string_view line) {
-    constexpr std::string_view elapse = "#elapse ";
+    constexpr std::string_view prefix = "#elapse ";
     std::uint64_t milliseconds = 0;
     if (line == "#reset") {
         listener_.reply(line);
         listener_.reset();
+        clock_ = lts::Clock::of(system_.signature().labels);
         enter(system_.initial());
         settle();
     } else if (line == "#sync") {
@@ -133,7 +155,8 @@ ModelProgram::Reception ModelProgram::control(std::string_view line) {
         }
         synced_ = true;
         listener_.reply(line);
-    } else if (line.starts_with(elapse) && absl::SimpleAtoi(std::string(line.substr(elapse.size())), &milliseconds)) {
+    } else if (line.starts_with(prefix) && absl::SimpleAtoi(std::string(line.substr(prefix.size())), &milliseconds)) {
+        elapse(milliseconds);
         listener_.reply(line);
     } else {
         return Reception::unknown;
@@ -144,6 +167,10 @@ ModelProgram::Reception ModelProgram::control(std::string_view line) {
 ModelProgram::Reception ModelProgram::receive(std::string_view line) {
     if (line.starts_with('#')) {
         return control(line);
+    }
+    if (const std::optional<std::uint64_t> milliseconds = clock_ ? lts::elapsed_in(line) : std::nullopt) {
+        elapse(*milliseconds);
+        return Reception::accepted;
     }
     auto inputs = inputs_.find(lts::label_key(line));
     if (inputs == inputs_.end() && line.starts_with('?')) {

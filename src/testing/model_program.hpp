@@ -10,6 +10,7 @@
 
 #include "base/budget.hpp"
 #include "base/random.hpp"
+#include "lts/clock.hpp"
 #include "lts/system.hpp"
 
 namespace lockstep::testing {
@@ -20,6 +21,7 @@ namespace lockstep::testing {
 ///
 /// Outputs and internal steps are its own steps. After each input it takes them until none is left to reach that it
 /// has not taken since that input. So it leaves every cycle that can be left, and pauses in one that cannot.
+/// Time passes only when it is told so.
 class ModelProgram {
   public:
     struct Listener {
@@ -46,6 +48,7 @@ class ModelProgram {
     std::optional<std::size_t> draw(const Wanted& wanted);
     bool approach(const Wanted& wanted);
     void settle();
+    void elapse(std::uint64_t milliseconds);
     Reception control(std::string_view line);
 
     const lts::System& system_;
@@ -57,6 +60,7 @@ class ModelProgram {
     lts::State state_;
     lts::Walker walker_;
     std::unordered_map<std::string, std::vector<lts::LabelId>> inputs_;  // by the key of the line that sends them
+    std::optional<lts::Clock> clock_;
     bool synced_ = false;  // whether a `#sync` has been answered since the last step
 };
 

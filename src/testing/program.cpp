@@ -8,9 +8,9 @@
 
 namespace lockstep::testing {
 
-void Program::ask(const char* control) {
+void Program::ask(std::string control) {
     if (connection_.sync) {
-        link_->send(awaited_.emplace_back(control));
+        link_->send(awaited_.emplace_back(std::move(control)));
     }
 }
 
@@ -36,6 +36,12 @@ void Program::reset() {
 void Program::send(std::string_view input) {
     ++inputs_;
     link_->send(input);
+    ask("#sync");
+}
+
+void Program::elapse(std::uint64_t milliseconds) {
+    ++inputs_;
+    ask(fmt::format("#elapse {}", milliseconds));
     ask("#sync");
 }
 
@@ -77,7 +83,7 @@ std::optional<std::string> Program::next_output(Output expectation) {
         if (line) {
             awaited_.pop_front();
         }
-        if (line != "#reset") {
+        if (!line || line == "#sync") {
             outputs_ = 0;
             return std::nullopt;
         }

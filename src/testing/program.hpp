@@ -36,6 +36,9 @@ class Program {
     void reset();
     void send(std::string_view input);
 
+    /// Like `send`. Without `sync` it sends nothing, and the caller lets the time pass.
+    void elapse(std::uint64_t milliseconds);
+
     /// The next output of the oldest open turn, or nothing at its end. Throws `ProgramFault`.
     std::optional<std::string> next_output(Output expectation = Output::possible);
 
@@ -52,12 +55,12 @@ class Program {
     std::uint64_t resets() const { return resets_; }
 
   private:
-    void ask(const char* control);
+    void ask(std::string control);
     Seconds patience(Output expectation) const;
 
     Connection connection_;
     std::unique_ptr<Link> link_;
-    std::deque<std::string_view> awaited_;  // the control lines still to be answered
+    std::deque<std::string> awaited_;  // the control lines still to be answered
     bool has_answered_ = false;
     std::chrono::steady_clock::time_point started_;
     std::optional<Seconds> slowest_start_;  // until its first line, in any run so far

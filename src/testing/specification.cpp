@@ -19,10 +19,28 @@ Specification::Specification(const notations::Model& model, const Setting& setti
                              Diagnostics& diagnostics)
     : model_(model), budget_(budget), synced_(setting.synced), labels_({&model.system->signature().labels}, {}, true) {
     labels_.require_directions(setting.outputs, diagnostics);
+    clock_ = lts::Clock::of(labels_.alphabet);
     if (setting.stored) {
         whole_ = std::make_unique<equivalence::Unfolding>(reachable_graph(model, labels_, budget), budget);
+        warn_of_machine(diagnostics);
     }
     forget();
+}
+
+void Specification::warn_of_machine(Diagnostics& diagnostics) const {
+    const lts::Traits& traits = model_.system->signature().traits;
+    const std::optional<LabelId> error = traits.error ? labels_.alphabet.find(lts::error_label) : std::nullopt;
+    for (lts::StateId state = 0; error && state < graph()->states(); ++state) {
+        if (!equivalence::edges_with(graph()->edges(state), *error).empty()) {
+            diagnostics.warning({}, "the model can reach an error, and the test then expects the output 'runtime_error'",
+                                "'lockstep check' shows how");
+            break;
+        }
+    }
+    if (traits.guessed) {
+        diagnostics.warning({}, "the model has conditions that depend on something unknown",
+                            "the test lets the program go either way there");
+    }
 }
 
 void Specification::forget() {

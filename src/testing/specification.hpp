@@ -12,6 +12,7 @@
 #include "base/budget.hpp"
 #include "equivalence/endless.hpp"
 #include "equivalence/subsets.hpp"
+#include "lts/clock.hpp"
 #include "notations/model.hpp"
 #include "testing/visited_states.hpp"
 
@@ -78,6 +79,9 @@ class Specification {
         return label < labels_.directions.size() && labels_.directions[label] == lts::Direction::input;
     }
 
+    /// For a model with timers.
+    const std::optional<lts::Clock>& clock() const { return clock_; }
+
     /// As in a trace, and as in the adapter protocol.
     std::string text(LabelId label) const { return label == delta ? "delta" : labels_.alphabet[label].text; }
     std::string_view line(LabelId label) const { return lts::unmarked(labels_.alphabet[label]); }
@@ -86,6 +90,7 @@ class Specification {
     std::optional<LabelId> find(std::string_view line, lts::Direction direction) const;
 
   private:
+    void warn_of_machine(Diagnostics& diagnostics) const;
     std::vector<Edge> edges_of(Belief belief, lts::Direction direction);
     std::vector<Edge> inputs_that_may_cross(Belief belief);
 
@@ -93,6 +98,7 @@ class Specification {
     Budget& budget_;
     bool synced_;
     equivalence::JointLabels labels_;
+    std::optional<lts::Clock> clock_;
     std::unique_ptr<equivalence::Unfolding> whole_;
     std::unique_ptr<VisitedStates> visited_;
     std::unique_ptr<equivalence::Subsets> subsets_;

@@ -13,15 +13,18 @@ namespace lockstep::testing {
 namespace {
 
 /// The inputs of a trace. What the program answers is for the model to judge, so other labels are passed over.
-std::vector<LabelId> inputs_in(const std::vector<Location>& trace, const Specification& specification) {
+std::vector<LabelId> inputs_in(std::vector<Location> trace, const Specification& specification) {
     const lts::Alphabet& labels = specification.model().system->signature().labels;
+    std::optional<lts::Clock> clock = lts::Clock::of(labels);
+    std::erase_if(trace, [](const Location& place) { return place.text() == "delta"; });
     std::vector<LabelId> inputs;
-    for (const Location& place : trace) {
-        if (place.text() != "delta") {
-            const lts::Label& label = labels[lts::resolve_labels({&place, 1}, labels).front()];
-            if (const auto input = specification.find(label.text, lts::Direction::input)) {
-                inputs.push_back(*input);
-            }
+    for (const lts::Cue& cue : lts::resolve_cues(trace, labels, clock)) {
+        const std::uint64_t count = cue.ticks.value_or(1);
+        if (cue.ticks && (count > lts::max_ticks || inputs.size() + count > trace.size() + lts::max_ticks)) {
+            throw Stopped("at the limit of " + counted(lts::max_ticks, "tick"));
+        }
+        if (const auto input = count > 0 ? specification.find(labels[cue.label].text, lts::Direction::input) : std::nullopt) {
+            inputs.insert(inputs.end(), count, *input);
         }
     }
     return inputs;
