@@ -32,6 +32,9 @@ Answer run_command(Context& context) {
                 if (collecting) {
                     trace.push_back(label.text);
                 }
+                if (model.chart && label.text == lts::error_label) {
+                    console.note("warning: the model has had an error; 'lockstep simulate' on these inputs says which\n");
+                }
             },
         .reset = [&] { trace.clear(); }};
 

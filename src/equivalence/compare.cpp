@@ -6,8 +6,10 @@
 #include "base/text.hpp"
 #include "equivalence/bisimulation.hpp"
 #include "equivalence/formula_judge.hpp"
+#include "equivalence/guesses.hpp"
 #include "equivalence/inclusion.hpp"
 #include "equivalence/levels.hpp"
+#include "equivalence/rest_states.hpp"
 #include "equivalence/runs.hpp"
 #include "equivalence/simulation.hpp"
 
@@ -232,7 +234,18 @@ class Comparer {
 
 Comparison compare(const notations::Model& left_model, const notations::Model& right_model, const Question& question,
                    Budget& budget, Diagnostics& diagnostics) {
-    return Comparer({&left_model, &right_model}, question, budget, diagnostics).run();
+    std::optional<RestStates> rest;
+    std::vector models{&left_model, &right_model};
+    if (question.sees_rest) {
+        rest.emplace(left_model, right_model);
+        models = {&rest->model(left), &rest->model(right)};
+    }
+    Comparison comparison = Comparer(models, question, budget, diagnostics).run();
+    comparison.is_certain = is_certain(comparison, {&left_model, &right_model}, budget);
+    if (rest) {
+        rest->strip(comparison, budget);
+    }
+    return comparison;
 }
 
 }  // namespace lockstep::equivalence

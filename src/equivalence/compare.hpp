@@ -10,6 +10,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
+#include "base/verdict.hpp"
 #include "equivalence/relation.hpp"
 #include "lts/relabelling.hpp"
 #include "lts/replay.hpp"
@@ -27,6 +28,13 @@ struct TraceDifference {
         step,        // only `side` can take its last label, which for ioco is an output or `delta`
         refusal,     // after it LEFT can be stable and refuse all of `refused`, and RIGHT cannot
         divergence,  // after it LEFT can take internal steps for ever, and RIGHT cannot
+        rest,        // after it only `side` can be at rest as the last of the `observations` say
+    };
+
+    /// What holds of a machine at rest, after some of the trace's labels.
+    struct Observation {
+        std::size_t after = 0;
+        std::string fact;  // `in Open` or `x = 1`
     };
 
     Ending ending = Ending::step;
@@ -34,6 +42,7 @@ struct TraceDifference {
     lts::Trace trace;
     std::vector<std::string> refused;
     std::vector<std::string> allowed;  // for `step`: what the other side can do in place of the last label
+    std::vector<Observation> observations;
 
     /// A run of each model's semantics along the trace, as far as that model can follow it, in its own labels.
     std::array<lts::Run, 2> runs;
@@ -41,6 +50,11 @@ struct TraceDifference {
 
 struct Comparison {
     bool holds = false;
+
+    /// False if the outcome may rest on conditions that a model leaves unknown.
+    bool is_certain = true;
+
+    Verdict verdict() const { return !is_certain ? Verdict::inconclusive : holds ? Verdict::pass : Verdict::fail; }
 
     /// For each side, the labels that only it has.
     std::array<std::vector<std::string>, 2> own_labels;
@@ -65,6 +79,9 @@ struct Question {
 
     /// Whether the relations on traces are first tried on the models as they unfold, before both are reduced.
     bool on_the_fly = true;
+
+    /// For two readings of one machine: whether its configuration and variables at rest count, beside its labels.
+    bool sees_rest = false;
 };
 
 /// Whether LEFT is equivalent to RIGHT, or refines it. Throws `Stopped` if a limit comes before the verdict.

@@ -15,9 +15,39 @@ using equivalence::TraceDifference;
 using Ending = TraceDifference::Ending;
 
 constexpr std::array<const char*, 2> side_names{"left", "right"};
+constexpr std::string_view doubt = "that may depend on conditions that are unknown";
+
+/// What was seen at rest after this many labels.
+std::string facts_after(const TraceDifference& difference, std::size_t labels) {
+    std::vector<std::string> facts;
+    for (const TraceDifference::Observation& observation : difference.observations) {
+        if (observation.after == labels) {
+            facts.push_back(observation.fact.starts_with("in ") ? observation.fact : "with " + observation.fact);
+        }
+    }
+    return printable(fmt::format("{}", fmt::join(facts, " and ")));
+}
+
+std::string steps_of(const TraceDifference& difference) {
+    std::string text;
+    for (std::size_t i = 0; i <= difference.trace.size(); ++i) {
+        const bool is_ending = i == difference.trace.size() && difference.ending == Ending::rest;
+        if (const std::string facts = facts_after(difference, i); !facts.empty() && !is_ending) {
+            text += fmt::format("       (at rest {})\n", facts);
+        }
+        if (i < difference.trace.size()) {
+            text += fmt::format("{:5}  {}\n", i + 1, printable(difference.trace[i]));
+        }
+    }
+    return text;
+}
 
 std::string ending_of(const TraceDifference& difference, const std::string& able, const std::string& other) {
     const std::string then = difference.trace.empty() ? "At the start" : "Then";
+    if (difference.ending == Ending::rest) {
+        return fmt::format("{} {} can be at rest {}, and {} cannot.", then, able,
+                           facts_after(difference, difference.trace.size()), other);
+    }
     if (difference.ending == Ending::divergence) {
         return fmt::format("{} {} can take internal steps for ever, and {} cannot.", then, able, other);
     }
@@ -50,10 +80,8 @@ std::string ComparisonReport::text(const Style& style) const {
     paragraphs[0].insert(
         0, paragraphs[0].empty() ? "" : style.bold("The alphabets differ") + "; --hide and --rename can align them.\n");
     if (const auto& difference = comparison.difference) {
-        std::string& trace = paragraphs.emplace_back(style.bold("A shortest trace that tells them apart") + "\n");
-        for (std::size_t i = 0; i < difference->trace.size(); ++i) {
-            trace += fmt::format("{:5}  {}\n", i + 1, printable(difference->trace[i]));
-        }
+        std::string& trace = paragraphs.emplace_back(style.bold(comparison.is_certain ? "A shortest trace that tells them apart" : "A trace that may tell them apart") + "\n");
+        trace += steps_of(*difference);
         trace += "  " + ending_of(*difference, names[difference->side], names[1 - difference->side]) + "\n";
         for (const auto side : {left, right}) {
             const lts::Run& run = difference->runs[side];
@@ -75,9 +103,9 @@ std::string ComparisonReport::text(const Style& style) const {
     const char* const verb = equivalence::is_equivalence(relation)
                                  ? (comparison.holds ? "is equivalent to" : "is not equivalent to")
                                  : (comparison.holds ? "refines" : "does not refine");
-    paragraphs.push_back(fmt::format("{}: {} {} {} by {}\n",
-                                     style.verdict(comparison.holds ? Verdict::pass : Verdict::fail), names[left], verb,
-                                     names[right], name_of(relation)));
+    paragraphs.push_back(fmt::format("{}: {} {} {} by {}{}\n", style.verdict(comparison.verdict()), names[left], verb,
+                                     names[right], name_of(relation),
+                                     comparison.is_certain ? "" : fmt::format(", but {}", doubt)));
     std::erase(paragraphs, "");
     return fmt::format("{}", fmt::join(paragraphs, "\n"));
 }
@@ -91,9 +119,19 @@ Json ComparisonReport::json() const {
     } else if (!comparison.why_no_formula.empty()) {
         json.text("reason", comparison.why_no_formula);
     }
+    if (!comparison.is_certain) {
+        json.text("reason", fmt::format("the relation {}, but {}", comparison.holds ? "holds" : "fails", doubt));
+    }
     if (const auto& difference = comparison.difference) {
+        std::vector<Json> observations;
+        for (const auto& [after, fact] : difference->observations) {
+            observations.emplace_back().count("after", after).text("fact", fact);
+        }
+        if (!observations.empty()) {
+            json.objects("observations", std::move(observations));
+        }
         json.texts("trace", difference->trace).text("side", side_names[difference->side]);
-        json.text("ending", std::array{"step", "refusal", "divergence"}[static_cast<int>(difference->ending)]);
+        json.text("ending", std::array{"step", "refusal", "divergence", "rest"}[static_cast<int>(difference->ending)]);
         json.texts("refused", difference->refused).texts("allowed", difference->allowed);
         for (const auto side : {left, right}) {
             Json run = to_json(difference->runs[side], sides[side].semantics);
