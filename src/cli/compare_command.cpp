@@ -1,4 +1,5 @@
 #include <absl/strings/match.h>
+#include <fmt/core.h>
 
 #include <filesystem>
 
@@ -9,29 +10,59 @@
 #include "report/comparison_report.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+std::array<notations::Settings, 2> settings_of_sides(const Options& options) {
+    if (options.semantics.size() > 2) {
+        throw InputError::in_usage("--semantics is given more than twice",
+                                   "give one for both models, or one for each; join parameters with commas");
+    }
+    std::array<notations::Settings, 2> settings;
+    for (std::size_t side = 0; side < settings.size(); ++side) {
+        settings[side] = {.constants = options.constants, .ranges = options.ranges};
+        if (!options.semantics.empty()) {
+            settings[side].semantics = side == 0 ? options.semantics.front() : options.semantics.back();
+        }
+    }
+    return settings;
+}
+
+}  // namespace
 
 Answer compare_command(Context& context) {
     const Options& options = context.options;
-    const std::array paths{options.model, options.other_model};
+    const std::array paths{options.model, options.other_model.empty() ? options.model : options.other_model};
     for (const std::string& path : {options.save_trace, options.save_formula}) {
         if (!path.empty()) {
             require_writable(path, paths);
         }
     }
-    const std::array models{context.load(paths[0]), context.load(paths[1])};
+    const std::array settings = settings_of_sides(options);
+    const std::array models{context.load(paths[0], settings[0]), context.load(paths[1], settings[1])};
     const auto extension = [](const std::string& path) { return std::filesystem::path(path).extension().string(); };
-    const equivalence::Question question{options.relation, options.relabelling,
-                                         absl::EqualsIgnoreCase(extension(paths[0]), extension(paths[1])),
-                                         options.outputs};
+    const bool has_two_semantics = options.semantics.size() == 2;
+    std::error_code unknown;
+    const bool is_one_machine =
+        has_two_semantics && models[0].chart && std::filesystem::equivalent(paths[0], paths[1], unknown);
+    const equivalence::Question question{
+        .relation = options.relation,
+        .relabelling = options.relabelling,
+        .marks_count = absl::EqualsIgnoreCase(extension(paths[0]), extension(paths[1])),
+        .outputs = options.outputs,
+        .sees_rest = is_one_machine && !options.labels_only && options.relabelling.kept.empty() &&
+                     options.relation != equivalence::Relation::ioco};
     const equivalence::Comparison comparison =
         equivalence::compare(models[0], models[1], question, context.budget, context.diagnostics);
 
+    const auto name = [&](std::size_t side) {
+        return has_two_semantics ? fmt::format("{} under '{}'", paths[side], options.semantics[side]) : paths[side];
+    };
     report::ComparisonReport report{
-        options.relation, comparison, {{{paths[0], *models[0].semantics}, {paths[1], *models[1].semantics}}}};
+        options.relation, comparison, {{{name(0), *models[0].semantics}, {name(1), *models[1].semantics}}}};
     for (std::size_t side = 0; comparison.difference && side < paths.size(); ++side) {
         const lts::Trace trace =
             lts::trace_of(comparison.difference->runs[side], models[side].semantics->signature().labels);
-        report.sides[side].replay = replay_command(options, paths[side], trace, std::nullopt, {});
+        report.sides[side].replay = replay_command(options, paths[side], trace, std::nullopt, {}) + as_options(settings[side]);
     }
     if (comparison.difference && !options.save_trace.empty()) {
         write_file(options.save_trace, lts::spell_trace(comparison.difference->trace));
@@ -39,7 +70,7 @@ Answer compare_command(Context& context) {
     if (comparison.formula && !options.save_formula.empty()) {
         write_file(options.save_formula, *comparison.formula + "\n");
     }
-    const Verdict verdict = comparison.holds ? Verdict::pass : Verdict::fail;
+    const Verdict verdict = comparison.verdict();
     return options.json ? Answer{verdict, {}, report.json()} : Answer{verdict, report.text(context.console.style())};
 }
 

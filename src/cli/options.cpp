@@ -12,7 +12,7 @@ namespace lockstep::cli {
 namespace {
 
 /// `--by`, for the first `count` relations.
-void add_relation(CLI::App& command, Options& options, std::size_t count) {
+CLI::Option* add_relation(CLI::App& command, Options& options, std::size_t count) {
     const std::vector<std::string> names(equivalence::relation_names.begin(),
                                          equivalence::relation_names.begin() + count);
     const auto choose = [&options, names](const std::string& name) {
@@ -23,25 +23,35 @@ void add_relation(CLI::App& command, Options& options, std::size_t count) {
         options.relation = static_cast<equivalence::Relation>(
             choice_among(std::span(equivalence::relation_names).first(names.size()), name, "relation"));
     };
-    command.add_option_function<std::string>("--by", choose, "One of " + listed(names, "or"))
-        ->required()
+    return command.add_option_function<std::string>("--by", choose, "One of " + listed(names, "or"))
         ->type_name("RELATION");
 }
 
 void add_compare(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "compare", compare_command, "Is LEFT equivalent to, or a refinement of, RIGHT?",
-                    "  lockstep compare old.pedal handler.pedal --by branching --hide DiskFills,DiskFreed");
+                    "  lockstep compare old.pedal handler.pedal --by branching --hide DiskFills,DiskFreed\n"
+                    "  lockstep compare heating.machine --semantics STATEMATE --semantics UML");
     command.add_option("LEFT", options.model, "A model; for a refinement, the implementation")
         ->required()
         ->type_name("");
-    command.add_option("RIGHT", options.other_model, "A model; for a refinement, the specification")
-        ->required()
+    command.add_option("RIGHT", options.other_model, "A model; for a refinement, the specification. With two --semantics, LEFT by default")
         ->type_name("");
-    add_relation(command, options, equivalence::relation_names.size());
     add_settings(command, options);
+    options.relation = equivalence::Relation::weak_trace;
+    const CLI::Option* const by = add_relation(command, options, equivalence::relation_names.size());
     add_relabelling(command, options);
     add_outputs(command, options);
+    command.add_flag("--labels-only", options.labels_only, "Under two semantics, ignore the states and variables at rest");
+    command.callback([&options, by] {
+        if (options.other_model.empty() && options.semantics.size() < 2) {
+            throw InputError::in_usage("RIGHT is required", "or give --semantics twice, to compare LEFT under both");
+        }
+        if (by->empty() && options.semantics.empty()) {
+            throw InputError::in_usage("--by is required", "see 'lockstep compare --help'");
+        }
+        options.command = compare_command;
+    });
     command.add_option("--save-trace", options.save_trace, "Save the trace that tells them apart")->type_name("FILE");
     command.add_option("--save-formula", options.save_formula, "Save the formula that tells them apart")
         ->type_name("FILE");
@@ -53,7 +63,7 @@ void add_reduce(CLI::App& app, Options& options) {
         add_command(app, options, "reduce", reduce_command, "Build the least equivalent state space",
                     "  lockstep reduce handler.pedal --by branching --hide DiskFills,DiskFreed -o small.aut");
     add_model(command, options);
-    add_relation(command, options, static_cast<std::size_t>(equivalence::Relation::weak_trace) + 1);
+    add_relation(command, options, static_cast<std::size_t>(equivalence::Relation::weak_trace) + 1)->required();
     add_relabelling(command, options);
     command.add_option("-o,--output", options.output, "Write it as .aut or .dot")->type_name("FILE");
     add_search_options(command, options);
@@ -101,6 +111,7 @@ void add_simulate(CLI::App& app, Options& options) {
     add_relabelling(command, options);
     CLI::Option* const steps = add_trace(command, options);
     command.add_option("--loop", options.loop, "Then replay these labels, as a loop")->needs(steps)->type_name("LABEL");
+    command.add_flag("--run-timers", options.run_timers, "Then let a machine's timers fire, in order");
     command.add_flag("-i,--interactive", options.interactive, "Go on by hand after the replay");
 }
 
