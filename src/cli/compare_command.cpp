@@ -62,7 +62,8 @@ Answer compare_command(Context& context) {
     for (std::size_t side = 0; comparison.difference && side < paths.size(); ++side) {
         const lts::Trace trace =
             lts::trace_of(comparison.difference->runs[side], models[side].semantics->signature().labels);
-        report.sides[side].replay = replay_command(options, paths[side], trace, std::nullopt, {}) + as_options(settings[side]);
+        report.sides[side].replay =
+            replay_command(options, paths[side], trace, std::nullopt, {}) + as_options(settings[side]);
     }
     if (comparison.difference && !options.save_trace.empty()) {
         write_file(options.save_trace, lts::spell_trace(comparison.difference->trace));

@@ -35,14 +35,17 @@ void add_compare(CLI::App& app, Options& options) {
     command.add_option("LEFT", options.model, "A model; for a refinement, the implementation")
         ->required()
         ->type_name("");
-    command.add_option("RIGHT", options.other_model, "A model; for a refinement, the specification. With two --semantics, LEFT by default")
+    command
+        .add_option("RIGHT", options.other_model,
+                    "A model; for a refinement, the specification. With two --semantics, LEFT by default")
         ->type_name("");
     add_settings(command, options);
     options.relation = equivalence::Relation::weak_trace;
     const CLI::Option* const by = add_relation(command, options, equivalence::relation_names.size());
     add_relabelling(command, options);
     add_outputs(command, options);
-    command.add_flag("--labels-only", options.labels_only, "Under two semantics, ignore the states and variables at rest");
+    command.add_flag("--labels-only", options.labels_only,
+                     "Under two semantics, ignore the states and variables at rest");
     command.callback([&options, by] {
         if (options.other_model.empty() && options.semantics.size() < 2) {
             throw InputError::in_usage("RIGHT is required", "or give --semantics twice, to compare LEFT under both");

@@ -16,8 +16,9 @@ Answer reduce_command(Context& context) {
     notations::Model model = context.load(options.model);
     options.relabelling.warn_of_unused_names({&model.system->signature().labels}, context.diagnostics);
     if (equivalence::can_guess(*model.system, context.budget)) {
-        context.diagnostics.warning({}, "the model has steps that depend on something unknown",
-                                    "the result has each such condition go either way, and so may have runs that are not real");
+        context.diagnostics.warning(
+            {}, "the model has steps that depend on something unknown",
+            "the result has each such condition go either way, and so may have runs that are not real");
     }
     context.show_warnings();
     const auto [graph, states, transitions] =

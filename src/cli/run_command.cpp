@@ -33,7 +33,8 @@ Answer run_command(Context& context) {
                     trace.push_back(label.text);
                 }
                 if (model.chart && label.text == lts::error_label) {
-                    console.note("warning: the model has had an error; 'lockstep simulate' on these inputs says which\n");
+                    console.note(
+                        "warning: the model has had an error; 'lockstep simulate' on these inputs says which\n");
                 }
             },
         .reset = [&] { trace.clear(); }};

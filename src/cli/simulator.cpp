@@ -61,7 +61,9 @@ void Simulator::say(std::string_view text) {
     }
 }
 
-void Simulator::show_state() { say("State:\n" + report::describe_state(lts::last_sound(session_.run(), session_.system()), session_.system())); }
+void Simulator::show_state() {
+    say("State:\n" + report::describe_state(lts::last_sound(session_.run(), session_.system()), session_.system()));
+}
 
 void Simulator::show_steps(std::size_t first, std::optional<std::size_t> loop) {
     say(report::describe_steps(session_.run(), first, session_.system(), context_.console.style(), loop));
@@ -69,7 +71,8 @@ void Simulator::show_steps(std::size_t first, std::optional<std::size_t> loop) {
 }
 
 void Simulator::show_choices() {
-    say(report::describe_choices(session_.run().last(), session_.choices(), session_.system(), context_.console.style()));
+    say(report::describe_choices(session_.run().last(), session_.choices(), session_.system(),
+                                 context_.console.style()));
 }
 
 std::vector<std::string> Simulator::choice_labels() const {

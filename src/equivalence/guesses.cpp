@@ -36,7 +36,8 @@ bool is_certain(const Comparison& comparison, const std::vector<const notations:
         !may_have_guessed(difference->runs[right], *models[right]->semantics)) {
         return true;
     }
-    return std::ranges::none_of(models, [&](const notations::Model* model) { return can_guess(*model->system, budget); });
+    return std::ranges::none_of(models,
+                                [&](const notations::Model* model) { return can_guess(*model->system, budget); });
 }
 
 }  // namespace lockstep::equivalence

@@ -130,7 +130,7 @@ class Observed final : public lts::System {
     std::shared_ptr<const lts::System> inner_;
     lts::Signature signature_;
     std::vector<Probe> probes_;
-    std::vector<std::vector<LabelId>> labels_;  // of each probe
+    std::vector<std::vector<lts::LabelId>> labels_;  // of each probe
 };
 
 }  // namespace

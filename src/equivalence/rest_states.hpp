@@ -11,7 +11,8 @@
 namespace lockstep::equivalence {
 
 /// Two readings of one machine, in which the configuration and the variables can be seen whenever it is stable and has
-/// sent its outputs. Such a state gets a loop for each thing that holds in it, with a label like `[in Open]` or `[x = 1]`.
+/// sent its outputs. Such a state gets a loop for each thing that holds in it, with a label like `[in Open]` or `[x =
+/// 1]`.
 class RestStates {
   public:
     RestStates(const notations::Model& left_model, const notations::Model& right_model);

@@ -136,7 +136,8 @@ class Pilot::Search {
     void note_progress(std::size_t id, Phase phase, std::span<const Move> moves) {
         const auto is_output = [&](LabelId label) { return pilot_.labels_[label].direction == Direction::output; };
         const Cue& cue = cues_[nodes_[id].cue];
-        const bool is_beside = !cue.ticks && is_output(cue.label) && std::ranges::any_of(moves, is_output, &Move::label);
+        const bool is_beside =
+            !cue.ticks && is_output(cue.label) && std::ranges::any_of(moves, is_output, &Move::label);
         const int fit = is_beside ? 2 : phase == Phase::resting ? 1 : 0;
         const std::tuple progress{nodes_[id].cue, nodes_[id].ticks, fit};
         if (progress > progress_ || (progress == progress_ && fit == 0)) {

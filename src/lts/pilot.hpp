@@ -36,9 +36,9 @@ class Pilot {
     /// Whether it is an internal step that leaves the machine as it is.
     bool is_idle(const State& state, const Move& move) const;
 
-    /// Extends the run along as many of the cues as it can, and returns for each of those how many steps come before it.
-    /// Timers fire before the next input, and no macro-step starts by itself, unless only another run fits. Ticks in
-    /// which no timer runs are left out.
+    /// Extends the run along as many of the cues as it can, and returns for each of those how many steps come before
+    /// it. Timers fire before the next input, and no macro-step starts by itself, unless only another run fits. Ticks
+    /// in which no timer runs are left out.
     std::vector<std::size_t> follow(Run& run, std::span<const Cue> cues);
 
     /// Extends the run until the machine is resting. False if it cannot come to rest.

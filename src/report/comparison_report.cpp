@@ -80,7 +80,10 @@ std::string ComparisonReport::text(const Style& style) const {
     paragraphs[0].insert(
         0, paragraphs[0].empty() ? "" : style.bold("The alphabets differ") + "; --hide and --rename can align them.\n");
     if (const auto& difference = comparison.difference) {
-        std::string& trace = paragraphs.emplace_back(style.bold(comparison.is_certain ? "A shortest trace that tells them apart" : "A trace that may tell them apart") + "\n");
+        std::string& trace =
+            paragraphs.emplace_back(style.bold(comparison.is_certain ? "A shortest trace that tells them apart"
+                                                                     : "A trace that may tell them apart") +
+                                    "\n");
         trace += steps_of(*difference);
         trace += "  " + ending_of(*difference, names[difference->side], names[1 - difference->side]) + "\n";
         for (const auto side : {left, right}) {

@@ -53,10 +53,11 @@ std::string table(std::span<const Row> rows, const Style& style) {
     for (const Row& row : rows) {
         const std::string shown = printable(row.label.text);
         text += row.starts_loop ? "  and then for ever:\n" : "";
-        text += fmt::format("{:5}  {}{:{}}  {}{:{}}  {}", row.number,
-                            row.label.direction == lts::Direction::input ? style.bold(shown) : shown, "",
-                            label_width - count_characters(row.label.text),
-                            row.rule.empty() ? "" : style.faint(row.rule), "", rule_width - row.rule.size(), row.detail);
+        text +=
+            fmt::format("{:5}  {}{:{}}  {}{:{}}  {}", row.number,
+                        row.label.direction == lts::Direction::input ? style.bold(shown) : shown, "",
+                        label_width - count_characters(row.label.text), row.rule.empty() ? "" : style.faint(row.rule),
+                        "", rule_width - row.rule.size(), row.detail);
         text.erase(text.find_last_not_of(' ') + 1);
         text += '\n';
     }
@@ -88,8 +89,8 @@ std::string describe_steps(const lts::Run& run, std::size_t first, const lts::Sy
             label.text = fmt::format("elapse({})", (end - step) * *tick);
         }
         const lts::Move& move = run.moves[end - 1];
-        rows.push_back(
-            {step + 1, std::move(label), rule_line(move, signature), effect(run.after(step), move, system), step == loop});
+        rows.push_back({step + 1, std::move(label), rule_line(move, signature), effect(run.after(step), move, system),
+                        step == loop});
     }
     return table(rows, style);
 }

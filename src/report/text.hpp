@@ -27,6 +27,7 @@ std::string describe_steps(const lts::Run& run, std::size_t first, const lts::Sy
 std::string describe_state(lts::StateView state, const lts::System& system);
 
 /// The steps that are possible, numbered from 1.
-std::string describe_choices(lts::StateView state, std::span<const lts::Move> choices, const lts::System& system, const Style& style);
+std::string describe_choices(lts::StateView state, std::span<const lts::Move> choices, const lts::System& system,
+                             const Style& style);
 
 }  // namespace lockstep::report

@@ -195,7 +195,8 @@ void Session::warn_of_choices() {
     std::ranges::transform(steps, numbers.begin(), [](std::size_t step) { return std::to_string(step); });
     if (!steps.empty()) {
         diagnostics_.warning(
-            {}, fmt::format("the machine has a choice at step{} {}", steps.size() > 1 ? "s" : "", listed(numbers, "and")),
+            {},
+            fmt::format("the machine has a choice at step{} {}", steps.size() > 1 ? "s" : "", listed(numbers, "and")),
             "this is one of the runs that fit; choose steps by number to see the others");
     }
 }
@@ -257,7 +258,8 @@ std::string Session::evaluate(const Location& expression) const {
     try {
         return expr.type->spell(data::compute(expr, valuation));
     } catch (const data::Fault& fault) {
-        throw InputError(fault.location ? fault.location : expression, fault.what(), "so it has no value in this state");
+        throw InputError(fault.location ? fault.location : expression, fault.what(),
+                         "so it has no value in this state");
     }
 }
 

@@ -52,8 +52,9 @@ void Dialogue::fail(std::string observation, std::string fault) {
         }
         if (wall_clock_->may_be_ahead()) {
             program_.stop();
-            throw Stopped("at " + in_quotes(observation) +
-                          ", which a timer may have caused while the test was listening (use --sync, or shorter time-outs)");
+            throw Stopped(
+                "at " + in_quotes(observation) +
+                ", which a timer may have caused while the test was listening (use --sync, or shorter time-outs)");
         }
     }
     Failure failure = run_;

@@ -128,7 +128,8 @@ void ModelProgram::settle() {
 void ModelProgram::elapse(std::uint64_t milliseconds) {
     const std::uint64_t ticks = clock_ ? clock_->advance(milliseconds) : 0;
     for (std::uint64_t done = 0; done < ticks; ++done) {
-        const auto step = draw([&](const lts::State&, std::size_t, lts::LabelId label) { return label == clock_->label(); });
+        const auto step =
+            draw([&](const lts::State&, std::size_t, lts::LabelId label) { return label == clock_->label(); });
         if (!step || std::ranges::equal(state_, steps_.target(*step))) {
             return;  // no timer runs
         }

@@ -32,7 +32,8 @@ void Specification::warn_of_machine(Diagnostics& diagnostics) const {
     const std::optional<LabelId> error = traits.error ? labels_.alphabet.find(lts::error_label) : std::nullopt;
     for (lts::StateId state = 0; error && state < graph()->states(); ++state) {
         if (!equivalence::edges_with(graph()->edges(state), *error).empty()) {
-            diagnostics.warning({}, "the model can reach an error, and the test then expects the output 'runtime_error'",
+            diagnostics.warning({},
+                                "the model can reach an error, and the test then expects the output 'runtime_error'",
                                 "'lockstep check' shows how");
             break;
         }

@@ -23,7 +23,8 @@ std::vector<LabelId> inputs_in(std::vector<Location> trace, const Specification&
         if (cue.ticks && (count > lts::max_ticks || inputs.size() + count > trace.size() + lts::max_ticks)) {
             throw Stopped("at the limit of " + counted(lts::max_ticks, "tick"));
         }
-        if (const auto input = count > 0 ? specification.find(labels[cue.label].text, lts::Direction::input) : std::nullopt) {
+        if (const auto input =
+                count > 0 ? specification.find(labels[cue.label].text, lts::Direction::input) : std::nullopt) {
             inputs.insert(inputs.end(), count, *input);
         }
     }
