@@ -3,6 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+list(FILTER unit_sources EXCLUDE REGEX "/machine_test\\.cpp$")
 add_executable(unit_tests ${unit_sources})
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(unit_tests PRIVATE unit)
@@ -10,6 +11,11 @@ target_link_libraries(unit_tests PRIVATE lockstep_cli GTest::gmock_main)
 add_dependencies(unit_tests lockstep)
 set_source_files_properties(unit/generate_test.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
 gtest_discover_tests(unit_tests PROPERTIES TIMEOUT 300)
+
+# On its own, since it is run for long on other seeds and needs only the lower layers.
+add_executable(machine_tests unit/machine_test.cpp)
+target_link_libraries(machine_tests PRIVATE lockstep_notations GTest::gtest_main)
+gtest_discover_tests(machine_tests PROPERTIES TIMEOUT 300)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS cli_tests)

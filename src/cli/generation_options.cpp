@@ -46,7 +46,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
             "Crosscheck this many random models")
         ->excludes("MODEL", "--artifact", "--property", "--semantics", "--set", "--range")
         ->type_name("N");
-    command.add_option("--notation", options.notation, "Of the random models: pedal")
+    command.add_option("--notation", options.notation, "Of the random models: pedal or machine")
         ->needs("--random")
         ->type_name("NAME");
     command.add_option("--generator", options.generator, "Judge what this command leaves in {out} for each {model}")

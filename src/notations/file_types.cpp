@@ -11,6 +11,8 @@
 #include "lts/aut_reader.hpp"
 #include "lts/mealy_file.hpp"
 #include "notations/machine/load.hpp"
+#include "notations/machine/random/random_machine.hpp"
+#include "notations/machine/random/simplify.hpp"
 #include "notations/machine/reader/read.hpp"
 #include "notations/mcrl2/load.hpp"
 #include "notations/pedal/load.hpp"
@@ -102,11 +104,12 @@ const RandomNotation& random_notation(const std::string& name) {
             return pedal::reprinted(pedal::random_model(random, {actions, random.between(1, 4), 0, true}));
         },
         pedal::simplified};
-    if (name != "pedal") {
+    static constexpr RandomNotation machines{".machine", machine::random_machine, machine::simplified};
+    if (name != "pedal" && name != "machine") {
         throw InputError::in_usage("random models in the notation " + in_quotes(name) + " are not supported",
-                                   "choose pedal");
+                                   "choose pedal or machine");
     }
-    return pedal;
+    return name == "pedal" ? pedal : machines;
 }
 
 std::vector<logic::Property> load_properties(const Model& model, std::span<const std::string> paths,
