@@ -224,7 +224,7 @@ std::string RandomData::fitted(const Sort& sort, int depth) {
 }
 
 std::string RandomData::comparison(int depth) {
-    if (!states.empty() && random_.percent(25)) {
+    if (!states.empty() && (readable.empty() || random_.percent(20))) {
         return fmt::format(fmt::runtime(random_.percent(80) ? "In({})" : "finished({})"), random_.pick(states));
     }
     const std::vector<Value> all = reads(depth - 1, [](const Sort&) { return true; });
@@ -266,6 +266,9 @@ std::string RandomData::on_list(const Sort& sort, int depth) {
 std::string RandomData::value(const Sort& sort, int depth) {
     if (depth <= 0 || random_.percent(20)) {
         const std::vector<Value> alike = reads(depth, [&](const Sort& other) { return other == sort; });
+        if (alike.empty() && sort.kind == Kind::boolean) {
+            return comparison(0);
+        }
         const std::string constant = literal(sort);
         return alike.empty() || random_.percent(25) ? constant : guarded(random_.pick(alike), constant);
     }

@@ -1,11 +1,16 @@
 #include "notations/machine/random/random_machine.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <set>
 
 #include "base/budget.hpp"
 #include "notations/machine/complete.hpp"
 #include "notations/machine/interpreter/interpreter.hpp"
+#include "notations/machine/random/random_semantics.hpp"
 #include "notations/machine/random/random_text.hpp"
+#include "notations/machine/random/random_tree.hpp"
 #include "notations/machine/reader/read.hpp"
 #include "notations/machine/sense.hpp"
 
@@ -15,10 +20,18 @@ namespace {
 constexpr std::size_t least_states = 6;
 constexpr std::size_t most_states = 400;
 
-/// So that a semantics under which few machines are lively is still drawn as often as the others.
-constexpr int tries_per_semantics = 40;
+/// So that a semantics or a tree of states with which few machines are lively is still drawn about as often as others.
+constexpr int trees_per_semantics = 3;
+constexpr int tries_per_tree = 15;
 
-bool is_small_and_lively(const lts::System& system) {
+/// A step names only the first transition that it fires, so more of them do fire.
+bool is_enough(const Chart& chart, const std::set<lts::RuleId>& fired) {
+    const auto meets = [&](lts::RuleId rule) { return rule != lts::no_rule && chart.transitions[rule].meeting; };
+    return 5 * (fired.size() - 1) >= 2 * chart.transitions.size() &&
+           (std::ranges::count(chart.states, Kind::rendezvous, &State::kind) == 0 || std::ranges::any_of(fired, meets));
+}
+
+bool is_small_and_lively(const Chart& chart, const lts::System& system) {
     std::vector<lts::State> states{system.initial()};
     std::set<lts::State> seen{states.front()};
     std::set<lts::RuleId> fired{lts::no_rule};
@@ -35,9 +48,8 @@ bool is_small_and_lively(const lts::System& system) {
         }
         failing += fails ? 1 : 0;
     }
-    // A step names only the first transition that it fires, so more of them do.
     return states.size() >= least_states && states.size() <= most_states && 3 * failing <= states.size() &&
-           2 * (fired.size() - 1) >= system.signature().rules.size();
+           is_enough(chart, fired);
 }
 
 /// It asks only the direct interpreter, so that no fault of the lowering can keep a machine from being drawn.
@@ -47,7 +59,7 @@ bool is_of_use(const std::string& text) {
         const std::shared_ptr<Chart> chart = read(Source::from_text("random.machine", text), {}, unheard);
         complete(*chart, unheard);
         require_sense(*chart, unheard);
-        return is_small_and_lively(*interpret(chart, std::make_shared<const Vocabulary>(*chart)));
+        return is_small_and_lively(*chart, *interpret(chart, std::make_shared<const Vocabulary>(*chart)));
     } catch (const InputError&) {
         return false;
     }
@@ -58,10 +70,16 @@ bool is_of_use(const std::string& text) {
 std::string random_machine(Random& random) {
     while (true) {
         const DrawnSemantics semantics = random_semantics(random);
-        for (int tries = 0; tries < tries_per_semantics; ++tries) {
-            poll_current_budget();
-            if (std::string text = random_text(random, semantics); is_of_use(text)) {
-                return text;
+        for (int trees = 0; trees < trees_per_semantics; ++trees) {
+            Chart tree;
+            tree.semantics = semantics.values;
+            draw_states(tree, random);
+            for (int tries = 0; tries < tries_per_tree; ++tries) {
+                poll_current_budget();
+                if (std::string text = fmt::format("semantics {}\n{}", semantics.text, random_text(random, tree));
+                    is_of_use(text)) {
+                    return text;
+                }
             }
         }
     }

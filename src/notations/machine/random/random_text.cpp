@@ -34,11 +34,7 @@ std::string block(const std::string& head, const std::string& body) {
 
 class Writer {
   public:
-    Writer(Random& random, const DrawnSemantics& drawn)
-        : random_(random), data_(random), semantics_(drawn.values), head_(fmt::format("semantics {}\n", drawn.text)) {
-        chart_.semantics = semantics_;
-        draw_states(chart_, random);
-    }
+    Writer(Random& random, const Chart& tree) : random_(random), data_(random), chart_(tree) {}
 
     std::string run() {
         declare_data();
@@ -53,7 +49,7 @@ class Writer {
         data_.has_old_values = false;
         const std::string claims = properties();
         data_.declarations.emplace_back();
-        return head_ + absl::StrJoin(data_.declarations, "\n") + body + claims;
+        return absl::StrJoin(data_.declarations, "\n") + body + claims;
     }
 
   private:
@@ -236,8 +232,10 @@ class Writer {
     std::string transition(StateId source, bool is_first) {
         const std::size_t globals = data_.readable.size();
         const std::vector<StateId> hosts = around(source, Kind::rendezvous);
-        const Signal* meeting = !hosts.empty() && random_.percent(60) ? &meetings_.at(random_.pick(hosts)) : nullptr;
-        const bool receives = meeting != nullptr && random_.percent(50);
+        const StateId host = !hosts.empty() && random_.percent(55) ? random_.pick(hosts) : 0;
+        const Signal* meeting = host != 0 ? &meetings_.at(host) : nullptr;
+        const bool receives =
+            host != 0 && random_.percent(chart_.contains(host + 1, source) == (host % 2 == 0) ? 85 : 20);
         std::string head = receives ? fmt::format("on {} ", pattern(*meeting)) : trigger(source);
         if (random_.percent(head.empty() && has_triggers_ ? 90 : 25)) {
             head += fmt::format("when {} ", data_.condition());
@@ -305,7 +303,8 @@ class Writer {
         const State& state = states_[id];
         std::string head = fmt::format("{} {}", keyword_of(state.kind), state.name);
         if (is_history(state.kind)) {
-            return random_.percent(30) ? fmt::format("{} goto {}\n", head, targets_in(state.parent)) : head + "\n";
+            const StateId target = any_within(random_.pick(states_[state.parent].children));
+            return random_.percent(40) ? fmt::format("{} goto {}\n", head, states_[target].name) : head + "\n";
         }
         if (state.kind == Kind::rendezvous) {
             head += " on " + meetings_.at(id).name;
@@ -324,7 +323,7 @@ class Writer {
                                              "ctl AG ({0} implies AF {1})",
                                              "ltl G ({0} implies F {1})"};
         std::string text;
-        for (std::size_t i = random_.between(1, 2); i > 0; --i) {
+        for (std::size_t i = 1, count = random_.between(1, 2); i <= count; ++i) {
             const std::string first = data_.condition(1);
             const std::string second = random_.pick(data_.states);
             text +=
@@ -335,9 +334,8 @@ class Writer {
 
     Random& random_;
     RandomData data_;
-    const Semantics& semantics_;
-    std::string head_;
-    Chart chart_;
+    const Chart& chart_;
+    const Semantics& semantics_ = chart_.semantics;
     const std::vector<State>& states_ = chart_.states;
     bool has_triggers_ = semantics_.en_events.mentions(Term::Op::pos);
     bool has_timers_ = random_.percent(25);
@@ -350,6 +348,6 @@ class Writer {
 
 }  // namespace
 
-std::string random_text(Random& random, const DrawnSemantics& semantics) { return Writer(random, semantics).run(); }
+std::string random_text(Random& random, const Chart& tree) { return Writer(random, tree).run(); }
 
 }  // namespace lockstep::machine

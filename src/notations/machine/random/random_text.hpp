@@ -3,11 +3,12 @@
 #include <string>
 
 #include "base/random.hpp"
-#include "notations/machine/random/random_semantics.hpp"
+#include "notations/machine/chart.hpp"
 
 namespace lockstep::machine {
 
-/// A `.machine` for this semantics, with a declaration, a transition or an action on each line. Most are valid.
-std::string random_text(Random& random, const DrawnSemantics& semantics);
+/// All of a `.machine` but its `semantics`, for the chart's states and semantics. It has a declaration, a transition or
+/// an action on each line. Most are valid.
+std::string random_text(Random& random, const Chart& tree);
 
 }  // namespace lockstep::machine
