@@ -36,6 +36,7 @@ const std::vector<Judge>& judges() {
          false,
          {},
          [](const Hearing&) { return Judgement{std::nullopt, "AML has no public grammar or tool"}; }},
+        {".puml", "none", false, {}, [](const Hearing&) { return Judgement{std::nullopt, "a diagram cannot be run"}; }},
         {"", "read back", true, {}, judge_by_reading},
     };
     return all;

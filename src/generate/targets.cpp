@@ -10,7 +10,7 @@ namespace lockstep::generate {
 
 std::vector<Target> all_targets() {
     std::vector<Target> all;
-    while (all.size() < target_names.size()) {
+    while (all.size() <= static_cast<std::size_t>(Target::aml)) {
         all.push_back(static_cast<Target>(all.size()));
     }
     return all;
@@ -28,6 +28,11 @@ std::vector<Target> targets_for(const notations::Model& model) {
 Artifact generate(const notations::Model& model, const std::string& path, std::span<const logic::Property> properties,
                   Target target) {
     constexpr std::array generators{to_c, to_cpp, to_mcrl2, to_poosl, to_promela, to_smv, to_aml};
+    if (target == Target::plantuml) {
+        return model.chart ? to_plantuml(*model.chart)
+                           : throw InputError::in_usage("only a state machine can be drawn with PlantUML",
+                                                        "'explore -o FILE.dot' draws the state space of any model");
+    }
     if (std::ranges::count(targets_for(model), target) == 0) {
         throw InputError::in_usage("this target is not supported for this notation", "it can be written as mcrl2");
     }

@@ -16,7 +16,9 @@ Artifact to_poosl(const Job& job);
 Artifact to_promela(const Job& job);
 Artifact to_smv(const Job& job);
 Artifact to_aml(const Job& job);
+Artifact to_plantuml(const machine::Chart& chart);
 
+/// Those that are made from a kernel model.
 std::vector<Target> all_targets();
 
 /// Those that can be generated from the model. Throws `InputError` if there are none.
