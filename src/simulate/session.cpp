@@ -72,7 +72,7 @@ bool Session::take(const Location& label) {
     const bool is_allowed = follow({&label, 1}) == 1;
     if (is_allowed) {
         pilot_->take_forced(run_, Phase::due);
-        warn_of_choices();
+        warn_of_choices(pilot_->take_choices());
     } else {
         run_.moves.resize(before.steps);
         clock_ = before.clock;
@@ -118,7 +118,7 @@ std::size_t Session::load(std::span<const Location> trace) {
         if (followed == trace.size()) {
             settle();
         }
-        warn_of_choices();
+        warn_of_choices(pilot_->take_choices());
     }
     refresh();
     return followed;
@@ -160,11 +160,17 @@ bool Session::load_complete(std::span<const Location> trace) {
         return false;
     }
     run_ = std::move(*run);
+    std::vector<std::size_t> choices;
     for (std::size_t step = 0; step < labels.size(); ++step) {
+        budget_.poll();
         if (is_input(labels[step])) {
             turns_.push_back({step, clock_});
         }
+        if (std::ranges::count(walker_.moves(run_.after(step)), labels[step], &lts::Move::label) > 1) {
+            choices.push_back(step + 1);
+        }
     }
+    warn_of_choices(choices);
     return true;
 }
 
@@ -189,8 +195,7 @@ bool Session::settle() {
     return rests;
 }
 
-void Session::warn_of_choices() {
-    const std::vector<std::size_t> steps = pilot_->take_choices();
+void Session::warn_of_choices(const std::vector<std::size_t>& steps) {
     std::vector<std::string> numbers(steps.size());
     std::ranges::transform(steps, numbers.begin(), [](std::size_t step) { return std::to_string(step); });
     if (!steps.empty()) {
@@ -215,7 +220,7 @@ void Session::run_timers() {
         turns_.push_back(turn);
     }
     if (pilot_) {
-        warn_of_choices();
+        warn_of_choices(pilot_->take_choices());
     }
     refresh();
 }

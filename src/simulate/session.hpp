@@ -75,7 +75,7 @@ class Session {
     bool load_complete(std::span<const Location> trace);
     std::size_t follow(std::span<const Location> trace);
     bool settle();
-    void warn_of_choices();
+    void warn_of_choices(const std::vector<std::size_t>& steps);
 
     const lts::System& system_;
     Budget& budget_;

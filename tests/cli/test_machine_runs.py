@@ -94,6 +94,7 @@ class Simulate(Case):
             answer = self.replay(FORK, "go", "ask", output)
             self.assertEqual(answer["configurations"][-1], [state])
             self.assertIn("has a choice at step 2", answer["warnings"][0]["message"])
+        self.assertIn("has a choice at step 2", self.replay(FORK, "tau", "go")["warnings"][0]["message"])
         self.replay(FORK, "go", "ask", "left", "ask", "right", status=FAIL)
 
     def test_a_spontaneous_step_is_taken_only_where_it_is_needed(self):

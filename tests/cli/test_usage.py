@@ -26,6 +26,7 @@ class Help(Case):
         shutil.copy(XRAY / "handler.pedal", self.folder)
         shutil.copy(XRAY / "handler.pedal", self.folder / "old.pedal")
         self.write("failure.trace", "ShotOn\n")
+        self.write("door.machine", "input push\nstate Closed { on push goto Open }\nstate Open\n")
         for command in [*COMMANDS, "compare", "reduce"]:
             with self.subTest(command):
                 shown = self.lockstep(command, "--help").stdout.partition("Example")[2]
