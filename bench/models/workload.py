@@ -9,6 +9,7 @@ from pathlib import Path
 
 from harness.measure import BenchError, run
 from models.families import FAMILIES
+from models.machines import MACHINES
 from models.render import PEDAL, RENDERERS
 
 SUFFIXES = {"pedal": ".pedal", "promela": ".pml", "murphi": ".m", "mcrl2": ".mcrl2"}
@@ -16,7 +17,7 @@ SUFFIXES = {"pedal": ".pedal", "promela": ".pml", "murphi": ".m", "mcrl2": ".mcr
 
 @dataclass(frozen=True)
 class Workload:
-    """One model, with a file for each notation that it exists in. There is always a .pedal."""
+    """One model, with a file for each notation that it exists in. There is a .pedal or a .machine."""
 
     name: str
     files: Mapping[str, Path]
@@ -31,6 +32,8 @@ def load(spec: str, invariant: str | None, scratch: Path) -> Workload:
     source, _, size = spec.rpartition(":")
     if not source or not size.isdecimal():
         raise BenchError(f"{spec}: expected FILE.pedal, FAMILY:SIZE or SCRIPT:SIZE")
+    if source in MACHINES:
+        return Workload(spec, _write(MACHINES[source](int(size)), scratch), None)
     if source in FAMILIES:
         return _from_family(source, int(size), scratch)
     return _from_script(Path(source), size, invariant, scratch)
@@ -71,7 +74,7 @@ def _from_script(script: Path, size: str, invariant: str | None, scratch: Path) 
 
 def _write(texts: Mapping[str, str], scratch: Path) -> dict[str, Path]:
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    files = {notation: folder / f"model{SUFFIXES[notation]}" for notation in texts}
+    files = {notation: folder / f"model{SUFFIXES.get(notation, '.machine')}" for notation in texts}
     for notation, file in files.items():
         file.write_text(texts[notation], encoding="utf-8")
     return files

@@ -10,10 +10,11 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, generate, learn, reduce, temporal, testing
+from suites import explore, generate, learn, machines, reduce, temporal, testing
 
 SUITES = {
     "explore": explore,
+    "machines": machines,
     "temporal": temporal,
     "reduce": reduce,
     "testing": testing,

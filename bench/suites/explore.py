@@ -74,7 +74,7 @@ def run(options: argparse.Namespace, scratch: Path) -> bool:
     sound = True
     if "compare" in parts:
         for workload in workloads("compare"):
-            sound &= _compare(workload, peers, options.runs, scratch)
+            sound &= compare(workload, peers, options.runs, scratch)
     if "scaling" in parts:
         _scaling(workloads("scaling"), options.runs)
     if "startup" in parts:
@@ -82,12 +82,12 @@ def run(options: argparse.Namespace, scratch: Path) -> bool:
     return sound
 
 
-def _compare(workload: Workload, peers: Sequence[Peer], runs: int, scratch: Path) -> bool:
-    model = workload.files["pedal"]
+def compare(workload: Workload, peers: Sequence[Peer], runs: int, scratch: Path) -> bool:
+    model = workload.files.get("machine") or workload.files["pedal"]
     commands = [lockstep.command("explore", model, threads=n) for n in (1, 2)]
-    if workload.invariant is not None:
-        check = ("check", model, "--property", f"always {workload.invariant}")
-        commands += [lockstep.command(*check, threads=n) for n in (1, 2)]
+    if workload.invariant is not None or "machine" in workload.files:
+        given = ["--property", f"always {workload.invariant}"] if workload.invariant else []
+        commands += [lockstep.command("check", model, *given, threads=n) for n in (1, 2)]
     one, two, *checks = medians(commands, runs)
     check_one, check_two = (checks[0].seconds, checks[1].seconds) if checks else (None, None)
 

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/evidence_files.hpp"
 #include "logic/check.hpp"
+#include "logic/implicit.hpp"
 #include "lts/graph_file.hpp"
 #include "notations/file_types.hpp"
 
@@ -50,6 +51,7 @@ Answer check_command(Context& context) {
     for (const std::string& name : options.expect_fail) {
         expect_to_fail(name, properties);
     }
+    std::ranges::move(logic::implicit_properties(model.system->signature()), std::back_inserter(properties));
     prepare_outputs(options);
 
     const lts::System& semantics = *model.semantics;

@@ -56,6 +56,7 @@ Search::Search(const lts::System& system, Budget& budget, std::vector<Goal> goal
       budget_(budget),
       goals_(std::move(goals)),
       traces_(goals_.size()),
+      paths_(goals_.size()),
       width_(system.signature().width()),
       batch_size_(batch_size_for(system.signature())),
       layers_{0, 1},
@@ -216,14 +217,15 @@ void Search::trace_new_goals() {
             }
         }
         if (!least.empty()) {
-            traces_[goal] = goals_[goal].traced ? trace_back(std::move(least)) : lts::Trace();
+            traces_[goal] = goals_[goal].traced ? trace_back(std::move(least), paths_[goal]) : lts::Trace();
         }
     }
 }
 
 /// States keep no parent. Instead each earlier layer is expanded once more, which needs no hashing and no memory.
-lts::Trace Search::trace_back(lts::State state) {
+lts::Trace Search::trace_back(lts::State state, std::vector<lts::State>& path) {
     lts::Trace trace(expanded_layers());
+    path.resize(trace.size());
     lts::Walker walker(system_);
     for (std::size_t layer = trace.size(); layer-- > 0;) {
         std::vector<lts::State> parents(workers_.size());
@@ -250,7 +252,7 @@ lts::Trace Search::trace_back(lts::State state) {
             throw std::logic_error("a stored state has no parent");
         }
         trace[layer] = system_.signature().labels[move->label].text;
-        state = std::move(parent);
+        path[layer] = std::exchange(state, std::move(parent));
     }
     return trace;
 }

@@ -57,6 +57,9 @@ class Search {
     /// A shortest trace to a state of the goal, once one is found.
     const std::optional<lts::Trace>& trace_to(std::size_t goal) const { return traces_[goal]; }
 
+    /// The state after each step of that trace.
+    std::span<const lts::State> states_to(std::size_t goal) const { return paths_[goal]; }
+
     /// After a complete search, warns of each rule that gave no step. For a machine, warns as its marks ask.
     void warn_of_unused_rules(Diagnostics& diagnostics) const;
 
@@ -76,12 +79,13 @@ class Search {
     void find_deadlocks(Worker& worker, std::span<const Word> batch) const;
     void look_for_goals(Worker& worker, std::span<const Word> batch);
     void trace_new_goals();
-    lts::Trace trace_back(lts::State state);
+    lts::Trace trace_back(lts::State state, std::vector<lts::State>& path);
 
     const lts::System& system_;
     Budget& budget_;
     std::vector<Goal> goals_;
     std::vector<std::optional<lts::Trace>> traces_;
+    std::vector<std::vector<lts::State>> paths_;
     std::size_t width_;
     std::size_t batch_size_;
     std::vector<std::uint64_t> layers_;  // layer i is the stored states from layers_[i] to layers_[i + 1]

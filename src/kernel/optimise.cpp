@@ -53,8 +53,10 @@ class Sweep {
                 sweep(branch->then_block);
             }
             const std::size_t* local = local_set_by(statement);
-            if (branch != nullptr ? !branch->then_block.empty() || !branch->else_block.empty() : local == nullptr || uses[*local] > 0) {
-                std::ranges::for_each(expressions_of(kept.emplace_back(std::move(statement))), [&](const Expr& expr) { count(expr); });
+            if (branch != nullptr ? !branch->then_block.empty() || !branch->else_block.empty()
+                                  : local == nullptr || uses[*local] > 0) {
+                std::ranges::for_each(expressions_of(kept.emplace_back(std::move(statement))),
+                                      [&](const Expr& expr) { count(expr); });
             }
         }
         block.assign(std::move_iterator(kept.rbegin()), std::move_iterator(kept.rend()));
@@ -66,7 +68,9 @@ bool changes_what_it_tests(const If& branch) {
     for (const Block* block : {&branch.then_block, &branch.else_block}) {
         for_each_statement(*block, [&](const Statement& statement) {
             if (const auto* assign = std::get_if<Assign>(&statement)) {
-                data::for_each_variable(branch.condition, [&](const Expr& read) { changes = changes || static_cast<std::size_t>(read.value) == assign->variable; });
+                data::for_each_variable(branch.condition, [&](const Expr& read) {
+                    changes = changes || static_cast<std::size_t>(read.value) == assign->variable;
+                });
             }
         });
     }

@@ -16,8 +16,8 @@ void renumber_locals(Command& command, std::span<const data::TypePtr> types);
 /// The value that a variable is known to have in every state, if it has one.
 using Constants = std::function<std::optional<data::Value>(std::size_t variable)>;
 
-/// Uses what the guard and the conditions tell, puts short values in place of their names, drops what has no effect, and
-/// joins conditionals that follow each other.
+/// Uses what the guard and the conditions tell, puts short values in place of their names, drops what has no effect,
+/// and joins conditionals that follow each other.
 void optimise(Command& command, const Constants& constants = {});
 
 /// Removes the hidden variables that never change, the commands that are never enabled as a result, and the error

@@ -15,7 +15,8 @@ using data::Expr;
 using data::Op;
 using data::Value;
 
-/// A value that is used once takes the place of its name up to this size, and one that is used more often up to the other.
+/// A value that is used once takes the place of its name up to this size, and one that is used more often up to the
+/// other.
 constexpr std::size_t largest_moved = 48;
 constexpr std::size_t largest_copied = 3;
 
@@ -76,10 +77,12 @@ class Propagation {
         checkpoint();
         if (expr.op != Op::variable && expr.op != Op::local) {
             std::vector<Expr> operands(expr.operands.size());
-            std::ranges::transform(expr.operands, operands.begin(), [&](const Expr& operand) { return simplified(operand); });
+            std::ranges::transform(expr.operands, operands.begin(),
+                                   [&](const Expr& operand) { return simplified(operand); });
             return operands.empty() ? expr : data::rebuilt(expr, std::move(operands));
         }
-        const std::optional<Value> fixed = expr.op == Op::variable && constants_ ? constants_(expr.value) : std::nullopt;
+        const std::optional<Value> fixed =
+            expr.op == Op::variable && constants_ ? constants_(expr.value) : std::nullopt;
         const Range known = fixed ? Range{*fixed, *fixed} : range_of(key_of(expr));
         const Value low = std::max(known.low, expr.type->low);
         const Value high = std::min(known.high, expr.type->high);
@@ -110,12 +113,14 @@ class Propagation {
         if (op == Op::local && depth < 8 && is_current(definitions_[condition.value])) {
             assume(definitions_[condition.value].value, holds, depth + 1);
         } else if (op == Op::negation || op == (holds ? Op::conjunction : Op::disjunction)) {
-            std::ranges::for_each(parts, [&](const Expr& part) { assume(part, op == Op::negation ? !holds : holds, depth); });
+            std::ranges::for_each(parts,
+                                  [&](const Expr& part) { assume(part, op == Op::negation ? !holds : holds, depth); });
         } else if ((op == Op::equal || op == Op::not_equal) && parts[1].op == Op::constant) {
             const data::Type& type = *parts[0].type;
             const Value value = parts[1].value;
-            (op == Op::equal) == holds ? narrow(parts[0], value, value)
-                                       : narrow(parts[0], type.low + Value{value == type.low}, type.high - Value{value == type.high});
+            (op == Op::equal) == holds
+                ? narrow(parts[0], value, value)
+                : narrow(parts[0], type.low + Value{value == type.low}, type.high - Value{value == type.high});
         } else if (op == Op::less || op == Op::less_equal) {
             const Expr& lower = parts[holds ? 0 : 1];
             const Expr& upper = parts[holds ? 1 : 0];
@@ -127,14 +132,16 @@ class Propagation {
 
     void define(Let& let) {
         let.value = simplified(let.value);
-        definitions_[let.local] = {let.value, time_, size_of(let.value) <= (uses_[let.local] == 1 ? largest_moved : largest_copied)};
+        definitions_[let.local] = {let.value, time_,
+                                   size_of(let.value) <= (uses_[let.local] == 1 ? largest_moved : largest_copied)};
     }
 
     /// False if the assignment changes nothing.
     bool perform(Assign& assign) {
         const Expr& value = assign.value;
         const Range known = range_of(2 * assign.variable);
-        if ((constants_ && constants_(assign.variable)) || (value.op == Op::variable && static_cast<std::size_t>(value.value) == assign.variable) ||
+        if ((constants_ && constants_(assign.variable)) ||
+            (value.op == Op::variable && static_cast<std::size_t>(value.value) == assign.variable) ||
             (value.op == Op::constant && known.low == value.value && known.high == value.value)) {
             return false;
         }
@@ -151,7 +158,8 @@ class Propagation {
             return std::nullopt;
         }
         const auto only = std::ranges::find_if(choose.options, is_open);
-        return Let{choose.local, data::choice(only == choose.options.end() ? data::truth(false) : *only, data::number(only - choose.options.begin()),
+        return Let{choose.local, data::choice(only == choose.options.end() ? data::truth(false) : *only,
+                                              data::number(only - choose.options.begin()),
                                               data::number(static_cast<Value>(choose.options.size())))};
     }
 
@@ -168,7 +176,8 @@ class Propagation {
                 ranges_[trail_.back().first] = trail_.back().second;
             }
         }
-        std::for_each(assigned_.begin() + first_assigned, assigned_.end(), [&](std::size_t variable) { set_range(2 * variable, {}); });
+        std::for_each(assigned_.begin() + first_assigned, assigned_.end(),
+                      [&](std::size_t variable) { set_range(2 * variable, {}); });
         if (fails(branch.then_block) && assigned_.size() == first_assigned) {
             assume(branch.condition, false);
         }
@@ -187,7 +196,9 @@ class Propagation {
             }
             auto* branch = std::get_if<If>(&*statement);
             if (branch != nullptr && branch->condition.op == Op::constant) {
-                std::ranges::move(run(std::move(branch->condition.value != 0 ? branch->then_block : branch->else_block)), std::back_inserter(kept));
+                std::ranges::move(
+                    run(std::move(branch->condition.value != 0 ? branch->then_block : branch->else_block)),
+                    std::back_inserter(kept));
                 continue;
             }
             if (auto* let = std::get_if<Let>(&*statement)) {

@@ -32,7 +32,9 @@ class ConstantFinder {
         }
     }
 
-    Known of(std::size_t variable) const { return is_constant_[variable] ? Known(model_.initial[variable]) : std::nullopt; }
+    Known of(std::size_t variable) const {
+        return is_constant_[variable] ? Known(model_.initial[variable]) : std::nullopt;
+    }
 
   private:
     Known value(const Expr& expr) const {
@@ -46,14 +48,16 @@ class ConstantFinder {
             return parts[0] ? parts[*parts[0] != 0 ? 1 : 2] : parts[1] == parts[2] ? parts[1] : std::nullopt;
         }
         const Value deciding = expr.op == Op::disjunction ? 1 : 0;
-        if ((expr.op == Op::conjunction || expr.op == Op::disjunction) && std::ranges::count(parts, Known(deciding)) > 0) {
+        if ((expr.op == Op::conjunction || expr.op == Op::disjunction) &&
+            std::ranges::count(parts, Known(deciding)) > 0) {
             return deciding;
         }
         if (std::ranges::count(parts, Known()) > 0) {
             return std::nullopt;
         }
         Expr worked_out{.op = expr.op, .operands = std::vector<Expr>(parts.size())};
-        std::ranges::transform(parts, worked_out.operands.begin(), [](Known part) { return Expr{.op = Op::constant, .value = *part}; });
+        std::ranges::transform(parts, worked_out.operands.begin(),
+                               [](Known part) { return Expr{.op = Op::constant, .value = *part}; });
         return data::evaluate(worked_out, {});
     }
 

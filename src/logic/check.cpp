@@ -44,7 +44,9 @@ class Checker {
 
         Findings findings{.extent = search_.extent(stopped)};
         for (Task& task : tasks_) {
-            findings.results.push_back(std::move(task.result));
+            if (!task.result.property->is_implicit || task.result.holds != true) {
+                findings.results.push_back(std::move(task.result));
+            }
         }
         return findings;
     }
@@ -96,7 +98,8 @@ class Checker {
     void look_at_goal(Task& task) {
         const std::optional<lts::Trace>& trace = search_.trace_to(task.goal);
         if (trace) {
-            task.result.run = confirm_trace(*trace, goals_[task.goal], semantics_, budget_);
+            task.result.run =
+                confirm_trace(*trace, search_.states_to(task.goal), goals_[task.goal], system_, semantics_);
         } else if (!search_.complete()) {
             return;
         }
@@ -122,7 +125,7 @@ class Checker {
         task.depth_needed = is_finite ? decision.path->steps.size() : SIZE_MAX;
         task.next_attempt = space.known * (decision.asks_progress ? growth_for_liveness : growth_for_safety);
         task.done = final || (decision.holds && (!is_finite || search_.expanded_layers() >= task.depth_needed));
-        if (task.done && decision.holds == true && !property.expected_to_fail) {
+        if (task.done && decision.holds == true && !property.expected_to_fail && !property.is_implicit) {
             warn_of_empty_success(property, decision, space, budget_, diagnostics_);
         }
     }

@@ -3,10 +3,12 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <set>
 #include <stdexcept>
 
 #include "logic/decide.hpp"
 #include "logic/temporal/decide.hpp"
+#include "lts/deadlock.hpp"
 
 namespace lockstep::logic {
 namespace {
@@ -17,27 +19,65 @@ void require(bool confirmed) {
     }
 }
 
-/// The run of the semantics that has the path's labels, and its values in every state.
-lts::Run replayed(const Path& path, const Space& space, const lts::System& semantics) {
-    lts::Run run{semantics.initial(), {}};
+/// A step of the system that was searched.
+struct Step {
+    std::string_view label;
+    lts::StateView target;
+};
+
+/// A run of the semantics that has the steps' labels and their values in every state, and that ends as it should.
+/// States may differ in more than their values, so there can be several runs to try. `is_end` is also given the state
+/// after the first `anchor` steps.
+lts::Run follow(std::span<const Step> steps, const lts::System& system, const lts::System& semantics,
+                std::size_t anchor,
+                const std::function<bool(const lts::State& anchored, const lts::State& last)>& is_end) {
+    struct Node {
+        std::size_t parent = 0;
+        std::size_t anchored = 0;
+        lts::Move move;
+    };
+    std::vector<Node> nodes{{.move = {.target = semantics.initial()}}};
     lts::Walker walker(semantics);
-    for (const lts::Edge step : path.steps) {
-        checkpoint();
-        const lts::StateView target = space.state(step.target);
-        const std::optional<lts::LabelId> label =
-            semantics.signature().labels.find(space.graph.labels()[step.label].text);
-        std::vector<lts::Move> moves = walker.moves(run.last());
-        const auto move = std::ranges::find_if(moves, [&](const lts::Move& other) {
-            return other.label == label &&
-                   (&semantics == &space.system ? std::ranges::equal(other.target, target)
-                                                : semantics.values(other.target) == space.system.values(target));
-        });
-        require(move != moves.end());
-        run.moves.push_back(std::move(*move));
+    std::size_t first = 0;
+    for (std::size_t done = 1; const Step& step : steps) {
+        const std::optional<lts::LabelId> label = semantics.signature().labels.find(step.label);
+        const std::vector<data::Value> values = system.values(step.target);
+        std::set<std::pair<std::size_t, lts::State>> seen;
+        for (const std::size_t end = nodes.size(); first < end; ++first) {
+            checkpoint();
+            for (lts::Move& move : walker.moves(nodes[first].move.target)) {
+                const bool fits =
+                    move.label == label && (&semantics == &system ? std::ranges::equal(move.target, step.target)
+                                                                  : semantics.values(move.target) == values);
+                if (fits && seen.emplace(nodes[first].anchored, move.target).second) {
+                    nodes.push_back({first, done == anchor ? nodes.size() : nodes[first].anchored, std::move(move)});
+                }
+            }
+        }
+        ++done;
     }
-    require(!path.loop || (run.after(*path.loop) == run.last() &&
-                           (*path.loop < run.moves.size() || walker.moves(run.last()).empty())));
+    while (first < nodes.size() && !is_end(nodes[nodes[first].anchored].move.target, nodes[first].move.target)) {
+        ++first;
+    }
+    require(first < nodes.size());
+    lts::Run run{semantics.initial(), {}};
+    for (std::size_t node = first; node != 0; node = nodes[node].parent) {
+        run.moves.push_back(std::move(nodes[node].move));
+    }
+    std::ranges::reverse(run.moves);
     return run;
+}
+
+lts::Run replayed(const Path& path, const Space& space, const lts::System& semantics) {
+    std::vector<Step> steps(path.steps.size());
+    std::ranges::transform(path.steps, steps.begin(), [&](lts::Edge edge) {
+        return Step{space.graph.labels()[edge.label].text, space.state(edge.target)};
+    });
+    lts::Walker walker(semantics);
+    return follow(
+        steps, space.system, semantics, path.loop.value_or(0), [&](const lts::State& anchored, const lts::State& last) {
+            return !path.loop || (anchored == last && (*path.loop < steps.size() || walker.moves(last).empty()));
+        });
 }
 
 /// Whether the run alone gives the verdict. It is laid out as a space with a state for each position, in which every
@@ -92,26 +132,20 @@ lts::Graph as_graph(std::vector<Transition> transitions, const lts::Alphabet& la
 
 }  // namespace
 
-lts::Run confirm_trace(const lts::Trace& trace, const explore::Goal& goal, const lts::System& semantics,
-                       Budget& budget) {
+lts::Run confirm_trace(const lts::Trace& trace, std::span<const lts::State> states, const explore::Goal& goal,
+                       const lts::System& system, const lts::System& semantics) {
+    std::vector<Step> steps(trace.size());
+    std::ranges::transform(trace, states, steps.begin(),
+                           [](const std::string& label, const lts::State& state) { return Step{label, state}; });
     lts::Walker walker(semantics);
-    const auto is_goal = [&](const lts::State& state) {
+    return follow(steps, system, semantics, 0, [&](const lts::State&, const lts::State& state) {
         if (goal.condition == nullptr) {
-            return walker.moves(state).empty();
+            return lts::is_deadlock(semantics, walker, state);
         }
         std::uint8_t holds = 0;
         semantics.predicate (*goal.condition)(state, {&holds, 1});
         return (holds != 0) == goal.wanted;
-    };
-    std::vector<lts::LabelId> labels;
-    for (const std::string& text : trace) {
-        const auto label = semantics.signature().labels.find(text);
-        require(label.has_value());
-        labels.push_back(*label);
-    }
-    lts::Replay replay = lts::replay(semantics, labels, budget, is_goal);
-    require(replay.followed == trace.size() && replay.run.moves.size() == trace.size() && is_goal(replay.run.last()));
-    return std::move(replay.run);
+    });
 }
 
 Result confirm_decision(const Property& property, const Decision& decision, const Space& space,

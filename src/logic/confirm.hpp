@@ -10,8 +10,8 @@ namespace lockstep::logic {
 // Evidence is found on the fast system and confirmed on the semantics. If that fails, these throw `logic_error`.
 
 /// The run of the semantics that follows the trace and ends in the goal.
-lts::Run confirm_trace(const lts::Trace& trace, const explore::Goal& goal, const lts::System& semantics,
-                       Budget& budget);
+lts::Run confirm_trace(const lts::Trace& trace, std::span<const lts::State> states, const explore::Goal& goal,
+                       const lts::System& system, const lts::System& semantics);
 
 /// The result of a decision. Its path is replayed on the semantics, and unless the evidence branches, the property is
 /// decided again from that run alone.

@@ -7,7 +7,6 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "data/expr_parser.hpp"
 #include "data/scope.hpp"
 #include "logic/mcf/checker.hpp"
 #include "logic/mcf/parser.hpp"
@@ -46,7 +45,7 @@ void parse_body(data::Parser& parser, Property& property) {
     }
     if (parser.accept("reachable")) {
         property.kind = Property::Kind::reachable;
-        property.condition = data::parse_expression(parser);
+        property.condition = temporal::parse_condition(parser);
     } else if (parser.accept("no")) {
         parser.expect("deadlock");
     } else if (parser.accept("mcf")) {
@@ -109,7 +108,8 @@ std::vector<Property> parse_formula_file(const std::shared_ptr<const Source>& so
 }
 
 void check_properties(std::span<Property> properties, const lts::Signature& signature, Diagnostics& diagnostics) {
-    const data::Scope scope(signature.variables);
+    const data::Scope variables(signature.variables);
+    const data::Scope& scope = signature.traits.names ? *signature.traits.names : variables;
     std::unordered_map<std::string, Location> declared;
     for (Property& property : properties) {
         if (property.location && property.location.text() == property.name) {
@@ -125,7 +125,7 @@ void check_properties(std::span<Property> properties, const lts::Signature& sign
         } else if (property.temporal) {
             temporal::check_claim(property, scope, signature.labels, diagnostics);
         } else if (property.kind == Property::Kind::reachable) {
-            scope.check(property.condition, data::boolean_type(), "a property", diagnostics);
+            temporal::check_condition(property, scope, signature.labels, diagnostics);
         }
     }
 }

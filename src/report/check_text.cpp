@@ -38,7 +38,7 @@ std::string conclusion(const logic::Result& result, const lts::System& semantics
             counted(result.branches->transitions(), "transition"),
             graph_file.empty() ? "--save-graph FILE writes it" : "see " + printable(graph_file));
     }
-    if (result.loop && *result.loop < result.run->moves.size()) {
+    if (property.is_implicit || (result.loop && *result.loop < result.run->moves.size())) {
         return "";
     }
     if (property.kind == Kind::always) {
@@ -46,6 +46,9 @@ std::string conclusion(const logic::Result& result, const lts::System& semantics
     }
     if (lts::Walker(semantics).moves(result.run->last()).empty()) {
         return fmt::format("  {} no step is possible.\n", here);
+    }
+    if (property.kind == Kind::no_deadlock) {
+        return fmt::format("  {} no input changes anything any more, and the machine has not finished.\n", here);
     }
     return *result.holds ? "" : fmt::format("  {} it is violated, whatever follows.\n", here);
 }

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
+#include "data/checker.hpp"
+#include "data/expr_parser.hpp"
 #include "logic/action_names.hpp"
 #include "logic/temporal/formula.hpp"
 #include "logic/temporal/parser.hpp"
@@ -19,12 +22,21 @@ using data::Expr;
 class Checker {
   public:
     Checker(const Property& property, const data::Scope& scope, const lts::Alphabet& labels, Diagnostics& diagnostics)
-        : kind_(property.kind), scope_(scope), labels_(labels), diagnostics_(diagnostics) {}
+        : kind_(property.kind), scope_(&scope), labels_(labels), diagnostics_(diagnostics) {}
 
     /// Whether it is an expression of the data language, with no action or temporal operator in it.
-    bool is_expression(const Expr& expr) const {
+    bool is_expression(const Expr& expr) {
         if (expr.op == data::Op::name) {
-            return expr.operands.empty() && (scope_.knows(expr.name) || !may_be_action(expr.name));
+            return expr.operands.empty() ? scope_->knows(expr.name) || !may_be_action(expr.name) : is_call(expr);
+        }
+        if (is_quantifier(expr)) {
+            bool is_plain = true;
+            for_each_value(expr, 1, [&] { is_plain = is_expression(expr.operands[2]); });
+            return is_plain;
+        }
+        if (expr.op < data::Op::negation || expr.op > data::Op::not_equal) {
+            const std::optional<std::string> dotted = data::dotted_name(expr);
+            return !dotted || scope_->knows(*dotted) || !is_action(*dotted);
         }
         const bool compares = expr.op == data::Op::equal || expr.op == data::Op::not_equal;
         return std::ranges::all_of(expr.operands, [&](const Expr& operand) {
@@ -40,11 +52,17 @@ class Checker {
         }
         if (is_expression(expr)) {
             Formula atom = make(Op::state, expr.location);
-            atom.expr = expr;
-            scope_.check(atom.expr, data::boolean_type(), "a property", diagnostics_);
+            atom.expr = state_condition(expr);
             return atom;
         }
-        if (expr.op == data::Op::name) {
+        if (is_quantifier(expr)) {
+            std::vector<Formula> all;
+            for_each_value(expr, SIZE_MAX, [&] { all.push_back(formula(expr.operands[2])); });
+            return all.size() == 1
+                       ? all.front()
+                       : make(expr.name == "forall" ? Op::conjunction : Op::disjunction, expr.location, std::move(all));
+        }
+        if (expr.op == data::Op::name || expr.op == data::Op::form) {
             return expr.name.starts_with(operator_mark) ? operation(expr) : action(expr);
         }
         const std::map<data::Op, Op> connectives{
@@ -53,6 +71,12 @@ class Checker {
             {data::Op::equal, Op::equivalence},       {data::Op::not_equal, Op::equivalence}};
         Formula joined = make(connectives.at(expr.op), expr.location, operands(expr));
         return expr.op == data::Op::not_equal ? make(Op::negation, expr.location, {std::move(joined)}) : joined;
+    }
+
+    Expr state_condition(Expr expr) {
+        parse_calls(expr);
+        scope_->check_condition(expr, diagnostics_);
+        return expr;
     }
 
     Fairness fairness(const Assumption& assumption) {
@@ -73,6 +97,63 @@ class Checker {
     }
 
   private:
+    static bool is_quantifier(const Expr& expr) {
+        return expr.op == data::Op::form && (expr.name == "forall" || expr.name == "exists");
+    }
+
+    /// Calls `visit` with the quantifier's name standing for each of its first values.
+    void for_each_value(const Expr& quantifier, std::size_t most, const std::function<void()>& visit) {
+        const data::TypePtr type = scope_->index_type_of(quantifier.operands[1], diagnostics_);
+        for (std::size_t i = 0; type && i < std::min(most, type->size()); ++i) {
+            if (++instances_ > data::Scope::max_cells) {
+                throw InputError(quantifier.location, "this property has too many instances", "narrow the ranges");
+            }
+            const data::Value value = type->low + static_cast<data::Value>(i);
+            data::Scope inside(scope_);
+            inside.add(quantifier.operands[0].name,
+                       {.value = type->is_integer() ? data::number(value) : data::constant(type, value)});
+            const data::Scope* const outer = std::exchange(scope_, &inside);
+            visit();
+            scope_ = outer;
+        }
+    }
+
+    bool is_call(const Expr& expr) const {
+        const data::Meaning* meaning = scope_->find(expr.name);
+        return meaning != nullptr && meaning->kind != data::Meaning::Kind::value
+                   ? meaning->kind == data::Meaning::Kind::function || meaning->kind == data::Meaning::Kind::constructor
+                   : scope_->works_out_constants() && data::Checker::is_built_in(expr.name) && !is_action(expr.name);
+    }
+
+    /// The parser has left arguments as text. A state whose name is no identifier is written `In("name")`.
+    void parse_calls(Expr& expr) {
+        if (expr.op == data::Op::name && expr.name.starts_with(operator_mark)) {
+            diagnostics_.error(expr.location, "this is no condition on one state",
+                               "temporal operators and actions belong in 'ltl' or 'ctl'");
+            expr = {.location = expr.location};
+        }
+        for (Expr& operand : expr.operands) {
+            if (expr.op != data::Op::name) {
+                parse_calls(operand);
+                continue;
+            }
+            data::Parser parser(operand.location, diagnostics_);
+            operand = expr.name == "In" && parser.peek().kind == data::TokenKind::string
+                          ? Expr{data::Op::name, operand.location, parser.take().unquoted()}
+                          : data::parse_expression(parser);
+            parser.expect_end();
+        }
+    }
+
+    /// The text of an action's argument, with a constant of the model or a quantifier replaced by its value.
+    std::string spelled(const Expr& argument) const {
+        const data::Meaning* meaning = scope_->find(argument.name);
+        const std::optional<data::Cells> value = meaning != nullptr && meaning->kind == data::Meaning::Kind::value
+                                                     ? data::constant_cells(meaning->value)
+                                                     : std::nullopt;
+        return value ? meaning->value.type->spell(*value) : argument.name;
+    }
+
     bool is_action(const std::string& name) const {
         return name == "deadlock" || name == "tau" || std::ranges::binary_search(action_names_, name);
     }
@@ -84,11 +165,11 @@ class Checker {
         if (is_action(name) || kind_ == Property::Kind::always) {
             return is_action(name);
         }
-        std::vector<std::string> all = scope_.names();
+        std::vector<std::string> all = scope_->names();
         all.insert(all.end(), action_names_.begin(), action_names_.end());
-        const bool has_variables = scope_.names().size() > data::boolean_type()->size();
+        const bool has_variables = scope_->names().size() > data::boolean_type()->size();
         const std::string nearest = suggestion(name, all);
-        return !has_variables || (!nearest.empty() && nearest != suggestion(name, scope_.names()));
+        return !has_variables || (!nearest.empty() && nearest != suggestion(name, scope_->names()));
     }
 
     std::vector<Formula> operands(const Expr& expr) {
@@ -100,14 +181,16 @@ class Checker {
         return all;
     }
 
-    static Formula action(const Expr& expr) {
+    Formula action(const Expr& expr) const {
         if (expr.name == "deadlock" && expr.operands.empty()) {
             return make(Op::deadlock, expr.location);
         }
         Formula atom = make(Op::action, expr.location);
-        atom.action.name = expr.name;
-        for (const Expr& argument : expr.operands) {
-            (atom.action.arguments ? *atom.action.arguments : atom.action.arguments.emplace()).push_back(argument.name);
+        atom.action.name = data::dotted_name(expr).value_or(expr.name);
+        for (const Expr& argument :
+             std::span(expr.operands).first(expr.op == data::Op::form ? 0 : expr.operands.size())) {
+            (atom.action.arguments ? *atom.action.arguments : atom.action.arguments.emplace())
+                .push_back(spelled(argument));
         }
         return atom;
     }
@@ -163,8 +246,9 @@ class Checker {
         return result;
     }
 
+    std::size_t instances_ = 0;
     Property::Kind kind_;
-    const data::Scope& scope_;
+    const data::Scope* scope_;
     const lts::Alphabet& labels_;
     Diagnostics& diagnostics_;
     std::vector<std::string> action_names_ = action_names(labels_);
@@ -172,14 +256,18 @@ class Checker {
 
 }  // namespace
 
+void check_condition(Property& property, const data::Scope& scope, const lts::Alphabet& labels,
+                     Diagnostics& diagnostics) {
+    property.condition = Checker(property, scope, labels, diagnostics).state_condition(std::move(property.condition));
+}
+
 void check_claim(Property& property, const data::Scope& scope, const lts::Alphabet& labels, Diagnostics& diagnostics) {
     Claim& claim = *property.temporal;
     Checker checker(property, scope, labels, diagnostics);
     if (property.kind == Property::Kind::always) {
         if (claim.assumptions.empty() && checker.is_expression(claim.written.operands.front())) {
-            property.condition = std::move(claim.written.operands.front());
+            property.condition = checker.state_condition(std::move(claim.written.operands.front()));
             property.temporal = nullptr;
-            scope.check(property.condition, data::boolean_type(), "a property", diagnostics);
             return;
         }
         property.kind = Property::Kind::ltl;

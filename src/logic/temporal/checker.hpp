@@ -11,4 +11,8 @@ namespace lockstep::logic::temporal {
 /// gets its condition, and any other becomes LTL.
 void check_claim(Property& property, const data::Scope& scope, const lts::Alphabet& labels, Diagnostics& diagnostics);
 
+/// The same for `reachable`.
+void check_condition(Property& property, const data::Scope& scope, const lts::Alphabet& labels,
+                     Diagnostics& diagnostics);
+
 }  // namespace lockstep::logic::temporal

@@ -154,8 +154,13 @@ class ClaimParser : public data::ExprParser {
                                !in.at(")", ahead + 1) && ahead < 8 && starts_formula(ahead + 1);
             return !infix && std::ranges::find(joining, token.text) == joining.end() && !in.at("variables", ahead + 1);
         }
-        constexpr std::array openers{"(", "!", "not", "true", "false", "[", "<"};
-        return token.kind == TokenKind::string || std::ranges::find(openers, token.text) != openers.end();
+        constexpr std::array openers{"(", "!", "not", "true", "false"};
+        return token.kind == TokenKind::string || token.kind == TokenKind::number || at_box_or_diamond(ahead) ||
+               std::ranges::find(openers, token.text) != openers.end();
+    }
+
+    bool at_box_or_diamond(std::size_t ahead) {
+        return (in.at("[", ahead) && in.at("]", ahead + 1)) || (in.at("<", ahead) && in.at(">", ahead + 1));
     }
 
     Expr conjunct() override {
@@ -172,7 +177,7 @@ class ClaimParser : public data::ExprParser {
     Expr negation() override {
         const Location start = in.here();
         std::vector<std::string_view> operators;
-        if ((in.at("[") && in.at("]", 1)) || (in.at("<") && in.at(">", 1))) {
+        if (at_box_or_diamond(0)) {
             operators = {in.take().text == "[" ? "G" : "F"};
         } else if (in.peek().text.size() <= 16 && starts_formula(1)) {
             operators = prefix_operators(in.peek().text);
@@ -223,16 +228,24 @@ class ClaimParser : public data::ExprParser {
             append(expr, ExprParser::primary());
             return expr;
         }
-        const bool applied = in.at_name() && in.at("(", 1);
-        Expr expr = ExprParser::primary();
-        if (applied) {
-            do {
-                in.take();
-                expr.operands.push_back(argument());
-            } while (in.at(","));
-            in.expect(")");
-            expr.location = in.since(start);
+        std::size_t last = 0;  // of a name with dots
+        while (in.at(".", last + 1) && last < 64) {
+            last += 2;
         }
+        if (!in.at_name() || in.at("if") || !in.at("(", last + 1)) {
+            return ExprParser::primary();
+        }
+        // An action or a call. The checker knows which, and parses the arguments of a call.
+        Expr expr{.op = data::Op::name};
+        while (!in.at("(")) {
+            expr.name += in.take().text;
+        }
+        do {
+            in.take();
+            expr.operands.push_back(argument());
+        } while (in.at(","));
+        in.expect(")");
+        expr.location = in.since(start);
         return expr;
     }
 
@@ -245,13 +258,15 @@ class ClaimParser : public data::ExprParser {
         for (long depth = 0; !in.at_end() && (depth > 0 || !in.at_any({",", ")"})); in.take()) {
             depth += in.at_any({"(", "[", "{"}) ? 1 : in.at_any({")", "]", "}"}) ? -1 : 0;
         }
-        return {.name = std::string(in.since(start).text())};
+        return {.location = in.since(start), .name = std::string(in.since(start).text())};
     }
 
     bool until_is_taken_ = false;
 };
 
 }  // namespace
+
+Expr parse_condition(data::Parser& parser) { return ClaimParser(parser).expression(); }
 
 void parse_claim(data::Parser& parser, Property& property) { ClaimParser(parser).parse(property); }
 

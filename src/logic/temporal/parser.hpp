@@ -12,4 +12,7 @@ void parse_claim(data::Parser& parser, Property& property);
 // starts with this mark, and so cannot be a user's. Any other name with operands is an action with arguments.
 constexpr char operator_mark = '@';
 
+/// Parses what follows `reachable`.
+data::Expr parse_condition(data::Parser& parser);
+
 }  // namespace lockstep::logic::temporal

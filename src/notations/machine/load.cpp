@@ -1,8 +1,10 @@
 #include "notations/machine/load.hpp"
 
+#include "explore/compile.hpp"
 #include "logic/property_parser.hpp"
 #include "notations/machine/complete.hpp"
 #include "notations/machine/interpreter/interpreter.hpp"
+#include "notations/machine/lower/lower.hpp"
 #include "notations/machine/sense.hpp"
 #include "notations/machine/vocabulary.hpp"
 
@@ -20,7 +22,8 @@ notations::Model load(const std::shared_ptr<Chart>& chart, Diagnostics& diagnost
     notations::Model model{.semantics = interpret(chart, vocabulary), .properties = chart->properties, .chart = chart};
     logic::check_properties(model.properties, model.semantics->signature(), diagnostics);
     diagnostics.throw_if_errors();
-    model.system = model.semantics;
+    model.kernel = std::make_shared<const kernel::Model>(lower(chart, *vocabulary));
+    model.system = explore::compile(*model.kernel);
     return model;
 }
 

@@ -16,7 +16,9 @@ using data::is_false;
 using data::Moment;
 using data::negated;
 
-Expr Actor::is_active(StateId state) { return active_.contains(state) ? active_.at(state) : snapshot_.is_active(state); }
+Expr Actor::is_active(StateId state) {
+    return active_.contains(state) ? active_.at(state) : snapshot_.is_active(state);
+}
 
 Actor::Relation Actor::relation(StateId a, StateId b) const {
     const StateId shared = context_.chart.common_ancestor(a, b);
@@ -53,7 +55,8 @@ void Actor::fail_if(const Expr& does, const Expr& fault, const Action& action, c
     coder_.add_if(both(does, fault), kernel::Fail{action.location, message});
 }
 
-void Actor::run(std::span<const Action> actions, StateId owner, const Expr& does, const std::map<data::Value, Flat>& locals) {
+void Actor::run(std::span<const Action> actions, StateId owner, const Expr& does,
+                const std::map<data::Value, Flat>& locals) {
     if (actions.empty() || is_false(does)) {
         return;
     }
@@ -125,7 +128,8 @@ Expr Actor::settle_race(const Action& action, StateId owner, const Expr& does, c
         return does;
     }
     coder_.add_if(races, kernel::Meet{context_.marks.race(action, *rival)});
-    const bool may_lose = context_.semantics.resolve == Semantics::Resolve::any && snapshot_.phase != Snapshot::Phase::beginning;
+    const bool may_lose =
+        context_.semantics.resolve == Semantics::Resolve::any && snapshot_.phase != Snapshot::Phase::beginning;
     return may_lose ? equals(coder_.choose({does, races}), 0) : does;
 }
 
@@ -162,12 +166,14 @@ void Actor::generate(const Action& action, const Expr& does, const data::Substit
 void Actor::set_timer(const Action& action, const Expr& does) {
     const std::vector<Expr>& runs = context_.storage.timers[action.subject];
     const bool starts = action.kind == Action::Kind::start_timer;
-    fail_if(does, starts ? negated(equals(runs.back(), 0)) : data::truth(false), action, "the timer has no room for another run");
+    fail_if(does, starts ? negated(equals(runs.back(), 0)) : data::truth(false), action,
+            "the timer has no room for another run");
     for (std::size_t i = runs.size(); i-- > 0;) {
         const Expr is_next = !starts ? data::truth(true)
                                      : both(i + 1 < runs.size() ? equals(runs[i], 0) : data::truth(true),
                                             i > 0 ? negated(equals(runs[i - 1], 0)) : data::truth(true));
-        coder_.add_if(both(does, is_next), kernel::Assign{static_cast<std::size_t>(runs[i].value), data::number(starts ? runs[i].type->high : 0)});
+        coder_.add_if(both(does, is_next), kernel::Assign{static_cast<std::size_t>(runs[i].value),
+                                                          data::number(starts ? runs[i].type->high : 0)});
     }
 }
 

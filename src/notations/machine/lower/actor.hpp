@@ -13,7 +13,8 @@ class Actor {
   public:
     explicit Actor(Snapshot& snapshot) : snapshot_(snapshot), context_(snapshot.context), coder_(snapshot.coder) {}
 
-    void run(std::span<const Action> actions, StateId owner, const Expr& does, const std::map<data::Value, Flat>& locals = {});
+    void run(std::span<const Action> actions, StateId owner, const Expr& does,
+             const std::map<data::Value, Flat>& locals = {});
 
     /// For the actions from here on.
     Expr is_active(StateId state);

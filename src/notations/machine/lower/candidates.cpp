@@ -21,7 +21,8 @@ using data::truth;
 
 class Finder {
   public:
-    explicit Finder(Snapshot& snapshot) : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), coder_(snapshot.coder) {}
+    explicit Finder(Snapshot& snapshot)
+        : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), coder_(snapshot.coder) {}
 
     Candidates run() {
         std::vector<TransitionId> receivers;
@@ -37,7 +38,8 @@ class Finder {
         add_receivers(receivers);
         context_.semantics.selects_by_document ? select_by_document(snapshot_, offers_) : hide_the_outranked(others);
         drop_the_impossible();
-        std::ranges::stable_sort(offers_, {}, [&](const Offer& offer) { return chart_.transitions[offer.transition].scope; });
+        std::ranges::stable_sort(offers_, {},
+                                 [&](const Offer& offer) { return chart_.transitions[offer.transition].scope; });
         return {std::move(offers_), coder_.define(any_of(std::move(guesses_)))};
     }
 
@@ -66,17 +68,20 @@ class Finder {
 
     Events set_of(const std::set<EventId>& events) const {
         Events set;
-        std::ranges::transform(events, std::back_inserter(set.items), [&](EventId event) { return context_.code.item(truth(true), event); });
+        std::ranges::transform(events, std::back_inserter(set.items),
+                               [&](EventId event) { return context_.code.item(truth(true), event); });
         return set;
     }
 
     Events pos_of(const Transition& transition) {
         std::set<EventId> all;
-        std::ranges::for_each(transition.trigger.all, [&](const Trigger::Pattern& pattern) { all.insert(pattern.event); });
+        std::ranges::for_each(transition.trigger.all,
+                              [&](const Trigger::Pattern& pattern) { all.insert(pattern.event); });
         Events pos = set_of(all);
         Expr is_open = truth(true);
         for (const EventId event : transition.trigger.any) {
-            const Expr is_sensed = coder_.define(EventAlgebra::contains(snapshot_.sensed(transition.process), data::number(static_cast<data::Value>(event) + 1)));
+            const Expr is_sensed = coder_.define(EventAlgebra::contains(
+                snapshot_.sensed(transition.process), data::number(static_cast<data::Value>(event) + 1)));
             pos.items.push_back(context_.code.item(both(is_open, is_sensed), event));
             is_open = coder_.define(both(is_open, negated(is_sensed)));
         }
@@ -110,15 +115,20 @@ class Finder {
                     return shelved(snapshot_.elements.processes[transition.process], op);
             }
         };
-        const auto has_state = [&](Term::Op op, StateId state) { return op == Term::Op::cs ? snapshot_.is_active(state) : snapshot_.elements.csa(state); };
+        const auto has_state = [&](Term::Op op, StateId state) {
+            return op == Term::Op::cs ? snapshot_.is_active(state) : snapshot_.elements.csa(state);
+        };
         TermValues values(chart_, context_.code, snapshot_.before, {events, has_state, {}, transition.source});
         const Expr is_triggered = is_receiver ? truth(true) : values.holds(context_.semantics.en_events);
         return is_false(is_triggered) ? is_triggered
-                                      : data::all_of({snapshot_.is_active(transition.source), values.holds(context_.semantics.en_states), is_triggered});
+                                      : data::all_of({snapshot_.is_active(transition.source),
+                                                      values.holds(context_.semantics.en_states), is_triggered});
     }
 
     data::Flattened flattened(const Expr& expr, const Offer& offer, Moment implied) {
-        return data::flatten(expr, {[&](std::size_t cell, Moment moment) { return snapshot_.value(cell, moment == Moment::implied ? implied : moment); },
+        return data::flatten(expr, {[&](std::size_t cell, Moment moment) {
+                                        return snapshot_.value(cell, moment == Moment::implied ? implied : moment);
+                                    },
                                     [&](StateId state) { return snapshot_.is_active(state); },
                                     [&](Expr value) { return coder_.define(std::move(value)); }, offer.locals});
     }
@@ -144,10 +154,12 @@ class Finder {
             }
             const data::Flattened surely = flattened(*guard.surely, offer, moment);
             faults.push_back(surely.fault);
-            guesses_.push_back(coder_.define(data::all_of({is_ready, possibly.cells.front(), negated(surely.cells.front()), negated(any_of(faults))})));
+            guesses_.push_back(coder_.define(data::all_of(
+                {is_ready, possibly.cells.front(), negated(surely.cells.front()), negated(any_of(faults))})));
             return either(surely.cells.front(), data::equals(coder_.define_choice({guesses_.back(), truth(true)}), 0));
         };
-        Expr is_allowed = TermValues(chart_, context_.code, snapshot_.before, {.guard = holds}).holds(context_.semantics.en_cond);
+        Expr is_allowed =
+            TermValues(chart_, context_.code, snapshot_.before, {.guard = holds}).holds(context_.semantics.en_cond);
         offer.fault = coder_.define(any_of(std::move(faults)));
         offer.is_candidate = coder_.define(both(is_ready, any_of({is_excused, offer.fault, std::move(is_allowed)})));
     }
@@ -168,14 +180,17 @@ class Finder {
     }
 
     void put_eventless_first() {
-        const auto is_eventless = [&](const Offer& offer) { return chart_.transitions[offer.transition].trigger.is_empty(); };
+        const auto is_eventless = [&](const Offer& offer) {
+            return chart_.transitions[offer.transition].trigger.is_empty();
+        };
         std::vector<Expr> eventless;
         for (const Offer& offer : offers_) {
             eventless.push_back(is_eventless(offer) ? offer.is_candidate : truth(false));
         }
         const Expr is_quiet = coder_.define(negated(any_of(std::move(eventless))));
         for (Offer& offer : offers_) {
-            offer.is_candidate = is_eventless(offer) ? offer.is_candidate : coder_.define(both(offer.is_candidate, is_quiet));
+            offer.is_candidate =
+                is_eventless(offer) ? offer.is_candidate : coder_.define(both(offer.is_candidate, is_quiet));
         }
     }
 
@@ -193,8 +208,10 @@ class Finder {
             }
             Message message{offer.transition, {}, truth(false)};
             for (const Expr& value : transition.actions[transition.meeting->send.value()].values) {
-                data::Flattened datum = flattened(value, offer, context_.semantics.assigns_from_old ? Moment::old : Moment::now);
-                std::ranges::for_each(datum.cells, [&](Expr& cell) { message.data.push_back(coder_.define(std::move(cell))); });
+                data::Flattened datum =
+                    flattened(value, offer, context_.semantics.assigns_from_old ? Moment::old : Moment::now);
+                std::ranges::for_each(datum.cells,
+                                      [&](Expr& cell) { message.data.push_back(coder_.define(std::move(cell))); });
                 message.fault = coder_.define(either(std::move(message.fault), std::move(datum.fault)));
             }
             offer.fault = either(offer.fault, message.fault);
@@ -224,7 +241,8 @@ class Finder {
             for (auto rival = rivals.begin(); rival != rivals.end() && rank(*rival) > rank(offer); ++rival) {
                 checkpoint();
                 if (context_.overlap(offer.transition, rival->transition) &&
-                    context_.can_coexist(chart_.transitions[offer.transition].source, chart_.transitions[rival->transition].source)) {
+                    context_.can_coexist(chart_.transitions[offer.transition].source,
+                                         chart_.transitions[rival->transition].source)) {
                     stronger.push_back(rival->is_candidate);
                 }
             }

@@ -8,7 +8,8 @@ namespace lockstep::machine::lowering {
 namespace {
 
 kernel::Model bare_model(const Chart& chart, const Vocabulary& vocabulary) {
-    kernel::Model model{.variables = vocabulary.variables, .initial = chart.initial, .actions = vocabulary.actions, .output_limit = 0};
+    kernel::Model model{
+        .variables = vocabulary.variables, .initial = chart.initial, .actions = vocabulary.actions, .output_limit = 0};
     model.initial.resize(model.variables.size());
     return model;
 }
@@ -18,14 +19,16 @@ bool needs_sensed_trigger(const Term& term) {
     if (term.op == Op::conjunction) {
         return std::ranges::any_of(term.operands, needs_sensed_trigger);
     }
-    return (term.op == Op::subset || term.op == Op::equal) && term.operands[0].op == Op::pos && term.operands[1].op == Op::sensed;
+    return (term.op == Op::subset || term.op == Op::equal) && term.operands[0].op == Op::pos &&
+           term.operands[1].op == Op::sensed;
 }
 
 std::size_t most_generated_by(const std::vector<Action>& actions) {
     std::size_t count = 0;
     for (const Action& action : actions) {
         const bool generates = action.kind == Action::Kind::send || action.kind == Action::Kind::raise;
-        count += generates ? 1 : std::max(most_generated_by(action.then_actions), most_generated_by(action.else_actions));
+        count +=
+            generates ? 1 : std::max(most_generated_by(action.then_actions), most_generated_by(action.else_actions));
     }
     return count;
 }
@@ -36,7 +39,8 @@ std::size_t most_generated_in_step(const Chart& chart) {
     for (StateId id = most.size(); id-- > 0;) {
         const State& state = chart.states[id];
         auto& [exits, bodies, entries] = most[id];
-        const bool one_moves = !is_concurrent(state.kind) || (state.kind >= Kind::cascade && state.kind <= Kind::alternate);
+        const bool one_moves =
+            !is_concurrent(state.kind) || (state.kind >= Kind::cascade && state.kind <= Kind::alternate);
         for (const StateId child : state.children) {
             exits = is_exclusive(state.kind) ? std::max(exits, most[child][0]) : exits + most[child][0];
             bodies = one_moves ? std::max(bodies, most[child][1]) : bodies + most[child][1];

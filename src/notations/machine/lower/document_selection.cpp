@@ -18,7 +18,8 @@ using Blockers = std::multimap<StateId, Expr>;
 
 class Selector {
   public:
-    Selector(Snapshot& snapshot, std::vector<Offer>& offers) : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), offers_(offers) {}
+    Selector(Snapshot& snapshot, std::vector<Offer>& offers)
+        : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), offers_(offers) {}
 
     void run() {
         std::ranges::stable_sort(offers_, {}, [&](const Offer& offer) { return of(offer).source; });
@@ -45,7 +46,8 @@ class Selector {
     }
 
     bool is_better(const Offer& a, const Offer& b) const {
-        return std::tie(context_.ranks[a.transition], of(a).source, b.transition) > std::tie(context_.ranks[b.transition], of(b).source, a.transition);
+        return std::tie(context_.ranks[a.transition], of(a).source, b.transition) >
+               std::tie(context_.ranks[b.transition], of(b).source, a.transition);
     }
 
     Expr pick(Offer& offer) {
@@ -58,8 +60,9 @@ class Selector {
             if ((is_below || chart_.contains(of(other).source, source)) && is_better(other, offer)) {
                 blockers.emplace(std::max(source, of(other).source), other.is_candidate);
             }
-            order_matters = order_matters || (&other != &offer && (is_below || chart_.contains(of(other).source, source)) &&
-                                              !of(other).actions.empty() && (of(other).targets.empty() || of(offer).targets.empty()));
+            order_matters = order_matters ||
+                            (&other != &offer && (is_below || chart_.contains(of(other).source, source)) &&
+                             !of(other).actions.empty() && (of(other).targets.empty() || of(offer).targets.empty()));
         }
         if (order_matters && !of(offer).actions.empty() && branches(source)) {
             Expr is_first = data::truth(true);
@@ -70,29 +73,36 @@ class Selector {
 
     static Expr is_blocked(const Blockers& blockers, StateId first, StateId end) {
         std::vector<Expr> all;
-        std::for_each(blockers.lower_bound(first), blockers.lower_bound(end), [&](const auto& entry) { all.push_back(entry.second); });
+        std::for_each(blockers.lower_bound(first), blockers.lower_bound(end),
+                      [&](const auto& entry) { all.push_back(entry.second); });
         return any_of(std::move(all));
     }
 
-    /// Whether some active state without children has no blocker on its way up to here. True of a state that is not active.
+    /// Whether some active state without children has no blocker on its way up to here. True of a state that is not
+    /// active.
     Expr is_free(StateId id, const Blockers& blockers) {
         const State& state = chart_.states[id];
         if (!branches(id) || blockers.upper_bound(id) == blockers.lower_bound(state.end)) {
             return negated(is_blocked(blockers, id, state.end));
         }
-        std::vector<Expr> parts{state.kind == Kind::choice ? negated(snapshot_.is_active(id)) : data::truth(is_exclusive(state.kind))};
+        std::vector<Expr> parts{state.kind == Kind::choice ? negated(snapshot_.is_active(id))
+                                                           : data::truth(is_exclusive(state.kind))};
         for (const StateId child : state.children) {
-            parts.push_back(both(state.kind == Kind::choice ? snapshot_.is_active(child) : data::truth(true), is_free(child, blockers)));
+            parts.push_back(both(state.kind == Kind::choice ? snapshot_.is_active(child) : data::truth(true),
+                                 is_free(child, blockers)));
         }
-        return both(negated(is_blocked(blockers, id, id + 1)), is_exclusive(state.kind) ? all_of(std::move(parts)) : any_of(std::move(parts)));
+        return both(negated(is_blocked(blockers, id, id + 1)),
+                    is_exclusive(state.kind) ? all_of(std::move(parts)) : any_of(std::move(parts)));
     }
 
     /// A thread is a largest part that does not branch, so it makes one pick.
     void add_threads(StateId id, const Blockers& blockers, const Expr& is_open, Expr& is_first, Offer& offer) {
         const State& state = chart_.states[id];
-        const Expr stays_open = snapshot_.coder.define(both(is_open, negated(is_blocked(blockers, id, branches(id) ? id + 1 : state.end))));
+        const Expr stays_open =
+            snapshot_.coder.define(both(is_open, negated(is_blocked(blockers, id, branches(id) ? id + 1 : state.end))));
         if (branches(id)) {
-            std::ranges::for_each(state.children, [&](StateId child) { add_threads(child, blockers, stays_open, is_first, offer); });
+            std::ranges::for_each(state.children,
+                                  [&](StateId child) { add_threads(child, blockers, stays_open, is_first, offer); });
             return;
         }
         const Expr picks = snapshot_.coder.define(all_of({is_first, stays_open, snapshot_.is_active(id)}));
@@ -109,7 +119,8 @@ class Selector {
         for (Offer& other : std::span(offers_).first(of(offer).targets.empty() ? 0 : i)) {
             checkpoint();
             const StateId source = of(other).source;
-            if (of(other).targets.empty() || source == of(offer).source || !context_.overlap(offer.transition, other.transition)) {
+            if (of(other).targets.empty() || source == of(offer).source ||
+                !context_.overlap(offer.transition, other.transition)) {
                 continue;
             }
             if (chart_.contains(source, of(offer).source)) {

@@ -33,7 +33,8 @@ EventCode::EventCode(const Chart& chart) {
 
 Item EventCode::nothing() const {
     Item item{data::truth(false), data::number(0), Flat(pool_.size())};
-    std::ranges::transform(pool_, item.pool.begin(), [](const data::TypePtr& type) { return data::constant(type, type->blank()); });
+    std::ranges::transform(pool_, item.pool.begin(),
+                           [](const data::TypePtr& type) { return data::constant(type, type->blank()); });
     return item;
 }
 
@@ -67,7 +68,8 @@ Events EventAlgebra::as_set(const Events& events) const {
         const std::optional<EventId> known = item.event();
         for (EventId event = known.value_or(0); event < (known ? *known + 1 : code_.events()); ++event) {
             checkpoint();
-            if (Expr is_it = both(item.present, data::equals(item.tag, static_cast<data::Value>(event) + 1)); !is_false(is_it)) {
+            if (Expr is_it = both(item.present, data::equals(item.tag, static_cast<data::Value>(event) + 1));
+                !is_false(is_it)) {
                 occurrences[event].push_back(code_.item(std::move(is_it), event, code_.data_of(item, event)));
             }
         }
@@ -94,7 +96,8 @@ void EventAlgebra::push(std::vector<Item>& queue, const Item& item, std::size_t 
         queue.push_back(code_.nothing());
     }
     for (std::size_t i = queue.size(); i-- > 0 && !is_true(queue[i].present);) {
-        const Expr is_next = share_(data::all_of({item.present, negated(queue[i].present), i > 0 ? queue[i - 1].present : data::truth(true)}));
+        const Expr is_next = share_(
+            data::all_of({item.present, negated(queue[i].present), i > 0 ? queue[i - 1].present : data::truth(true)}));
         queue[i] = chosen(is_next, item, queue[i]);
     }
 }
@@ -180,7 +183,8 @@ Expr EventAlgebra::contains(const Events& events, const Expr& tag) {
         const Item& item = events.items[i];
         const bool is_known = tag.op == data::Op::constant;
         if (!is_known || item.tag.op != data::Op::constant || item.tag.value == tag.value) {
-            ways.push_back(both(is_known && i < events.packed ? data::truth(true) : item.present, data::equals(item.tag, tag)));
+            ways.push_back(
+                both(is_known && i < events.packed ? data::truth(true) : item.present, data::equals(item.tag, tag)));
         }
     }
     return data::any_of(std::move(ways));

@@ -20,7 +20,12 @@ using Op = Term::Op;
 class Firing {
   public:
     Firing(Snapshot& snapshot, const std::vector<Offer>& offers, const std::map<std::size_t, Expr>& fires)
-        : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), coder_(snapshot.coder), offers_(offers), actor_(snapshot) {
+        : snapshot_(snapshot),
+          context_(snapshot.context),
+          chart_(context_.chart),
+          coder_(snapshot.coder),
+          offers_(offers),
+          actor_(snapshot) {
         for (const auto& [number, does] : fires) {
             add(offers[number], does);
         }
@@ -60,12 +65,14 @@ class Firing {
         const Transition& transition = chart_.transitions[id];
         meet(context_.marks.fired(id), does);
         watch_for_rivals(offer, does);
-        coder_.add_if(both(does, offer.fault), kernel::Fail{transition.location, "the guard or the data have no value"});
+        coder_.add_if(both(does, offer.fault),
+                      kernel::Fail{transition.location, "the guard or the data have no value"});
         fires_[id] = coder_.hold(either(flag_of(fires_, id), does));
         Offer& merged = merged_.try_emplace(id, offer).first->second;
         for (const auto& [local, cells] : offer.locals) {
-            std::ranges::transform(cells, merged.locals[local], merged.locals[local].begin(),
-                                   [&](const Expr& cell, const Expr& other) { return coder_.hold(data::choice(does, cell, other)); });
+            std::ranges::transform(
+                cells, merged.locals[local], merged.locals[local].begin(),
+                [&](const Expr& cell, const Expr& other) { return coder_.hold(data::choice(does, cell, other)); });
         }
     }
 
@@ -79,14 +86,16 @@ class Firing {
         for (const Offer& other : offers_) {
             checkpoint();
             if (other.transition < offer.transition && context_.overlap(offer.transition, other.transition) &&
-                context_.ranks[other.transition] == context_.ranks[offer.transition] && !chart_.transitions[other.transition].meeting &&
+                context_.ranks[other.transition] == context_.ranks[offer.transition] &&
+                !chart_.transitions[other.transition].meeting &&
                 context_.can_coexist(transition.source, chart_.transitions[other.transition].source)) {
                 rivals.push_back(other.is_candidate);
                 first = first.value_or(other.transition);
             }
         }
         if (first) {
-            coder_.add_if(both(does, any_of(std::move(rivals))), kernel::Meet{context_.marks.rivalry(offer.transition, *first)});
+            coder_.add_if(both(does, any_of(std::move(rivals))),
+                          kernel::Meet{context_.marks.rivalry(offer.transition, *first)});
         }
     }
 
@@ -103,7 +112,8 @@ class Firing {
         for (const auto& [place, does] : order) {
             const Transition& transition = chart_.transitions[place.second];
             const std::span<const Action> actions = transition.actions;
-            const std::size_t send = transition.meeting ? transition.meeting->send.value_or(actions.size()) : actions.size();
+            const std::size_t send =
+                transition.meeting ? transition.meeting->send.value_or(actions.size()) : actions.size();
             for (const auto part : {actions.first(send), actions.subspan(std::min(send + 1, actions.size()))}) {
                 actor_.run(part, transition.source, does, merged_.at(place.second).locals);
             }
@@ -121,7 +131,8 @@ class Firing {
                 item.present = both(fires_.at(id), std::move(item.present));
                 all.items.push_back(std::move(item));
             }
-            for (const EventId event : which == Op::neg ? chart_.transitions[id].trigger.none : std::vector<EventId>()) {
+            for (const EventId event :
+                 which == Op::neg ? chart_.transitions[id].trigger.none : std::vector<EventId>()) {
                 all.items.push_back(context_.code.item(fires_.at(id), event));
             }
         }
@@ -136,10 +147,13 @@ class Firing {
                               if (op == Op::gen || op == Op::raised || op == Op::sent) {
                                   return heard_by(chart_.processes[process], actor_.generated(op));
                               }
-                              return op == Op::pos || op == Op::neg ? triggers(process, op) : op == Op::sensed ? snapshot_.sensed(process) : shelved(now, op);
+                              return op == Op::pos || op == Op::neg ? triggers(process, op)
+                                     : op == Op::sensed             ? snapshot_.sensed(process)
+                                                                    : shelved(now, op);
                           }});
         ProcessEvents next;
-        for (const auto& [shelf, element] : {std::pair{ie, &semantics.ie}, {iea, &semantics.iea}, {ia, &semantics.ia}}) {
+        for (const auto& [shelf, element] :
+             {std::pair{ie, &semantics.ie}, {iea, &semantics.iea}, {ia, &semantics.ia}}) {
             if (context_.storage.processes[process][shelf].exists) {
                 next[shelf] = as_element(values.events(element->next), *element, algebra);
             }
@@ -169,26 +183,32 @@ class Firing {
         for (std::size_t process = 0; process < in_process.size(); ++process) {
             next.processes[process] = next_events(process, any_of(std::move(in_process[process])));
         }
-        TermValues outputs(chart_, context_.code, snapshot_.within, {[&](Op op) { return op == Op::o ? snapshot_.elements.outputs : actor_.generated(op); }});
+        TermValues outputs(chart_, context_.code, snapshot_.within,
+                           {[&](Op op) { return op == Op::o ? snapshot_.elements.outputs : actor_.generated(op); }});
         next.outputs = as_outputs(outputs.events(semantics.o.next), context_, snapshot_.within);
         if (semantics.renews_old) {
             next.ava = [&](std::size_t cell) { return snapshot_.value(cell, data::Moment::now); };
         }
 
         Flags moved;
-        std::ranges::for_each(in_machine, [&](auto& entry) { moved[entry.first] = coder_.hold(any_of(std::move(entry.second))); });
+        std::ranges::for_each(in_machine,
+                              [&](auto& entry) { moved[entry.first] = coder_.hold(any_of(std::move(entry.second))); });
         const bool is_beginning = snapshot_.phase == Snapshot::Phase::beginning;
         const auto has_state = [&](Op op, StateId state) {
             if (op == Op::moved) {
                 return has_moved(moved, state);
             }
             if (op == Op::cs || op == Op::csa) {
-                return op == Op::csa ? snapshot_.elements.csa(state) : is_beginning ? flag_of(movement.entries, state) : snapshot_.is_active(state);
+                return op == Op::csa  ? snapshot_.elements.csa(state)
+                       : is_beginning ? flag_of(movement.entries, state)
+                                      : snapshot_.is_active(state);
             }
             return flag_of(op == Op::entered ? movement.entries : movement.exits, state);
         };
         TermValues states(chart_, context_.code, snapshot_.within, {.has_state = has_state});
-        next.csa = [&](StateId state) { return states.has_state(is_beginning ? semantics.csa.reset : semantics.csa.next, state); };
+        next.csa = [&](StateId state) {
+            return states.has_state(is_beginning ? semantics.csa.reset : semantics.csa.next, state);
+        };
         snapshot_.store(std::move(next), true, semantics.macro != Semantics::Macro::stable);
     }
 
@@ -204,7 +224,8 @@ class Firing {
         for (StateId operand = scope; operand != 0 && !turns.empty(); operand = chart_.states[operand].parent) {
             if (const auto turn = turns.find(chart_.states[operand].parent); turn != turns.end()) {
                 const std::vector<StateId>& all = chart_.states[turn->first].children;
-                turn->second = coder_.hold(data::choice(does, data::number(std::ranges::lower_bound(all, operand) - all.begin() + 1), turn->second));
+                turn->second = coder_.hold(data::choice(
+                    does, data::number(std::ranges::lower_bound(all, operand) - all.begin() + 1), turn->second));
             }
         }
     }
@@ -255,7 +276,8 @@ void write_drop(Snapshot& snapshot) {
         ProcessEvents& events = next.processes[process];
         Events deferring;
         const StateId root = context.chart.processes[process].root;
-        for (StateId state = root; context.storage.processes[process][deferred].exists && state < context.chart.states[root].end; ++state) {
+        for (StateId state = root;
+             context.storage.processes[process][deferred].exists && state < context.chart.states[root].end; ++state) {
             for (const EventId event : context.chart.states[state].deferred) {
                 deferring.items.push_back(context.code.item(snapshot.is_active(state), event));
             }
@@ -271,8 +293,8 @@ void write_drop(Snapshot& snapshot) {
     }
     const bool may_go_on = context.semantics.macro == Semantics::Macro::stable;
     snapshot.coder.branch(
-        may_go_on ? has_queued_event(next, context.semantics) : data::truth(false), [&] { snapshot.store(next, false, false); },
-        [&] { snapshot.store(next, false, true); });
+        may_go_on ? has_queued_event(next, context.semantics) : data::truth(false),
+        [&] { snapshot.store(next, false, false); }, [&] { snapshot.store(next, false, true); });
 }
 
 }  // namespace lockstep::machine::lowering

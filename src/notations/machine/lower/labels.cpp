@@ -11,10 +11,13 @@ Input input_of(const Context& context, EventId event, Coder& coder) {
     for (const data::TypePtr& type : declared.data) {
         const Expr given = input.arguments.emplace_back(coder.parameter(action.parameters[input.arguments.size()]));
         Flat cells{given};
-        for (data::Value number = 0; const data::Cells& value : type->is_scalar() ? std::vector<data::Cells>() : data::all_values(type, given.type->size())) {
+        for (data::Value number = 0; const data::Cells& value : type->is_scalar()
+                                                                    ? std::vector<data::Cells>()
+                                                                    : data::all_values(type, given.type->size())) {
             Flat next = data::flat_constant(type, value);
             for (std::size_t i = 0; i < next.size() && number > 0; ++i) {
-                next[i] = coder.define(data::choice(data::equals(given, number), std::move(next[i]), std::move(cells[i])));
+                next[i] =
+                    coder.define(data::choice(data::equals(given, number), std::move(next[i]), std::move(cells[i])));
             }
             cells = std::move(next);
             ++number;
@@ -33,8 +36,11 @@ kernel::Emit output_of(const Context& context, EventId event, const Flat& data, 
         next += type->width();
         const data::TypePtr& scalar = context.model.actions[emit.action].parameters[emit.arguments.size()];
         Expr& argument = emit.arguments.emplace_back(type->is_scalar() ? cells.front() : data::constant(scalar, 0));
-        for (data::Value number = 0; const data::Cells& value : type->is_scalar() ? std::vector<data::Cells>() : data::all_values(type, scalar->size())) {
-            argument = coder.hold(data::choice(data::equal_cells(cells, data::flat_constant(type, value)), data::constant(scalar, number++), argument));
+        for (data::Value number = 0; const data::Cells& value : type->is_scalar()
+                                                                    ? std::vector<data::Cells>()
+                                                                    : data::all_values(type, scalar->size())) {
+            argument = coder.hold(data::choice(data::equal_cells(cells, data::flat_constant(type, value)),
+                                               data::constant(scalar, number++), argument));
         }
     }
     return emit;

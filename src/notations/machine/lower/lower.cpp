@@ -21,13 +21,19 @@ using Phase = Snapshot::Phase;
 
 constexpr std::size_t max_statements = 2'000'000;
 
-kernel::Assign assignment(const Expr& variable, Expr value) { return {static_cast<std::size_t>(variable.value), std::move(value)}; }
+kernel::Assign assignment(const Expr& variable, Expr value) {
+    return {static_cast<std::size_t>(variable.value), std::move(value)};
+}
 
 /// Writes the commands of the table in "Steps" of docs/semantics.md.
 class Lowering {
   public:
     Lowering(const Chart& chart, const Vocabulary& vocabulary)
-        : context_(chart, vocabulary), chart_(chart), semantics_(chart.semantics), vocabulary_(vocabulary), model_(context_.model) {}
+        : context_(chart, vocabulary),
+          chart_(chart),
+          semantics_(chart.semantics),
+          vocabulary_(vocabulary),
+          model_(context_.model) {}
 
     kernel::Model run() {
         begin();
@@ -60,8 +66,10 @@ class Lowering {
 
   private:
     kernel::Command heading(std::size_t action, const Location& location = {}, bool is_at_rest = true) const {
-        const Expr is_stable = semantics_.macro == Semantics::Macro::stable ? context_.variable(vocabulary_.stable) : truth(true);
-        return {action, location, both(negated(context_.variable(vocabulary_.error)), is_at_rest ? is_stable : negated(is_stable))};
+        const Expr is_stable =
+            semantics_.macro == Semantics::Macro::stable ? context_.variable(vocabulary_.stable) : truth(true);
+        return {action, location,
+                both(negated(context_.variable(vocabulary_.error)), is_at_rest ? is_stable : negated(is_stable))};
     }
 
     void add(Coder& coder, kernel::Command start, const Expr& condition, const std::function<void()>& write) {
@@ -73,14 +81,17 @@ class Lowering {
         kernel::optimise(command);
         kernel::for_each_statement(command.body, [&](const kernel::Statement&) { ++statements_; });
         if (statements_ > max_statements) {
-            throw InputError(chart_.states[1].location, fmt::format("this machine needs more than {} statements", format_count(max_statements)),
-                             "each input gets the code of the transitions that it can concern, and those without a trigger concern all");
+            throw InputError(chart_.states[1].location,
+                             fmt::format("this machine needs more than {} statements", format_count(max_statements)),
+                             "each input gets the code of the transitions that it can concern, and those without a "
+                             "trigger concern all");
         }
     }
 
     /// `may_idle` says where there is a step even if nothing fires. Unless it `splits`, that is everywhere, and one
     /// command does all. Otherwise each kind of step has its own, which the engine then runs only where it is possible.
-    void advance(Snapshot& snapshot, const kernel::Command& start, const Expr& may_idle, bool splits, const std::function<void()>& open) {
+    void advance(Snapshot& snapshot, const kernel::Command& start, const Expr& may_idle, bool splits,
+                 const std::function<void()>& open) {
         Coder& coder = snapshot.coder;
         const Candidates candidates = find_candidates(snapshot);
         Picks picks(snapshot, candidates.offers);
@@ -93,7 +104,9 @@ class Lowering {
                 write();
             });
         };
-        const auto fire = [&](const Picks::Case& taken) { write_firing(snapshot, candidates.offers, picks.choose(taken)); };
+        const auto fire = [&](const Picks::Case& taken) {
+            write_firing(snapshot, candidates.offers, picks.choose(taken));
+        };
         const auto drop = [&] { write_drop(snapshot); };
         if (!splits || chart_.has_unknowns) {
             add_step(start, truth(true), [&] { coder.branch(picks.can(steps), [&] { fire({*steps}); }, drop); });
@@ -118,7 +131,8 @@ class Lowering {
 
     void receive(EventId event) {
         const bool may_refuse = semantics_.refuses_unused && !chart_.events[event].sets;
-        if (may_refuse && std::ranges::none_of(chart_.processes, [&](const Process& process) { return process.heard.contains(event); })) {
+        if (may_refuse && std::ranges::none_of(chart_.processes,
+                                               [&](const Process& process) { return process.heard.contains(event); })) {
             return;
         }
         Snapshot snapshot(context_, Phase::at_rest);
@@ -173,13 +187,15 @@ class Lowering {
         kernel::Command start = heading(vocabulary_.elapse.value());
         const data::TypePtr& tick = model_.actions[start.action].parameters.front();
         start.arguments = {data::constant(tick, tick->low)};
-        add(coder, std::move(start), both(negated(data::any_of(std::move(due))), data::any_of(std::move(running))), [&] {
-            for (const std::vector<Expr>& runs : context_.storage.timers) {
-                for (const Expr& run : runs) {
-                    coder.add_if(data::less(data::number(1), run), assignment(run, data::calculated(data::Op::subtract, run, data::number(1))));
+        add(coder, std::move(start), both(negated(data::any_of(std::move(due))), data::any_of(std::move(running))),
+            [&] {
+                for (const std::vector<Expr>& runs : context_.storage.timers) {
+                    for (const Expr& run : runs) {
+                        coder.add_if(data::less(data::number(1), run),
+                                     assignment(run, data::calculated(data::Op::subtract, run, data::number(1))));
+                    }
                 }
-            }
-        });
+            });
     }
 
     void expire(std::size_t timer) {
@@ -206,7 +222,8 @@ class Lowering {
     /// The beginning has no choice, so its code is run here, and gives the initial state.
     void begin() {
         Snapshot snapshot(context_, Phase::beginning);
-        const kernel::Command command = snapshot.coder.command({.guard = truth(true)}, [&] { write_firing(snapshot, {}, {}); });
+        const kernel::Command command =
+            snapshot.coder.command({.guard = truth(true)}, [&] { write_firing(snapshot, {}, {}); });
         std::vector<data::Value> locals(command.locals.size());
         perform(command.body, locals);
         model_.initial[vocabulary_.stable] = data::Value{semantics_.macro != Semantics::Macro::stable};
@@ -224,13 +241,14 @@ class Lowering {
             } else if (const auto* branch = std::get_if<kernel::If>(&statement)) {
                 perform(value(branch->condition) != 0 ? branch->then_block : branch->else_block, locals);
             } else if (const auto* emit = std::get_if<kernel::Emit>(&statement)) {
-                for (std::size_t i = 0; Expr& argument : model_.initial_outputs.emplace_back(*emit).arguments) {
+                for (std::size_t i = 0; Expr & argument : model_.initial_outputs.emplace_back(*emit).arguments) {
                     argument = data::constant(model_.actions[emit->action].parameters[i++], value(argument));
                 }
             } else if (const auto* meet = std::get_if<kernel::Meet>(&statement)) {
                 model_.marks[meet->mark].is_wanted = false;
             } else {
-                throw InputError(std::get<kernel::Fail>(statement).location, std::get<kernel::Fail>(statement).message, "this happens as the machine starts");
+                throw InputError(std::get<kernel::Fail>(statement).location, std::get<kernel::Fail>(statement).message,
+                                 "this happens as the machine starts");
             }
         }
     }

@@ -26,7 +26,8 @@ Expr flag_of(const Flags& flags, std::size_t key) {
     return found == flags.end() ? data::truth(false) : found->second;
 }
 
-Movement::Movement(Snapshot& snapshot, const Flags& fires) : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), coder_(snapshot.coder) {
+Movement::Movement(Snapshot& snapshot, const Flags& fires)
+    : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), coder_(snapshot.coder) {
     find_exits(fires);
     record_history();
     if (snapshot.phase == Snapshot::Phase::beginning) {
@@ -76,7 +77,9 @@ void Movement::find_exits(const Flags& fires) {
     }
     for (auto& [state, own] : causes) {
         const Expr is_cleared = coder_.hold(any_of(std::move(own.if_active)));
-        exits[state] = coder_.hold(data::either(any_of(std::move(own.surely)), is_false(is_cleared) ? is_cleared : both(is_cleared, snapshot_.is_active(state))));
+        exits[state] =
+            coder_.hold(data::either(any_of(std::move(own.surely)),
+                                     is_false(is_cleared) ? is_cleared : both(is_cleared, snapshot_.is_active(state))));
         if (!is_false(is_cleared)) {
             clear(state, {}, is_cleared);
         }
@@ -85,7 +88,8 @@ void Movement::find_exits(const Flags& fires) {
 
 void Movement::record_history() {
     for (const auto& [state, does] : exits) {
-        for (const StateId id : context_.storage.histories.empty() ? std::vector<StateId>() : chart_.states[state].histories) {
+        for (const StateId id :
+             context_.storage.histories.empty() ? std::vector<StateId>() : chart_.states[state].histories) {
             const Storage::History& history = context_.storage.histories.at(id);
             coder_.add_if(does, kernel::Assign{static_cast<std::size_t>(history.is_set.value), data::truth(true)});
             for (const auto& [selector, copy] : history.copies) {
@@ -136,7 +140,8 @@ void Movement::enter(StateId id) {
         const auto stored = context_.storage.histories.find(history);
         const Expr is_set = stored == context_.storage.histories.end() ? data::truth(false) : stored->second.is_set;
         if (!is_false(is_set)) {
-            restore(stored->second, id, chart_.states[history].kind == Kind::deep_history, coder_.hold(both(is_taken, is_set)));
+            restore(stored->second, id, chart_.states[history].kind == Kind::deep_history,
+                    coder_.hold(both(is_taken, is_set)));
         }
         defaults[history] = coder_.hold(both(is_taken, negated(is_set)));
         aim(id, chart_.states[history].initial, defaults[history]);
@@ -145,8 +150,11 @@ void Movement::enter(StateId id) {
 
 void Movement::assign() const {
     const auto set = [&](StateId state, const Expr& condition, data::Value value) {
-        if (const auto selector = context_.vocabulary.selectors.find(state); selector != context_.vocabulary.selectors.end()) {
-            coder_.add_if(condition, kernel::Assign{selector->second, data::constant(context_.model.variables[selector->second].type, value)});
+        if (const auto selector = context_.vocabulary.selectors.find(state);
+            selector != context_.vocabulary.selectors.end()) {
+            coder_.add_if(condition,
+                          kernel::Assign{selector->second,
+                                         data::constant(context_.model.variables[selector->second].type, value)});
         }
     };
     const auto select = [&](StateId child, const Expr& condition) {

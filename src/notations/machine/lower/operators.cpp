@@ -16,7 +16,8 @@ using Maybe = Picks::Maybe;
 /// Numbers of offers, in order.
 using Offers = std::vector<std::size_t>;
 
-/// What the operators further out ask of a step: exactly one offer of each list in `needed`, and otherwise only `free` ones.
+/// What the operators further out ask of a step: exactly one offer of each list in `needed`, and otherwise only `free`
+/// ones.
 struct Demand {
     Offers free;
     std::vector<Offers> needed;
@@ -48,7 +49,9 @@ class Composer {
         const auto scope = [&](std::size_t offer) { return of(offer).scope; };
         return {std::ranges::lower_bound(offers, first, {}, scope), std::ranges::lower_bound(offers, end, {}, scope)};
     }
-    Offers within(const Offers& offers, StateId state) const { return between(offers, state, chart_.states[state].end); }
+    Offers within(const Offers& offers, StateId state) const {
+        return between(offers, state, chart_.states[state].end);
+    }
 
     /// The children that have some of the offers.
     std::vector<StateId> operands_with(const Offers& offers, StateId state) const {
@@ -77,7 +80,8 @@ class Composer {
         std::ranges::sort(demand.needed);
         const auto [entry, is_new] = known_.try_emplace({state, demand});
         if (is_new) {
-            entry->second = snapshot_.context.semantics.selects_by_document ? joined_with_own(state, demand) : beside_own(state, demand);
+            entry->second = snapshot_.context.semantics.selects_by_document ? joined_with_own(state, demand)
+                                                                            : beside_own(state, demand);
         }
         return entry->second;
     }
@@ -85,7 +89,8 @@ class Composer {
     Maybe beside_own(StateId state, const Demand& demand) {
         std::vector<Maybe> all;
         if (demand.needed.size() <= 1) {
-            for (const std::size_t offer : between(demand.needed.empty() ? demand.free : demand.needed.front(), state, state + 1)) {
+            for (const std::size_t offer :
+                 between(demand.needed.empty() ? demand.free : demand.needed.front(), state, state + 1)) {
                 all.push_back(picks_.offer(offer));
             }
         }
@@ -133,20 +138,22 @@ class Composer {
 
     Maybe of_any_one(StateId state, const Demand& demand) {
         std::vector<Maybe> all;
-        for (const StateId operand : operands_with(demand.needed.empty() ? demand.free : demand.needed.front(), state)) {
+        for (const StateId operand :
+             operands_with(demand.needed.empty() ? demand.free : demand.needed.front(), state)) {
             all.push_back(steps(operand, demand));
         }
         return picks_.sum(all);
     }
 
-    /// A step of each party that does not stay, where the lists of `demand.needed` from number `next` on are still to be
-    /// given to one of them.
+    /// A step of each party that does not stay, where the lists of `demand.needed` from number `next` on are still to
+    /// be given to one of them.
     Maybe jointly(std::vector<Party>& parties, const Demand& demand, std::size_t next = 0) {
         std::vector<Maybe> parts;
         for (Party& party : parties) {
             if (next == demand.needed.size()) {
                 const Maybe moves = steps(party.operand, {within(demand.free, party.operand), party.needed});
-                parts.push_back(party.may_stay && party.needed.empty() ? picks_.sum({moves, picks_.stay(*party.may_stay)}) : moves);
+                parts.push_back(
+                    party.may_stay && party.needed.empty() ? picks_.sum({moves, picks_.stay(*party.may_stay)}) : moves);
             } else if (!within(demand.needed[next], party.operand).empty()) {
                 party.needed.push_back(demand.needed[next]);
                 parts.push_back(jointly(parties, demand, next + 1));
@@ -185,7 +192,8 @@ class Composer {
         }
         std::vector<Maybe> all;
         for (const StateId operand : operands) {
-            all.push_back(picks_.product({steps(operand, demand), picks_.stay(data::either(negated(is_held), has_turn(operand)))}));
+            all.push_back(picks_.product(
+                {steps(operand, demand), picks_.stay(data::either(negated(is_held), has_turn(operand)))}));
             if (state.kind == Kind::cascade) {
                 is_held = snapshot_.coder.define(data::either(is_held, must_move(operand)));
             }
@@ -204,22 +212,27 @@ class Composer {
             }
             return events;
         };
-        std::vector<Maybe> all{of_any_one(id, filtered(demand, [&](std::size_t offer) { return shared_by(offer).empty(); }))};
+        std::vector<Maybe> all{
+            of_any_one(id, filtered(demand, [&](std::size_t offer) { return shared_by(offer).empty(); }))};
         std::set<EventId> events;
         std::ranges::for_each(within(all_, id), [&](std::size_t offer) { events.merge(shared_by(offer)); });
         for (const EventId event : events) {
             std::vector<Party> parties;
-            std::ranges::transform(state.partners.at(event), std::back_inserter(parties), [](StateId operand) { return Party{operand}; });
+            std::ranges::transform(state.partners.at(event), std::back_inserter(parties),
+                                   [](StateId operand) { return Party{operand}; });
             all.push_back(jointly(parties, filtered(demand, [&](std::size_t offer) {
                                       const std::optional<Transition::Meeting>& meeting = of(offer).meeting;
-                                      return shared_by(offer) == std::set{event} || (meeting && meeting->receives() && meeting->state > id);
+                                      return shared_by(offer) == std::set{event} ||
+                                             (meeting && meeting->receives() && meeting->state > id);
                                   })));
         }
         return picks_.sum(all);
     }
 
     Maybe meetings(StateId state, const Demand& demand) {
-        const auto meets_here = [&](std::size_t offer) { return of(offer).meeting && of(offer).meeting->state == state; };
+        const auto meets_here = [&](std::size_t offer) {
+            return of(offer).meeting && of(offer).meeting->state == state;
+        };
         const Demand others = filtered(demand, std::not_fn(meets_here));
 
         // The senders and the receivers of each event. With data, those of each sender.
@@ -228,7 +241,9 @@ class Composer {
             if (meets_here(offer)) {
                 const Transition::Meeting& meeting = *of(offer).meeting;
                 const bool sends_data = !meeting.receives() && !chart_.events[meeting.event].data.empty();
-                sides[{meeting.event, sends_data ? offers_[offer].transition : offers_[offer].sender}][meeting.receives() ? 1 : 0].push_back(offer);
+                sides[{meeting.event, sends_data ? offers_[offer].transition : offers_[offer].sender}]
+                     [meeting.receives() ? 1 : 0]
+                         .push_back(offer);
             }
         }
         std::vector<Maybe> all{of_any_one(state, others)};

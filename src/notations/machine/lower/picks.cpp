@@ -111,7 +111,9 @@ bool Picks::add_offers(Id id, std::vector<std::size_t>& offers) const {
     if (pick.shape == Shape::offer) {
         offers.push_back(pick.offer);
     }
-    const auto parts = std::span(pick.parts).first(pick.shape == Shape::product ? std::min<std::size_t>(1, pick.parts.size()) : pick.parts.size());
+    const auto parts =
+        std::span(pick.parts)
+            .first(pick.shape == Shape::product ? std::min<std::size_t>(1, pick.parts.size()) : pick.parts.size());
     return (pick.shape == Shape::offer || !parts.empty()) && offers.size() <= most &&
            std::ranges::all_of(parts, [&](const Optional& part) { return add_offers(*part.pick, offers); });
 }
@@ -124,23 +126,29 @@ bool Picks::are_exclusive(const Pick& sum) const {
         const Transition& first = context.chart.transitions[a];
         const Transition& second = context.chart.transitions[b];
         return !context.can_coexist(first.source, second.source) ||
-               (!context.semantics.selects_by_document && !first.meeting && !second.meeting && context.overlap(a, b) && context.ranks[a] != context.ranks[b]);
+               (!context.semantics.selects_by_document && !first.meeting && !second.meeting && context.overlap(a, b) &&
+                context.ranks[a] != context.ranks[b]);
     };
     std::vector<std::size_t> offers;
     return std::ranges::all_of(sum.parts, [&](const Optional& part) {
         const std::size_t earlier = offers.size();
-        return add_offers(*part.pick, offers) && std::all_of(offers.begin() + earlier, offers.end(), [&](std::size_t one) {
-                   return std::all_of(offers.begin(), offers.begin() + earlier, [&](std::size_t other) { return exclude(one, other); });
+        return add_offers(*part.pick, offers) &&
+               std::all_of(offers.begin() + earlier, offers.end(), [&](std::size_t one) {
+                   return std::all_of(offers.begin(), offers.begin() + earlier,
+                                      [&](std::size_t other) { return exclude(one, other); });
                });
     });
 }
 
 void Picks::choose_in_sum(const Pick& pick, const Expr& is_taken, Taken& taken) {
     std::vector<Expr> options(pick.parts.size());
-    std::ranges::transform(pick.parts, options.begin(), [&](const Optional& part) { return both(is_taken, can(part.pick)); });
-    const std::optional<Expr> chosen = are_exclusive(pick) ? std::nullopt : std::optional(snapshot_.coder.choose(options));
+    std::ranges::transform(pick.parts, options.begin(),
+                           [&](const Optional& part) { return both(is_taken, can(part.pick)); });
+    const std::optional<Expr> chosen =
+        are_exclusive(pick) ? std::nullopt : std::optional(snapshot_.coder.choose(options));
     for (std::size_t i = 0; i < options.size(); ++i) {
-        taken[*pick.parts[i].pick].push_back(chosen ? data::equals(*chosen, static_cast<data::Value>(i)) : std::move(options[i]));
+        taken[*pick.parts[i].pick].push_back(chosen ? data::equals(*chosen, static_cast<data::Value>(i))
+                                                    : std::move(options[i]));
     }
 }
 
@@ -156,7 +164,8 @@ void Picks::choose_in_some(const Pick& pick, const Expr& is_taken, Taken& taken)
         const Optional& part = pick.parts[i];
         Expr moves = both(is_taken, can(part.pick));
         if (!part.is_forced) {
-            moves = data::equals(coder.choose({moves, all_of({is_taken, part.may_stay, either(has_moved, later_can[i])})}), 0);
+            moves = data::equals(
+                coder.choose({moves, all_of({is_taken, part.may_stay, either(has_moved, later_can[i])})}), 0);
         }
         moves = coder.hold(std::move(moves));
         has_moved = coder.hold(either(has_moved, moves));

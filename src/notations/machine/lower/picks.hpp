@@ -43,7 +43,8 @@ class Picks {
 
     /// The one transition that a pick stands for, if it does.
     std::optional<TransitionId> transition_of(Id pick) const {
-        return picks_[pick].shape == Shape::offer ? std::optional(offers_[picks_[pick].offer].transition) : std::nullopt;
+        return picks_[pick].shape == Shape::offer ? std::optional(offers_[picks_[pick].offer].transition)
+                                                  : std::nullopt;
     }
 
     /// Cases that together have the pick's steps, and are not many more than its offers.

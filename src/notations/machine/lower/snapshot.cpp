@@ -51,15 +51,19 @@ Snapshot::Snapshot(Context& shared, Phase when)
       within(shared.code, [this](Expr value) { return coder.hold(std::move(value)); }) {
     const Storage& storage = context.storage;
     const auto events_in = [&](const EventStore& store) {
-        return phase == Phase::running || (phase == Phase::at_rest && !store.is_empty_at_rest) ? store.events : Events();
+        return phase == Phase::running || (phase == Phase::at_rest && !store.is_empty_at_rest) ? store.events
+                                                                                               : Events();
     };
     for (const auto& stores : storage.processes) {
         std::ranges::transform(stores, elements.processes.emplace_back().begin(), events_in);
     }
     elements.outputs = events_in(storage.outputs);
-    const bool has_csa = !storage.csa.empty() && (phase == Phase::running || (phase == Phase::at_rest && context.semantics.keeps(Term::Op::csa)));
+    const bool has_csa = !storage.csa.empty() && (phase == Phase::running ||
+                                                  (phase == Phase::at_rest && context.semantics.keeps(Term::Op::csa)));
     elements.csa = [&storage, has_csa](StateId state) { return has_csa ? storage.csa[state] : truth(false); };
-    elements.ava = [this](std::size_t cell) { return phase == Phase::running ? context.storage.ava.at(cell) : stored_value(cell); };
+    elements.ava = [this](std::size_t cell) {
+        return phase == Phase::running ? context.storage.ava.at(cell) : stored_value(cell);
+    };
     for (const auto& [state, turn] : storage.turns) {
         elements.turns[state] = phase == Phase::running ? turn : data::number(0);
     }
@@ -69,8 +73,9 @@ void Snapshot::reset(const Events& input) {
     const Semantics& semantics = context.semantics;
     for (const Item& item : input.items) {
         const EventId event = item.event().value();
-        if (const std::optional<std::size_t> first = context.chart.events[event].sets; first && semantics.takes_environment) {
-            for (std::size_t cell = *first; Expr& given : context.code.data_of(item, event)) {
+        if (const std::optional<std::size_t> first = context.chart.events[event].sets;
+            first && semantics.takes_environment) {
+            for (std::size_t cell = *first; Expr & given : context.code.data_of(item, event)) {
                 environment_[cell] = coder.define(data::choice(item.present, std::move(given), stored_value(cell)));
                 ++cell;
             }
@@ -89,9 +94,11 @@ void Snapshot::reset(const Events& input) {
     for (std::size_t process = 0; process < elements.processes.size(); ++process) {
         const ProcessEvents earlier = elements.processes[process];
         TermValues values(context.chart, context.code, before, {[&](Term::Op op) {
-                              return op == Term::Op::input ? heard_by(context.chart.processes[process], input) : shelved(earlier, op);
+                              return op == Term::Op::input ? heard_by(context.chart.processes[process], input)
+                                                           : shelved(earlier, op);
                           }});
-        for (const auto& [shelf, element] : {std::pair{ie, &semantics.ie}, {iea, &semantics.iea}, {ia, &semantics.ia}}) {
+        for (const auto& [shelf, element] :
+             {std::pair{ie, &semantics.ie}, {iea, &semantics.iea}, {ia, &semantics.ia}}) {
             elements.processes[process][shelf] = as_element(values.events(element->reset), *element, before);
         }
     }
@@ -104,7 +111,8 @@ Expr Snapshot::is_active(StateId state) {
         return truth(phase != Phase::beginning);
     }
     if (!active_.contains(state)) {
-        Expr is_in = data::both(is_active(context.chart.states[state].parent), context.vocabulary.is_selected(context.chart, state));
+        Expr is_in = data::both(is_active(context.chart.states[state].parent),
+                                context.vocabulary.is_selected(context.chart, state));
         active_[state] = coder.define(std::move(is_in));
     }
     return active_.at(state);
@@ -125,7 +133,8 @@ Expr Snapshot::value(std::size_t cell, Moment moment) {
 
 const Events& Snapshot::sensed(std::size_t process) {
     if (!sensed_.contains(process)) {
-        TermValues values(context.chart, context.code, before, {[&](Term::Op op) { return shelved(elements.processes[process], op); }});
+        TermValues values(context.chart, context.code, before,
+                          {[&](Term::Op op) { return shelved(elements.processes[process], op); }});
         sensed_[process] = values.events(context.semantics.sensed);
     }
     return sensed_.at(process);
@@ -157,13 +166,18 @@ void Snapshot::put(const EventStore& store, const Events& events, bool ends, Cha
         return;
     }
     const std::vector<Item>& places = store.events.items;
-    std::vector<Item> items = is_dropped ? std::vector<Item>() : store.is_queue ? within.pack(events, places.size() + 1).items : events.items;
+    std::vector<Item> items = is_dropped       ? std::vector<Item>()
+                              : store.is_queue ? within.pack(events, places.size() + 1).items
+                                               : events.items;
     if (store.is_queue && items.size() > places.size()) {
         coder.add_if(items.back().present, kernel::Fail{{}, fmt::format("the queue {} is full", store.name)});
     }
     const Item nothing = context.code.nothing();
     auto item = items.begin();
     for (const Item& place : places) {
+        while (!store.is_queue && item != items.end() && item->event() < place.event()) {
+            ++item;  // out of a queue, which cannot have an event that this process does not hear
+        }
         const bool is_there = item != items.end() && (store.is_queue || item->event() == place.event());
         if (!is_there && was_empty) {
             continue;
@@ -172,7 +186,9 @@ void Snapshot::put(const EventStore& store, const Events& events, bool ends, Cha
         changes.emplace_back(store.is_queue ? place.tag : place.present, store.is_queue ? next.tag : next.present);
         for (std::size_t i = 0; i < place.pool.size(); ++i) {
             if (place.pool[i].op == data::Op::variable) {
-                changes.emplace_back(place.pool[i], store.is_queue ? next.pool[i] : data::choice(next.present, next.pool[i], nothing.pool[i]));
+                changes.emplace_back(place.pool[i], store.is_queue
+                                                        ? next.pool[i]
+                                                        : data::choice(next.present, next.pool[i], nothing.pool[i]));
             }
         }
     }
@@ -207,7 +223,9 @@ void Snapshot::store(Elements next, bool has_fired, bool ends) {
     if (semantics.macro == Semantics::Macro::stable) {
         changes.emplace_back(context.variable(context.vocabulary.stable), truth(ends));
     }
-    std::erase_if(changes, [](const auto& change) { return change.second.op == data::Op::variable && change.second.value == change.first.value; });
+    std::erase_if(changes, [](const auto& change) {
+        return change.second.op == data::Op::variable && change.second.value == change.first.value;
+    });
     for (auto& [variable, value] : changes) {
         value = coder.hold(std::move(value));
     }

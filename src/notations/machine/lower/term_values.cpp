@@ -65,9 +65,12 @@ Events TermValues::events(const Term& term) {
         case Op::minus:
         case Op::intersect: {
             Events left = operand(0);
-            if (is_role(term.operands[1]) && std::ranges::all_of(left.items, [](const Item& item) { return item.event().has_value(); })) {
+            if (is_role(term.operands[1]) &&
+                std::ranges::all_of(left.items, [](const Item& item) { return item.event().has_value(); })) {
                 Events kept{left.items, 0, left.most()};
-                std::erase_if(kept.items, [&](const Item& item) { return has_role(term.operands[1], *item.event()) != (term.op == Op::intersect); });
+                std::erase_if(kept.items, [&](const Item& item) {
+                    return has_role(term.operands[1], *item.event()) != (term.op == Op::intersect);
+                });
                 return kept;
             }
             return left.items.empty() ? left : algebra_.filter(std::move(left), operand(1), term.op == Op::intersect);
@@ -141,7 +144,8 @@ Expr TermValues::holds(const Term& term) {
 
 std::vector<data::Value> rank_of(const Chart& chart, TransitionId transition) {
     std::vector<data::Value> rank(chart.semantics.pri.size());
-    std::ranges::transform(chart.semantics.pri, rank.begin(), [&](const Term& term) { return number_of(term, chart, transition); });
+    std::ranges::transform(chart.semantics.pri, rank.begin(),
+                           [&](const Term& term) { return number_of(term, chart, transition); });
     return rank;
 }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "logic/property.hpp"
+#include "lts/system.hpp"
+
+namespace lockstep::logic {
+
+/// What every check of a machine includes: that no step has an error, and that every macro-step ends.
+std::vector<Property> implicit_properties(const lts::Signature& signature);
+
+}  // namespace lockstep::logic
