@@ -39,13 +39,19 @@ const std::map<Op, Infix> infixes{{Op::implication, {" implies ", 1}},
                                   {Op::remainder, {" % ", 7}}};
 
 /// For what checking has taken apart, such as a call.
-std::string as_written(const Expr& expr) {
-    if (!expr.location) {
+std::string as_written(const Location& location) {
+    if (!location) {
         return "...";
     }
     const std::vector<std::string> words =
-        absl::StrSplit(std::string(expr.location.text()), absl::ByAnyChar(" \t\n"), absl::SkipEmpty());
+        absl::StrSplit(std::string(location.text()), absl::ByAnyChar(" \t\n"), absl::SkipEmpty());
     return fmt::format("{}", fmt::join(words, " "));
+}
+
+/// Whether a conditional stands for a send whose indices are not constants.
+bool picks_member(const Action& conditional) {
+    const std::string text = as_written(conditional.location);
+    return text.starts_with("send ") || text.starts_with("raise ");
 }
 
 std::string duration(std::uint64_t ms) {
@@ -101,10 +107,10 @@ std::string ChartText::text(const Expr& expr, int level) const {
     switch (expr.op) {
         case Op::variable:
             return scalars_.contains(expr.value) ? scalars_.at(expr.value)->name
-                   : expr.name.empty()           ? as_written(expr)
+                   : expr.name.empty()           ? as_written(expr.location)
                                                  : expr.name;
         case Op::local:
-            return locals_.contains(expr.value) ? locals_.at(expr.value) : as_written(expr);
+            return locals_.contains(expr.value) ? locals_.at(expr.value) : as_written(expr.location);
         case Op::active:
             return fmt::format("In({})", chart_.states[expr.value].name);
         case Op::negation:
@@ -122,7 +128,7 @@ std::string ChartText::text(const Expr& expr, int level) const {
             return fmt::format("{}({})", expr.value == static_cast<data::Value>(data::Moment::old) ? "old" : "now",
                                text(parts[0]));
         default:
-            return as_written(expr);
+            return as_written(expr.location);
     }
 }
 
@@ -195,6 +201,10 @@ std::vector<std::string> ChartText::actions(const std::vector<Action>& actions) 
                                             action.values.empty() ? "" : "(" + joined(action.values, ", ", 0) + ")"));
                 break;
             case Action::Kind::conditional:
+                if (picks_member(action)) {
+                    lines.push_back(as_written(action.location));
+                    break;
+                }
                 lines.push_back(fmt::format("if {} {}{}", condition(action.condition), block(action.then_actions),
                                             action.else_actions.empty() ? "" : " else " + block(action.else_actions)));
                 break;

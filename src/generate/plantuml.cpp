@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -30,7 +31,7 @@ std::string escaped(std::string_view raw) {
                                (is_in("*/_-[{") && next == c) || (i == 0 && is_in("*#=.-!"));
         result += is_markup ? fmt::format("<U+{:04X}>", static_cast<int>(c)) : std::string(1, c);
     }
-    return result;
+    return absl::StrReplaceAll(result, {{"«", "<U+00AB>"}, {"»", "<U+00BB>"}, {"“", "<U+201C>"}, {"”", "<U+201D>"}});
 }
 
 const char* word_for(Kind kind) {
@@ -142,7 +143,7 @@ class Diagram {
         const std::string_view word = word_for(state.kind);
         const bool says_kind = word.empty() || state.name.starts_with(fmt::format("{}#", word));
         const std::string head =
-            fmt::format("state \"{}{}\" as s{}", escaped(state.name), says_kind ? "" : fmt::format(" «{}»", word), id);
+            fmt::format("state \"{}{}\" as s{}", escaped(state.name), says_kind ? "" : fmt::format(" ({})", word), id);
         if (state.children.empty()) {
             lines_.put(head);
         } else {

@@ -55,7 +55,7 @@ void Expansion::repeat(const data::Scope& scope, const data::Parameter& counter,
     }
     for (data::Value value = type->low; value <= type->high && (value == type->low || !diagnostics.has_errors());
          ++value) {
-        grow(1, counter.name.location);
+        grow(action_size, counter.name.location);
         data::Scope inside(&scope);
         inside.add(counter.name.text, {.value = exact(type, value)});
         visit(inside);
