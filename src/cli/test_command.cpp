@@ -60,6 +60,10 @@ testing::TestPlan plan_of(const Options& options) {
         plan.trace = lts::labels_in(options.steps ? Source::from_text("--steps", lts::spell_trace(*options.steps))
                                                   : Source::from_file(options.trace));
     }
+    if (options.model.empty() && !as_options(settings_of(options)).empty()) {
+        throw InputError::in_usage("--semantics, --set and --range need a MODEL",
+                                   "give them when the suite is written");
+    }
     if (!options.suite.empty()) {
         plan.suite = suite_to_run(options);
     } else if (options.model.empty()) {
