@@ -109,7 +109,7 @@ chan frames = [ROOM] of { byte, byte };
 chan acks = [ROOM] of { byte };
 byte base, sent, due;
 bool in_order = true;
-hidden byte number, message, gain;
+byte number, message, gain;          /* zero between steps */
 
 active proctype sender() {
     do
@@ -119,7 +119,8 @@ active proctype sender() {
            nempty(acks) -> acks?number;
            gain = (number + 4 - base % 4) % 4;
            sent = (sent > gain -> sent - gain : 0);
-           base = (base + gain) % 16
+           base = (base + gain) % 16;
+           number = 0; gain = 0
        }
     od
 }
@@ -131,7 +132,8 @@ active proctype receiver() {
            :: number == due % 4 -> in_order = (message == due); due = (due + 1) % 16
            :: else
            fi;
-           acks!due % 4
+           acks!due % 4;
+           number = 0; message = 0
        }
     od
 }

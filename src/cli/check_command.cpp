@@ -57,8 +57,7 @@ Answer check_command(Context& context) {
     const lts::System& semantics = *model.semantics;
     const logic::Findings findings =
         logic::check(*model.system, semantics, properties, context.budget, context.diagnostics);
-    const report::CheckReport report{options.model, semantics, findings,
-                                     hand_over(findings, semantics.signature().labels, options)};
+    const report::CheckReport report{options.model, semantics, findings, hand_over(findings, semantics, options)};
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));
     }

@@ -7,7 +7,9 @@
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "lts/choices.hpp"
 #include "lts/graph_file.hpp"
+#include "lts/pilot.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -71,7 +73,7 @@ std::string replay_command(const Options& options, const std::string& model, con
                        trace_options(trace, loop, std::move(saved)));
 }
 
-std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::Alphabet& labels,
+std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::System& semantics,
                                                      const Options& options) {
     const logic::Result* const first_run =
         first_with(findings, [](const auto& result) { return result.run.has_value(); });
@@ -88,10 +90,17 @@ std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& find
             return all;
         };
         if (result.run) {
-            const lts::Trace trace = lts::trace_of(*result.run, labels);
+            const lts::Trace trace = lts::trace_of(*result.run, semantics.signature().labels);
+            std::string choices;
+            until_stopped(
+                [&] { choices = lts::is_machine(semantics) ? lts::spell_choices(*result.run, semantics) : ""; });
+            const std::string text = lts::spell_trace(trace, result.loop) + choices;
             std::string saved;
             for (const std::string& path : paths(".trace", first_run, options.save_trace)) {
-                write_file(saved = path, lts::spell_trace(trace, result.loop));
+                write_file(saved = path, text);
+            }
+            if (saved.empty() && !choices.empty() && (options.json || result.verdict() != Verdict::pass)) {
+                saved = write_temporary_file(".trace", text);
             }
             handovers[i].replay = replay_command(options, options.model, trace, result.loop, saved) +
                                   as_options(settings_of(options)) + as_options(options.relabelling);

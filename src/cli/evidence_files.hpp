@@ -22,7 +22,7 @@ std::string replay_command(const Options& options, const std::string& model, con
                            std::optional<std::size_t> loop, std::string saved);
 
 /// Saves the evidence of a check as the options ask, and tells for each result where it went.
-std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::Alphabet& labels,
+std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::System& semantics,
                                                      const Options& options);
 
 }  // namespace lockstep::cli

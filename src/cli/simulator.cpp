@@ -11,6 +11,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/prompt.hpp"
+#include "lts/choices.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -97,7 +98,7 @@ Diagnostic Simulator::refusal_of(const Location& label) const {
 
 std::optional<Diagnostic> Simulator::replay(const std::shared_ptr<const Source>& file) {
     const std::vector<Location> trace = lts::labels_in(file);
-    const std::size_t followed = session_.load(trace);
+    const std::size_t followed = session_.load(trace, lts::choices_in(file));
     const bool as_written = followed == trace.size() && session_.run().moves.size() == followed;
     show_steps(0, as_written ? lts::loop_in(file) : std::nullopt);
     return followed < trace.size() ? std::optional(refusal_of(trace[followed])) : std::nullopt;

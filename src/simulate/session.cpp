@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "data/compute.hpp"
 #include "data/expr_parser.hpp"
+#include "lts/choices.hpp"
 #include "lts/deadlock.hpp"
 
 namespace lockstep::simulate {
@@ -108,12 +109,12 @@ void Session::restart() {
     }
 }
 
-std::size_t Session::load(std::span<const Location> trace) {
+std::size_t Session::load(std::span<const Location> trace, std::span<const std::size_t> choices) {
     clear();
     std::size_t followed = trace.size();
     if (!pilot_) {
         followed = load_forced(trace);
-    } else if (!load_complete(trace)) {
+    } else if (!load_complete(trace, choices)) {
         followed = follow(trace);
         if (followed == trace.size()) {
             settle();
@@ -144,7 +145,7 @@ std::size_t Session::load_forced(std::span<const Location> trace) {
 }
 
 /// Whether the trace is a run of the machine as it stands, as a counterexample is.
-bool Session::load_complete(std::span<const Location> trace) {
+bool Session::load_complete(std::span<const Location> trace, std::span<const std::size_t> given) {
     std::vector<lts::LabelId> labels;
     for (const Location& place : trace) {
         const std::optional<lts::LabelId> label = lts::find_label(place, system_.signature().labels);
@@ -153,9 +154,13 @@ bool Session::load_complete(std::span<const Location> trace) {
         }
         labels.push_back(*label);
     }
-    std::optional<lts::Run> run = lts::replay_exactly(system_, labels, budget_, [this](const lts::State& end) {
-        return lts::has_failed(system_, end) || lts::is_deadlock(system_, walker_, end);
-    });
+    std::optional<lts::Run> run = given.empty() ? std::nullopt : lts::replay_with_choices(system_, labels, given);
+    const bool is_chosen = run.has_value();
+    if (!is_chosen) {
+        run = lts::replay_exactly(system_, labels, budget_, [this](const lts::State& end) {
+            return lts::has_failed(system_, end) || lts::is_deadlock(system_, walker_, end);
+        });
+    }
     if (!run) {
         return false;
     }
@@ -166,7 +171,7 @@ bool Session::load_complete(std::span<const Location> trace) {
         if (is_input(labels[step])) {
             turns_.push_back({step, clock_});
         }
-        if (std::ranges::count(walker_.moves(run_.after(step)), labels[step], &lts::Move::label) > 1) {
+        if (!is_chosen && std::ranges::count(walker_.moves(run_.after(step)), labels[step], &lts::Move::label) > 1) {
             choices.push_back(step + 1);
         }
     }

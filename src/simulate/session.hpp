@@ -46,7 +46,7 @@ class Session {
 
     /// Starts again and follows a trace, and returns how many of its labels the system allowed. If the trace leaves
     /// out steps, those after its last label are taken too. Throws `InputError` for an unknown label.
-    std::size_t load(std::span<const Location> trace);
+    std::size_t load(std::span<const Location> trace, std::span<const std::size_t> choices = {});
 
     /// Lets a machine's timers fire in order, until none runs or it has been in the same state before.
     void run_timers();
@@ -72,7 +72,7 @@ class Session {
     void clear();
     bool is_input(lts::LabelId label) const;
     std::size_t load_forced(std::span<const Location> trace);
-    bool load_complete(std::span<const Location> trace);
+    bool load_complete(std::span<const Location> trace, std::span<const std::size_t> given);
     std::size_t follow(std::span<const Location> trace);
     bool settle();
     void warn_of_choices(const std::vector<std::size_t>& steps);

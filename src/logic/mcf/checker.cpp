@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "data/scope.hpp"
 #include "logic/action_names.hpp"
 #include "logic/mcf/evaluator.hpp"
 #include "logic/mcf/functions.hpp"
@@ -24,6 +25,9 @@ std::string family_of(const Sort& sort) {
 }
 
 Sort sort_of(const data::TypePtr& type) {
+    if (type->is_integer()) {
+        return {Sort::Kind::integer, "Int"};
+    }
     return type == data::boolean_type() ? Sort{Sort::Kind::boolean, "Bool"}
                                         : Sort{Sort::Kind::enumeration, type->name, type->names};
 }
@@ -218,6 +222,35 @@ class Checker {
         return found == outwards.end() ? nullptr : *found;
     }
 
+    /// The condition for a machine's state to be active, which compares variables with names.
+    Node as_node(const data::Expr& expr, const Location& location) {
+        Node node{.location = location};
+        for (const data::Expr& operand : expr.operands) {
+            node.operands.push_back(as_node(operand, location));
+        }
+        if (expr.op == data::Op::variable) {
+            node.kind = Kind::variable;
+            node.index = expr.value;
+        } else if (expr.op != data::Op::constant) {
+            node.kind = expr.op == data::Op::equal         ? Kind::call
+                        : expr.op == data::Op::conjunction ? Kind::conjunction
+                                                           : Kind::disjunction;
+            node.name = "==";
+        } else if (expr.type == data::boolean_type()) {
+            node.kind = expr.value != 0 ? Kind::truth : Kind::falsity;
+        } else {
+            node.kind = Kind::constructor;
+            node.name = expr.name;
+            if (const Datum read = Datum::parse(expr.name); read.kind != Datum::Kind::term || read.name != expr.name) {
+                diagnostics_.error(
+                    location, fmt::format("the state {} is not supported in the mu-calculus", in_quotes(expr.name)),
+                    "rename it, or use 'ctl' or 'ltl'");
+            }
+        }
+        node.reads_state = expr.op != data::Op::constant;
+        return node;
+    }
+
     std::string name(Node& node) {
         if (const Binder* binder = find_bound(node.name); binder != nullptr && node.operands.empty()) {
             node.kind = Kind::bound;
@@ -225,10 +258,20 @@ class Checker {
             node.slots = std::uint64_t{1} << binder->slot;
             return family_of(binder->sort);
         }
+        const data::Meaning* meaning =
+            signature_.traits.names && node.operands.empty() ? signature_.traits.names->find(node.name) : nullptr;
+        if (meaning != nullptr && meaning->value.op == data::Op::active && !in_action_) {
+            node = as_node(signature_.traits.names->is_active(meaning->value.value), node.location);
+            return "Bool";
+        }
         if (variables_.contains(node.name) && node.operands.empty()) {
             node.kind = Kind::variable;
             node.index = variables_[node.name];
             node.reads_state = true;
+            if (signature_.traits.names && signature_.variables[node.index].type->size() > data::Scope::max_cells) {
+                diagnostics_.error(node.location, "a variable with so many values is not supported in the mu-calculus",
+                                   "narrow its range, or use 'ctl' or 'ltl'");
+            }
             return family_of(sort_of(signature_.variables[node.index].type));
         }
         const bool is_known = constructors_.contains(node.name) || evaluator_.has_constructor(node.name);
