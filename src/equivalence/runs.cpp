@@ -14,7 +14,9 @@ class Follower {
              const JointLabels& labels)
         : semantics_(semantics), walker_(semantics), labels_(labels) {
         for (const std::string& text : semantics.signature().labels.texts()) {
-            joint_.push_back(joint[searched.find(text).value()]);
+            // A lowering drops the label of an error that cannot happen.
+            const std::optional<LabelId> label = searched.find(text);
+            joint_.push_back(label ? joint[*label] : unknown);
         }
     }
 
@@ -26,6 +28,9 @@ class Follower {
             tick();
             const std::size_t done = nodes_[i].done;
             const std::vector<lts::Move> moves = walker_.moves(nodes_[i].move.target);
+            if (std::ranges::any_of(moves, [&](const lts::Move& move) { return joint_[move.label] == unknown; })) {
+                throw std::logic_error("a model's semantics has a step whose label its lowering lacks");
+            }
             const auto is_refused = [&](const lts::Move& move) {
                 return joint_[move.label] == tau || std::ranges::binary_search(*refused, joint_[move.label]);
             };
@@ -49,6 +54,8 @@ class Follower {
     }
 
   private:
+    static constexpr LabelId unknown = delta - 1;
+
     struct Node {
         std::size_t parent;
         std::size_t done;  // labels of the trace
