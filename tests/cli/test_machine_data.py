@@ -132,7 +132,8 @@ class Data(Case):
             var flag: bool  var high: 3..5  var low: -5..-3  var wide: -1..1  var job: Job  var q: list[2] of Point
             var grid: array[bool] of Temp
             state S"""
-        blank = "not flag and high == 3 and low == -3 and wide == 0 and job == wait and q == [] and grid == [cold, cold]"
+        blank = "not flag and high == 3 and low == -3 and wide == 0 and job == wait"
+        blank += " and q == [] and grid == [cold, cold]"
         self.answer("check", self.write("m.machine", TYPES + text), "--property", f"always {blank}")
 
     def test_old_and_new_values(self):

@@ -62,9 +62,8 @@ class Triggers(Machine):
 
     def test_a_prefix_matches_only_if_the_semantics_says_so(self):
         text = "input door.open, door.shut.hard, doorbell output seen state S { on door { send seen } }"
-        self.assertEqual(
-            self.outputs(text, "door.open", "doorbell", "door.shut.hard", options=["--semantics", "SCXML"]), ["seen"] * 2
-        )
+        inputs = ["door.open", "doorbell", "door.shut.hard"]
+        self.assertEqual(self.outputs(text, *inputs, options=["--semantics", "SCXML"]), ["seen"] * 2)
         self.assertIn("matching = prefix", self.mistake("explore", "m.machine")["hint"])
 
     def test_done_waits_for_all_regions(self):
@@ -159,7 +158,10 @@ class States(Machine):
         text = """
             input go output a, b
             state Off { on go goto L.Y, R.Y }
-            ordered { state L { state X state Y { entry { send a } } } state R { state X state Y { entry { send b } } } }"""
+            ordered {
+                state L { state X state Y { entry { send a } } }
+                state R { state X state Y { entry { send b } } }
+            }"""
         self.assertEqual(self.outputs(text, "go"), ["a", "b"])
 
     def test_each_instance_has_its_own_variables_and_internal_events(self):
