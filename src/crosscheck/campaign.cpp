@@ -102,7 +102,7 @@ class Runner {
         const std::string text = plan_.notation.draw(random);
         const notations::Model model = load(text).value();
         const std::vector<Row> rows = judge(model);
-        campaign_.constructs.add(*model.kernel);
+        campaign_.constructs.add(model);
         ++campaign_.models;
         for (const Row& row : rows) {
             Row& total = total_for(row);

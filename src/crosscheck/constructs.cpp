@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "crosscheck/machine_constructs.hpp"
+
 namespace lockstep::crosscheck {
 namespace {
 
@@ -56,8 +58,13 @@ Constructs::Count count(const std::vector<std::string>& all, const std::set<std:
 
 }  // namespace
 
-void Constructs::add(const kernel::Model& model) {
-    for (const kernel::Command& command : model.commands) {
+void Constructs::add(const notations::Model& model) {
+    if (model.chart) {
+        has_machines_ = true;
+        note_machine(model, seen_);
+        return;
+    }
+    for (const kernel::Command& command : model.kernel->commands) {
         add(command.guard, "a guard");
         add(command.body, "a rule");
     }
@@ -92,9 +99,9 @@ Constructs::Count Constructs::singles() const {
     all.insert(all.end(), booleans.begin(), booleans.end());
     all.insert(all.end(), enumerated.begin(), enumerated.end());
     all.insert(all.end(), statements.begin(), statements.end());
-    return count(all, seen_);
+    return count(has_machines_ ? machine_constructs() : all, seen_);
 }
 
-Constructs::Count Constructs::pairs() const { return count(all_pairs(), seen_); }
+Constructs::Count Constructs::pairs() const { return count(has_machines_ ? machine_pairs() : all_pairs(), seen_); }
 
 }  // namespace lockstep::crosscheck

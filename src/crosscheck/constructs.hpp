@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/model.hpp"
+#include "notations/model.hpp"
 
 namespace lockstep::crosscheck {
 
@@ -17,7 +17,7 @@ class Constructs {
         std::vector<std::string> missing;
     };
 
-    void add(const kernel::Model& model);
+    void add(const notations::Model& model);
     Count singles() const;
     Count pairs() const;
 
@@ -26,6 +26,7 @@ class Constructs {
     void add(const kernel::Block& block, const std::string& place);
 
     std::set<std::string> seen_;
+    bool has_machines_ = false;
 };
 
 }  // namespace lockstep::crosscheck

@@ -93,7 +93,7 @@ Court::Court(const notations::Model& model, const std::string& path, std::span<c
       lockstep_(std::move(lockstep)),
       reference_(model, properties, budget) {
     if (model.kernel) {
-        job_.emplace(*model.kernel, properties, std::filesystem::path(path).stem());
+        job_.emplace(*model.kernel, properties, std::filesystem::path(path).stem(), model.chart.get());
     }
 }
 
@@ -134,7 +134,12 @@ std::vector<Row> Court::hear(const Hearing& hearing, const std::string& name, bo
 }
 
 std::vector<Row> Court::judge_target(Target target) {
-    const generate::Artifact artifact = generate::generate(model_, path_, properties_, target);
+    generate::Artifact artifact;
+    try {
+        artifact = generate::generate(model_, path_, properties_, target);
+    } catch (const InputError& refusal) {
+        return {{std::string(name_of(target)), "none", false, {std::nullopt, describe(refusal)}}};
+    }
     const Scratch scratch;
     const std::vector<std::string> paths = generate::save(artifact, scratch.path());
     const std::string& path =
@@ -157,7 +162,11 @@ std::vector<Row> Court::judge_file(const std::string& path, bool is_generated) {
          {std::pair{".mcrl2", Target::mcrl2}, std::pair{".poosl", Target::poosl}, std::pair{".pml", Target::promela}}) {
         if (job_ && kind == extension &&
             Source::from_file(file)->text().find(generate::banner_start) != std::string_view::npos) {
-            restoration = generate::generate(model_, path_, {}, target).restoration;
+            try {
+                restoration = generate::generate(model_, path_, {}, target).restoration;
+            } catch (const InputError&) {  // then it was not generated from this model
+                restoration = {};
+            }
         }
     }
     return hear({reference_, file, job_ ? &*job_ : nullptr, restoration, {}, false, lockstep_},

@@ -15,7 +15,7 @@ std::string beside(const Hearing& hearing, const std::string& path) {
     return path.empty() ? model : model.parent_path() / path;
 }
 
-/// Our mCRL2 for a lowered model has no internal steps. Other artifacts may take as many as they like.
+/// Our mCRL2 for a lowered model has no internal steps of its own. Other artifacts may take as many as they like.
 Relation relation_for(const Hearing& hearing) {
     return hearing.is_ours && hearing.job != nullptr && hearing.path.ends_with(".mcrl2") ? Relation::strong
                                                                                          : Relation::branching;

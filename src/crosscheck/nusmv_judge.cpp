@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "crosscheck/judges.hpp"
 #include "generate/smv.hpp"
+#include "kernel/interpreter.hpp"
 
 namespace lockstep::crosscheck {
 namespace {
@@ -22,7 +23,7 @@ class Diagrams {
 
     Diagrams(const generate::SmvPlan& plan, generate::Lines& lines) : plan_(plan), lines_(lines) {}
 
-    /// An expression that holds for just these tuples.
+    /// An expression that holds for just these tuples, as far as there are columns for them.
     std::string of(std::vector<Tuple> tuples, std::span<const Column> columns) {
         std::ranges::sort(tuples);
         return tuples.empty() ? "FALSE" : node(tuples, columns, 0);
@@ -76,57 +77,133 @@ std::vector<Tuple> valuations(const Reference& reference, const generate::Machin
     return all;
 }
 
-/// Properties that say that the artifact has the reference's state space, label by label. NuSMV decides CTL only in
+/// Properties that say that the artifact has the reference's state space, step by step. NuSMV decides CTL only in
 /// states that have an endless fair path. So `is-stuck`, which holds only if there is no such state, must fail.
-std::string monitor(const Reference& reference, const generate::SmvPlan& plan) {
-    const lts::Graph& graph = reference.graph();
-    const std::vector<Tuple> values = valuations(reference, plan.machine);
-    std::vector<Diagrams::Column> now;
-    std::vector<Diagrams::Column> both;
-    for (std::size_t i = 0; i < values.front().size(); ++i) {
-        both.push_back(now.emplace_back(plan.names.value().variable(i), plan.machine.model().variables[i].type));
-        both.push_back({"next(" + now.back().expression + ")", now.back().type});
-    }
-    std::map<std::string, std::vector<std::pair<lts::StateId, lts::StateId>>> transitions;
-    for (lts::StateId state = 0; state < graph.states(); ++state) {
-        if (graph.edges(state).empty()) {
-            transitions["stay"].emplace_back(state, state);
-        }
-        for (const lts::Edge edge : graph.edges(state)) {
-            const lts::LabelId label = plan.machine.labels().find(graph.labels()[edge.label].text).value();
-            transitions[plan.steps[label]].emplace_back(state, edge.target);
+///
+/// The steps with one action out of a state are numbered, and the free variable `wanted$` picks the one that must
+/// exist.
+class Monitor {
+  public:
+    Monitor(const Reference& reference, const generate::SmvPlan& plan)
+        : plan_(plan),
+          graph_(reference.graph()),
+          values_(valuations(reference, plan.machine)),
+          diagrams_(plan, lines_) {
+        const generate::Spelling spelling = plan.spelling();
+        for (std::size_t i = 0; i < values_.front().size(); ++i) {
+            both_.push_back(now_.emplace_back(spelling.variable(i), plan.machine.model().variables[i].type));
+            both_.push_back({"next(" + now_.back().expression + ")", now_.back().type});
         }
     }
 
-    generate::Lines lines;
-    Diagrams diagrams(plan, lines);
-    std::vector<std::string> allowed;
-    std::vector<std::string> required;
-    for (const auto& [step, pairs] : transitions) {
-        std::vector<Tuple> sources;
-        std::vector<Tuple> changes;
-        for (const auto& [source, target] : pairs) {
-            Tuple& change = changes.emplace_back();
-            for (std::size_t i = 0; i < now.size(); ++i) {
-                change.insert(change.end(), {values[source][i], values[target][i]});
+    std::string write() {
+        collect();
+        const Diagrams::Column wanted{plan_.read("wanted$", data::integer_type(0, 1)), data::integer_type(0, highest_)};
+        std::string last;
+        std::vector<std::string> names;
+        std::vector<std::string> allowed{"FALSE"};
+        std::vector<std::string> hit{"FALSE"};
+        std::vector<std::string> required;
+        for (auto& [action, steps] : steps_) {
+            const std::string& name = names.emplace_back(fmt::format("action${}", names.size()));
+            std::vector<Diagrams::Column> columns = arguments_of(action, name);
+            columns.insert(columns.end(), both_.begin(), both_.end());
+            std::vector<Diagrams::Column> before = now_;
+            if (highest_ > 0) {
+                columns.push_back(before.emplace_back(wanted));
+                hit.push_back(fmt::format("is{} & {}", name, diagrams_.of(steps.changes, columns)));
+                columns.pop_back();
             }
-            sources.push_back(values[source]);
+            allowed.push_back(fmt::format("is{} & {}", name, diagrams_.of(std::move(steps.changes), columns)));
+            required.push_back(
+                fmt::format("({} -> EX (last$ = {} & hit$))", diagrams_.of(std::move(steps.sources), before), name));
+            last += fmt::format("is{0} : {0}; ", name);
         }
-        allowed.push_back(fmt::format("step = {} & {}", step, diagrams.of(std::move(changes), both)));
-        required.push_back(fmt::format("({} -> EX last$ = {})", diagrams.of(std::move(sources), now), step));
+        const std::string start = diagrams_.of({values_.front()}, now_);
+        lines_.add("VAR last$ : {{{}, none$}}; right$ : boolean;", fmt::join(names, ", "));
+        lines_.add("ASSIGN init(last$) := none$; next(last$) := case {}TRUE : none$; esac;", last);
+        lines_.add("init(right$) := {}; next(right$) := {};", start, fmt::join(allowed, " | "));
+        if (highest_ > 0) {
+            lines_.add("VAR hit$ : boolean; wanted$ : {};", plan_.type(wanted.type));
+            lines_.add("ASSIGN init(hit$) := FALSE; next(hit$) := {};", fmt::join(hit, " | "));
+        } else {
+            lines_.add("DEFINE hit$ := TRUE;");
+        }
+        lines_.add("CTLSPEC NAME is-stuck := FALSE");
+        lines_.add("INVARSPEC NAME is-allowed := right$");
+        lines_.add("CTLSPEC NAME is-required := AG ({})", fmt::join(required, " & "));
+        return lines_.take();
     }
-    lines.add("VAR last$ : {{{}{}stay}}; right$ : boolean;", fmt::join(plan.steps, ", "),
-              plan.steps.empty() ? "" : ", ");
-    const std::string start = diagrams.of({values.front()}, now);
-    lines.open("ASSIGN init(last$) := stay; next(last$) := case");
-    std::ranges::for_each(plan.steps, [&](const std::string& step) { lines.add("step = {0} : {0};", step); });
-    lines.close("TRUE : stay; esac;");
-    lines.add("init(right$) := {}; next(right$) := {};", start, fmt::join(allowed, " | "));
-    lines.add("CTLSPEC NAME is-stuck := FALSE");
-    lines.add("INVARSPEC NAME is-allowed := right$");
-    lines.add("CTLSPEC NAME is-required := AG ({})", fmt::join(required, " & "));
-    return lines.take();
-}
+
+  private:
+    using Action = std::optional<std::size_t>;  // none for staying in a deadlock
+
+    struct Steps {
+        std::vector<Tuple> sources;  // with the number of the step
+        std::vector<Tuple> changes;  // the arguments, each value before and after, and the number
+    };
+
+    void collect() {
+        std::vector<kernel::Emit> labels;
+        labels.reserve(graph_.labels().size());
+        for (lts::LabelId label = 0; label < graph_.labels().size(); ++label) {
+            labels.push_back(plan_.machine.parts_of(plan_.machine.labels().find(graph_.labels()[label].text).value()));
+        }
+        for (lts::StateId state = 0; state < graph_.states(); ++state) {
+            std::map<Action, data::Value> counts;
+            const auto add = [&](Action action, std::span<const data::Expr> arguments, lts::StateId target) {
+                checkpoint();
+                const data::Value number = counts[action]++;
+                highest_ = std::max(highest_, number);
+                steps_[action].sources.emplace_back(values_[state]).push_back(number);
+                Tuple& change = steps_[action].changes.emplace_back(arguments.size());
+                std::ranges::transform(arguments, change.begin(), &data::Expr::value);
+                for (std::size_t i = 0; i < now_.size(); ++i) {
+                    change.insert(change.end(), {values_[state][i], values_[target][i]});
+                }
+                change.push_back(number);
+            };
+            if (graph_.edges(state).empty()) {
+                add(std::nullopt, {}, state);
+            }
+            for (const lts::Edge edge : graph_.edges(state)) {
+                add(labels[edge.label].action, labels[edge.label].arguments, edge.target);
+            }
+        }
+    }
+
+    /// Defines whether the artifact's step has the action, and which arguments it then has.
+    std::vector<Diagrams::Column> arguments_of(Action action, const std::string& name) {
+        const std::vector<data::TypePtr> types =
+            action ? plan_.machine.model().actions[*action].parameters : std::vector<data::TypePtr>();
+        std::string test = action ? "FALSE" : "step = stay";
+        std::vector<std::string> cases(types.size());
+        for (const generate::SmvPlan::Move& move : plan_.moves) {
+            for (std::size_t i = 0; move.step->action == action && i < types.size(); ++i) {
+                cases[i] += fmt::format("step = {} : {}; ", move.name, move.arguments[i]);
+            }
+            test += move.step->action == action ? " | step = " + move.name : "";
+        }
+        lines_.add("DEFINE is{} := {};", name, test);
+        std::vector<Diagrams::Column> columns;
+        for (std::size_t i = 0; i < types.size(); ++i) {
+            lines_.add("DEFINE {} := case {}TRUE : {}; esac;",
+                       columns.emplace_back(fmt::format("{}${}", name, i), types[i]).expression, cases[i],
+                       plan_.constant(types[i], types[i]->low));
+        }
+        return columns;
+    }
+
+    const generate::SmvPlan& plan_;
+    const lts::Graph& graph_;
+    std::vector<Tuple> values_;
+    generate::Lines lines_;
+    Diagrams diagrams_;
+    std::vector<Diagrams::Column> now_;
+    std::vector<Diagrams::Column> both_;
+    std::map<Action, Steps> steps_;
+    data::Value highest_ = 0;  // of the numbers of steps
+};
 
 struct Answer {
     bool holds = false;
@@ -168,10 +245,25 @@ Judgement judge_by_nusmv(const Hearing& hearing) {
         return {std::nullopt, "the model has no variables to hold those of the artifact against"};
     }
     Budget& budget = hearing.reference.budget();
+    // The direct interpreter does not show the hidden variables. The kernel's does, and is first held to it.
+    std::optional<Reference> unhidden;
+    if (hearing.job->model.hidden > 0) {
+        const auto kernel = std::make_shared<kernel::Model>(hearing.job->model);
+        kernel->hidden = 0;
+        const std::shared_ptr<const lts::System> system = kernel::interpret(kernel);
+        const Reference& whole =
+            unhidden.emplace(notations::Model{.semantics = system}, std::span<const logic::Property>(), budget);
+        if (Judgement lowering = hearing.reference.compare(whole.model(), equivalence::Relation::strong, {});
+            lowering.verdict != Verdict::pass) {
+            lowering.detail = "the model's lowering is wrong: " + lowering.detail;
+            return lowering;
+        }
+    }
     const generate::SmvPlan plan(*hearing.job);
     const std::string text(Source::from_file(hearing.path)->text());
     std::map<std::string, Answer> answers =
-        ask(text + "\n" + monitor(hearing.reference, plan), {"is-allowed", "is-stuck", "is-required"}, budget);
+        ask(text + "\n" + Monitor(unhidden ? *unhidden : hearing.reference, plan).write(),
+            {"is-allowed", "is-stuck", "is-required"}, budget);
     if (const Answer& allowed = answers.at("is-allowed"); !allowed.holds) {
         return {Verdict::fail,
                 allowed.steps.empty() ? "it starts in another state" : "its last step here is not one of the model's",

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "crosscheck/judges.hpp"
+#include "generate/program.hpp"
 
 namespace lockstep::crosscheck {
 namespace {
@@ -16,12 +17,14 @@ Judgement build_and_test(const Hearing& hearing, std::vector<std::string> comman
     }
     if (hearing.is_ours) {
         command.insert(command.end(), {standard, "-pedantic", "-Wall", "-Wextra", "-Werror"});
+        command.push_back(fmt::format("-D{}={}", generate::step_limit_macro, hearing.reference.promises().step_limit));
     }
     const Scratch scratch;
     command.insert(command.end(), {"-O1", "-o", scratch / "program"});
     command.insert(command.end(), sources.begin(), sources.end());
     run_tool(command, scratch.path(), hearing.reference.budget());
-    return hearing.reference.test({scratch / "program"}, {}, hearing.is_ours);
+    return hearing.is_ours ? hearing.reference.test_promises(scratch / "program")
+                           : hearing.reference.test({scratch / "program"}, {});
 }
 
 }  // namespace

@@ -28,24 +28,6 @@ std::optional<std::string> reversed_label(const lts::Alphabet& ours, const lts::
     return std::nullopt;
 }
 
-/// With a silent loop for each input that a state at rest does not allow.
-lts::Graph with_refusals(const lts::Graph& graph) {
-    const auto is_input = [&](lts::LabelId label) { return graph.labels()[label].direction == lts::Direction::input; };
-    lts::Graph result(graph.labels(), graph.states());
-    for (lts::StateId state = 0; state < graph.states(); ++state) {
-        checkpoint();
-        std::vector<lts::Edge> edges(graph.edges(state).begin(), graph.edges(state).end());
-        const bool is_at_rest = std::ranges::all_of(edges, is_input, &lts::Edge::label);
-        for (lts::LabelId label = 0; is_at_rest && label < graph.labels().size(); ++label) {
-            if (is_input(label) && std::ranges::count(graph.edges(state), label, &lts::Edge::label) == 0) {
-                edges.push_back({label, state});
-            }
-        }
-        std::ranges::copy(edges, result.expand_next(edges.size()).begin());
-    }
-    return result;
-}
-
 }  // namespace
 
 std::vector<bool> truths_of(const lts::System& system, std::span<const logic::Property> properties, Budget& budget) {
@@ -97,21 +79,35 @@ Judgement Reference::compare(const notations::Model& artifact, equivalence::Rela
     return judgement;
 }
 
-Judgement Reference::test(const std::vector<std::string>& words, const lts::Relabelling& restoration,
-                          bool must_refuse) const {
+Judgement Reference::test(const std::vector<std::string>& words, const lts::Relabelling& restoration) const {
+    if (restoration.empty()) {
+        return test(model_, words, {});
+    }
+    lts::Relabelling respelling;
+    for (const auto& [theirs, ours] : restoration.renamed) {
+        respelling.renamed[ours] = theirs;
+    }
+    const std::shared_ptr<const lts::System> system = lts::relabelled(model_.semantics, respelling);
+    return test({.semantics = system, .system = system}, words, {});
+}
+
+const Promises& Reference::promises() {
+    if (!promises_) {
+        promises_ = promises_for(graph(), budget_);
+    }
+    return *promises_;
+}
+
+Judgement Reference::test_promises(const std::string& program) {
+    return test(promises().specification, {program}, ", refusals included");
+}
+
+Judgement Reference::test(const notations::Model& specification, const std::vector<std::string>& words,
+                          std::string_view remark) const {
     testing::TestPlan plan{
         .connection = {.sync = true, .startup = std::chrono::minutes(1), .answer = std::chrono::minutes(1)}};
     for (const std::string& word : words) {
         plan.connection.command += shell_word(word) + " ";
-    }
-    notations::Model specification = must_refuse ? notations::as_model(with_refusals(graph())) : model_;
-    if (!restoration.empty()) {
-        lts::Relabelling respelling;
-        for (const auto& [theirs, ours] : restoration.renamed) {
-            respelling.renamed[ours] = theirs;
-        }
-        const std::shared_ptr<const lts::System> system = lts::relabelled(specification.semantics, respelling);
-        specification = {.semantics = system, .system = system};
     }
     Diagnostics unheard;
     const testing::TestOutcome outcome = testing::test(specification, plan, budget_, unheard);
@@ -119,9 +115,8 @@ Judgement Reference::test(const std::vector<std::string>& words, const lts::Rela
         throw Stopped(outcome.stopped.value_or(""));
     }
     if (outcome.findings.empty()) {
-        return {Verdict::pass,
-                fmt::format("took {} of {}{}", format_count(outcome.coverage.covered),
-                            counted(outcome.coverage.total, "transition"), must_refuse ? ", refusals included" : "")};
+        return {Verdict::pass, fmt::format("took {} of {}{}", format_count(outcome.coverage.covered),
+                                           counted(outcome.coverage.total, "transition"), remark)};
     }
     const testing::Failure& failure = outcome.findings.front().failure;
     return {Verdict::fail,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "crosscheck/promises.hpp"
 #include "crosscheck/row.hpp"
 #include "equivalence/relation.hpp"
 #include "explore/search.hpp"
@@ -29,20 +30,26 @@ class Reference {
     Judgement compare(const notations::Model& artifact, equivalence::Relation relation,
                       const lts::Relabelling& restoration) const;
 
-    /// Tests the program that these words start, with `sync`, on every transition. With `must_refuse`, it must
-    /// also ignore each input that is not enabled.
-    Judgement test(const std::vector<std::string>& words, const lts::Relabelling& restoration,
-                   bool must_refuse = false) const;
+    /// Tests the program that these words start, with `sync`, on every transition.
+    Judgement test(const std::vector<std::string>& words, const lts::Relabelling& restoration) const;
+
+    /// The same for a program of ours, which is held to `promises`.
+    Judgement test_promises(const std::string& program);
+    const Promises& promises();
 
     /// Adds to a judgement that has passed: `decide` says whether a claim is true of the artifact.
     void compare_claims(Judgement& judgement, std::span<const generate::Artifact::Claim> claims,
                         const std::function<bool(const generate::Artifact::Claim&)>& decide);
 
   private:
+    Judgement test(const notations::Model& specification, const std::vector<std::string>& words,
+                   std::string_view remark) const;
+
     Budget& budget_;
     explore::Search search_;
     notations::Model model_;
     std::span<const logic::Property> properties_;
+    std::optional<Promises> promises_;
     std::vector<bool> truths_;  // of the properties, once they are asked for
 };
 

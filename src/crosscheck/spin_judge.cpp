@@ -6,6 +6,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "crosscheck/judges.hpp"
+#include "generate/shape.hpp"
 #include "lts/transition_list.hpp"
 
 namespace lockstep::crosscheck {
@@ -31,6 +32,9 @@ std::string_view after_depth(std::string_view line) {
 /// and PRINTF. Each line that the model prints is a label, and a step that prints none is internal.
 class SearchLog {
   public:
+    /// With `joins_atomic`, each way through an `atomic` is one step, however many choices it makes.
+    explicit SearchLog(bool joins_atomic) : joins_atomic_(joins_atomic) {}
+
     void take(std::string_view line) {
         has_ended_ = has_ended_ || line.starts_with("(Spin Version");
         if (has_ended_ || line.empty()) {
@@ -66,30 +70,42 @@ class SearchLog {
         if (number && *number >= numbered_.size()) {
             numbered_.resize(*number + 1, states_++);
         }
-        const lts::StateId target = number ? numbered_[*number] : states_++;
         path_.resize(*std::exchange(depth_, std::nullopt));
-        if (!path_.empty()) {
-            lts::StateId source = path_.back();
-            for (std::size_t i = 0; i < std::max<std::size_t>(1, way_in_.size()); ++i) {
-                const lts::Label label =
-                    way_in_.empty() ? lts::Label{"tau", lts::Direction::internal} : lts::Label{way_in_[i]};
-                list_.sources.push_back(source);
-                source = i + 1 < way_in_.size() ? states_++ : target;
-                list_.edges.push_back({list_.labels.add(label), source});
-            }
+        Place from = path_.empty() ? Place() : path_.back();
+        std::ranges::move(way_in_, std::back_inserter(from.printed));
+        if (!number && joins_atomic_ && !path_.empty()) {
+            path_.push_back(std::move(from));
+            return;
         }
-        path_.push_back(target);
+        const lts::StateId target = number ? numbered_[*number] : states_++;
+        for (std::size_t i = 0; !path_.empty() && i < std::max<std::size_t>(1, from.printed.size()); ++i) {
+            const lts::Label label =
+                from.printed.empty() ? lts::Label{"tau", lts::Direction::internal} : lts::Label{from.printed[i]};
+            list_.sources.push_back(from.state);
+            from.state = i + 1 < from.printed.size() ? states_++ : target;
+            list_.edges.push_back({list_.labels.add(label), from.state});
+        }
+        path_.push_back({target});
     }
 
+    /// A state, or a point within a step out of it.
+    struct Place {
+        lts::StateId state = 0;
+        std::vector<std::string> printed;
+    };
+
+    bool joins_atomic_;
     lts::TransitionList list_;
     lts::StateId states_ = 0;
     std::vector<lts::StateId> numbered_;
-    std::vector<lts::StateId> path_;
+    std::vector<Place> path_;
     std::optional<std::uint64_t> depth_;
     std::vector<std::string> way_in_;
     std::vector<std::string> printed_;
     bool has_ended_ = false;
 };
+
+bool is_machine(const Hearing& hearing) { return hearing.job != nullptr && !generate::is_handler(hearing.job->model); }
 
 /// Runs the verifier ever deeper until its search is whole, and returns how many errors it found.
 std::uint64_t verify(const Hearing& hearing, const Scratch& scratch, const std::vector<std::string>& command,
@@ -100,7 +116,7 @@ std::uint64_t verify(const Hearing& hearing, const Scratch& scratch, const std::
         words.insert(words.end(), {"-n", fmt::format("-m{}", depth), fmt::format("-w{}", std::bit_width(depth))});
         bool is_too_shallow = false;
         bool is_cut_short = false;
-        SearchLog log;
+        SearchLog log(is_machine(hearing));
         const std::string output =
             run_tool(words, scratch.path(), hearing.reference.budget(), [&](std::string_view line) {
                 is_too_shallow = is_too_shallow || line.ends_with("max search depth too small");
@@ -137,15 +153,18 @@ Judgement judge_by_spin(const Hearing& hearing) {
     if (complaints.find("Error:") != std::string::npos || !std::filesystem::exists(scratch / "pan.c")) {
         throw ToolFailure("SPIN does not accept the model", complaints);
     }
-    run_tool({"cc", "-w", "-DCHECK", "-DPRINTF", "-DNOREDUCE", "-DSAFETY", "-DNOCLAIM", "-o", "list", "pan.c"},
+    const std::string room = "-DVECTORSZ=65000";
+    run_tool({"cc", "-w", room, "-DCHECK", "-DPRINTF", "-DNOREDUCE", "-DSAFETY", "-DNOCLAIM", "-o", "list", "pan.c"},
              scratch.path(), budget);
-    SearchLog search;
+    SearchLog search(is_machine(hearing));
     verify(hearing, scratch, {"./list", "-E"}, &search);
-    Judgement judgement = hearing.reference.compare(notations::as_model(search.graph(budget)),
-                                                    equivalence::Relation::branching, hearing.restoration);
+    Judgement judgement = hearing.reference.compare(
+        notations::as_model(search.graph(budget)),
+        hearing.is_ours && is_machine(hearing) ? equivalence::Relation::strong : equivalence::Relation::branching,
+        hearing.restoration);
     hearing.reference.compare_claims(judgement, hearing.claims, [&](const generate::Artifact::Claim& claim) {
         if (&claim == &hearing.claims.front()) {
-            run_tool({"cc", "-w", "-DNOREDUCE", "-o", "pan", "pan.c"}, scratch.path(), budget);
+            run_tool({"cc", "-w", room, "-DNOREDUCE", "-o", "pan", "pan.c"}, scratch.path(), budget);
         }
         return verify(hearing, scratch, {"./pan", "-a", "-N", claim.name}, nullptr) == 0;
     });

@@ -8,6 +8,10 @@
 #include "logic/property.hpp"
 #include "lts/relabelling.hpp"
 
+namespace lockstep::machine {
+struct Chart;
+}
+
 namespace lockstep::generate {
 
 /// Each generated file has this in its first line.
@@ -18,6 +22,7 @@ struct Job {
     const kernel::Model& model;
     std::span<const logic::Property> properties;
     std::string name;  // of the model's file, without folder and extension
+    const machine::Chart* chart = nullptr;
 };
 
 struct Artifact {

@@ -1,4 +1,6 @@
 #include "generate/c_family.hpp"
+#include "generate/program.hpp"
+#include "generate/shape.hpp"
 #include "generate/spelling.hpp"
 #include "generate/targets.hpp"
 
@@ -172,12 +174,16 @@ class CWriter {
                        [this](const data::TypePtr& type, data::Value value) {
                            const std::string& name = names_.value(type, value);
                            return type == data::boolean_type() ? name : exported(name);
-                       }};
+                       },
+                       {},
+                       foregone_conclusion};
     Lines lines_;
 };
 
 }  // namespace
 
-Artifact to_c(const Job& job) { return CWriter(job).write(); }
+Artifact to_c(const Job& job) {
+    return is_handler(job.model) ? CWriter(job).write() : to_program(job, Program::Language::c);
+}
 
 }  // namespace lockstep::generate

@@ -2,7 +2,72 @@
 
 #include <absl/strings/ascii.h>
 
+#include <map>
+
 namespace lockstep::generate {
+namespace {
+
+using data::Op;
+
+/// For each variable, the conditions that read it alone, each with the outcome that is wanted of it.
+using Tests = std::map<data::Value, std::vector<std::pair<const data::Expr*, bool>>>;
+
+void collect(Tests& tests, const data::Expr& condition, bool wanted) {
+    const std::vector<data::Expr>& parts = condition.operands;
+    if (condition.op == Op::negation) {
+        collect(tests, parts[0], !wanted);
+    } else if (condition.op == (wanted ? Op::conjunction : Op::disjunction)) {
+        std::ranges::for_each(parts, [&](const data::Expr& part) { collect(tests, part, wanted); });
+    } else if (condition.op == Op::implication && !wanted) {
+        collect(tests, parts[0], true);
+        collect(tests, parts[1], false);
+    } else {
+        std::optional<data::Value> read;
+        bool is_alone = true;
+        data::for_each_use(condition, Op::local, [&](const data::Expr&) { is_alone = false; });
+        data::for_each_variable(condition, [&](const data::Expr& variable) {
+            is_alone = is_alone && read.value_or(variable.value) == variable.value;
+            read = variable.value;
+        });
+        if (read && is_alone) {
+            tests[*read].emplace_back(&condition, wanted);
+        }
+    }
+}
+
+/// The values that are worth trying: all of a small enumeration, or the one that a test asks for.
+std::optional<std::pair<data::Value, data::Value>> candidates(const Tests::mapped_type& tests) {
+    constexpr std::uint64_t most = 16;
+    for (const auto& [test, wanted] : tests) {
+        const std::vector<data::Expr>& parts = test->operands;
+        if (test->op == (wanted ? Op::equal : Op::not_equal) &&
+            std::ranges::count(parts, Op::variable, &data::Expr::op) == 1 &&
+            std::ranges::count(parts, Op::constant, &data::Expr::op) == 1) {
+            const data::Value value = parts[parts[0].op == Op::constant ? 0 : 1].value;
+            return std::pair(value, value);
+        }
+    }
+    data::TypePtr type;
+    data::for_each_variable(*tests.front().first, [&](const data::Expr& variable) { type = variable.type; });
+    return type->is_integer() || type->size() > most ? std::nullopt : std::optional(std::pair(type->low, type->high));
+}
+
+bool exclude_each_other(data::Value variable, const Tests::mapped_type& tests) {
+    const auto range = candidates(tests);
+    if (!range) {
+        return false;
+    }
+    std::vector<data::Value> values(variable + 1);
+    const auto is_met = [&](const auto& test) { return (data::evaluate(*test.first, values) != 0) == test.second; };
+    for (values.back() = range->first; values.back() <= range->second; ++values.back()) {
+        if (std::ranges::all_of(tests, is_met)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
 
 const Reserved c_family_words{
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl "
@@ -15,6 +80,17 @@ const Reserved c_family_words{
     "NULL EOF BUFSIZ errno stdin stdout stderr assert offsetof linux unix i386 main std "
     "state state_ input inputs init step answer emission emission_kind emit kind as unused State Input Outputs "
     "outputs_ Controller H HPP"};
+
+std::optional<std::string> foregone_conclusion(const data::Expr& expr) {
+    Tests tests;
+    if (expr.op == Op::conjunction || expr.op == Op::disjunction || expr.op == Op::implication) {
+        collect(tests, expr, expr.op == Op::conjunction);
+    }
+    if (std::ranges::none_of(tests, [](const auto& entry) { return exclude_each_other(entry.first, entry.second); })) {
+        return std::nullopt;
+    }
+    return expr.op == Op::conjunction ? "false" : "true";
+}
 
 std::string string_literal(std::string_view text) {
     std::string literal = "\"";
@@ -63,29 +139,33 @@ void write_label_tables(Lines& lines, const Job& job, const Names& names) {
     }
 }
 
+void write_line_reader(Lines& lines) {
+    lines.put(R"(
+/* Reads a line without the space around it. What does not fit cannot be an input, and is dropped. */
+static bool read_line(char *line, size_t size) {
+    size_t length = 0;
+    size_t kept = 0;
+    int c;
+    while ((c = getchar()) != EOF && c != '\n') {
+        const bool is_space = c == ' ' || c == '\t' || c == '\r';
+        if (length + 1 < size && (length > 0 || !is_space)) {
+            line[length++] = c == 0 ? '?' : (char)c;
+        }
+        kept = is_space ? kept : length;
+    }
+    line[kept] = 0;
+    return c != EOF || kept > 0;
+})");
+}
+
 void write_adapter_main(Lines& lines, const Job& job, std::string_view declare, std::string_view reset,
                         std::string_view step) {
     std::size_t longest = 0;
     for (const kernel::Action& action : job.model.actions) {
         longest = std::max(longest, action.name.size());
     }
-    lines.blank();
-    lines.add(R"(/* Reads a line without the space around it. What does not fit cannot be an input, and is dropped. */
-static bool read_line(char *line, size_t size) {{
-    size_t length = 0;
-    size_t kept = 0;
-    int c;
-    while ((c = getchar()) != EOF && c != '\n') {{
-        const bool is_space = c == ' ' || c == '\t' || c == '\r';
-        if (length + 1 < size && (length > 0 || !is_space)) {{
-            line[length++] = c == 0 ? '?' : (char)c;
-        }}
-        kept = is_space ? kept : length;
-    }}
-    line[kept] = 0;
-    return c != EOF || kept > 0;
-}}
-
+    write_line_reader(lines);
+    lines.add(R"(
 int main(void) {{
     char line[{}];
     {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,10 @@ constexpr std::string_view allow_tautologies =
     "#ifdef __GNUC__\n#pragma GCC diagnostic push\n#pragma GCC diagnostic ignored \"-Wtautological-compare\"\n#endif\n";
 constexpr std::string_view end_of_tautologies = "\n#ifdef __GNUC__\n#pragma GCC diagnostic pop\n#endif";
 
+/// `true` or `false` for tests on one variable that leave no other outcome. GCC warns of those, and has no switch for
+/// that.
+std::optional<std::string> foregone_conclusion(const data::Expr& expr);
+
 std::string string_literal(std::string_view text);
 
 /// The stem of the files, which is also that of the names that they export.
@@ -23,6 +28,9 @@ std::string stem_of(const Job& job);
 
 /// The tables that spell inputs and values, and the functions `print_NAME` that write each output as a line.
 void write_label_tables(Lines& lines, const Job& job, const Names& names);
+
+/// The function `read_line`, in code that is both C and C++.
+void write_line_reader(Lines& lines);
 
 /// The `main` of the adapter, in code that is both C and C++. It needs those tables. `declare` and `reset` are
 /// statements, and `step` is a condition that gives the input number `i` and prints the answer.

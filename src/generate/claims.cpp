@@ -71,6 +71,38 @@ std::optional<Formula> as_ctl(const logic::Property& property) {
     return property.kind == Kind::ctl ? property.temporal->formula : on_all_paths(property.temporal->formula);
 }
 
+std::optional<std::string> why_unstated(const kernel::Model& model) {
+    if (model.traits.guessed) {
+        return "the model has unknowns, and another tool would take each guess for a certain step";
+    }
+    return std::nullopt;
+}
+
+std::optional<Formula> observed_ctl(const logic::Property& property, Machine& machine) {
+    const kernel::Model& model = machine.model();
+    if (property.kind == Kind::no_deadlock && (model.traits.ignores_inputs || model.traits.error)) {
+        const auto state = [](data::Expr expr) { return Formula{.op = Op::state, .expr = std::move(expr)}; };
+        Formula goes_on = model.traits.ignores_inputs ? make(Op::next, {state(machine.has_moved())}, Quantifier::some)
+                                                      : state(machine.observe(condition_of(property)));
+        if (model.traits.error) {
+            goes_on = make(Op::disjunction, {state(data::reference(model.variables, *model.traits.error)), goes_on});
+        }
+        return make(Op::globally, {std::move(goes_on)}, Quantifier::all);
+    }
+    const std::optional<Formula> formula = as_ctl(property);
+    const auto observe = [&](const Formula& condition) { return machine.observe(condition); };
+    return formula ? std::optional(simplified(*formula, observe)) : std::nullopt;
+}
+
+std::vector<data::Expr> conditions_in(std::span<const Formula> formulas) {
+    std::vector<data::Expr> all;
+    for (const Formula& formula : formulas) {
+        std::ranges::move(formula.op == Op::state ? std::vector{formula.expr} : conditions_in(formula.operands),
+                          std::back_inserter(all));
+    }
+    return all;
+}
+
 Formula simplified(const Formula& formula, const std::function<data::Expr(const Formula&)>& expr_of) {
     if (formula.is_condition) {
         return {.op = Op::state, .expr = expr_of(formula)};

@@ -19,6 +19,17 @@ std::optional<Formula> as_ltl(const logic::Property& property);
 /// whether a path is chosen once or at each operator (Maidl 2000).
 std::optional<Formula> as_ctl(const logic::Property& property);
 
+/// Why no target states the model's properties, if that is so.
+std::optional<std::string> why_unstated(const kernel::Model& model);
+
+/// The formula of CTL that a target asks of the machine, simplified, or nothing if `as_ctl` has none. Where inputs are
+/// always possible, `no deadlock` asks for a step that is more than an input that changes nothing. The error
+/// state is no deadlock.
+std::optional<Formula> observed_ctl(const logic::Property& property, Machine& machine);
+
+/// The conditions in simplified formulas.
+std::vector<data::Expr> conditions_in(std::span<const Formula> formulas);
+
 /// Writes `W` and `R` with `U`, and each condition as one `state`, which `expr_of` gives.
 Formula simplified(const Formula& formula, const std::function<data::Expr(const Formula&)>& expr_of);
 

@@ -1,4 +1,6 @@
 #include "generate/c_family.hpp"
+#include "generate/program.hpp"
+#include "generate/shape.hpp"
 #include "generate/spelling.hpp"
 #include "generate/targets.hpp"
 
@@ -137,12 +139,16 @@ class CppWriter {
                        [this](const data::TypePtr& type, data::Value value) {
                            return (type == data::boolean_type() ? "" : names_.type(type) + "::") +
                                   names_.value(type, value);
-                       }};
+                       },
+                       {},
+                       foregone_conclusion};
     Lines lines_;
 };
 
 }  // namespace
 
-Artifact to_cpp(const Job& job) { return CppWriter(job).write(); }
+Artifact to_cpp(const Job& job) {
+    return is_handler(job.model) ? CppWriter(job).write() : to_program(job, Program::Language::cpp);
+}
 
 }  // namespace lockstep::generate

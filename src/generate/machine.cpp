@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "generate/names.hpp"
+#include <set>
+
+#include "base/budget.hpp"
+#include "data/terms.hpp"
+#include "generate/shape.hpp"
 
 namespace lockstep::generate {
 namespace {
@@ -11,8 +15,6 @@ using data::Expr;
 using data::Op;
 using data::operation;
 using data::truth;
-using logic::temporal::Formula;
-using Temporal = logic::temporal::Op;
 
 Expr is(const Expr& expr, data::Value value) { return operation(Op::equal, {expr, data::constant(expr.type, value)}); }
 kernel::Assign assign(const Expr& variable, Expr value) {
@@ -38,39 +40,11 @@ const kernel::Emit* common_answer(const kernel::Model& model) {
                : nullptr;
 }
 
-/// Joins the expressions for a condition's atoms as the condition does.
-Expr connect(const Formula& condition, const std::function<Expr(const Formula&)>& atom) {
-    const auto joined = [&](Op op) {
-        std::vector<Expr> operands;
-        operands.reserve(condition.operands.size());
-        for (const Formula& operand : condition.operands) {
-            operands.push_back(connect(operand, atom));
-        }
-        return operation(op, std::move(operands));
-    };
-    switch (condition.op) {
-        case Temporal::truth:
-        case Temporal::falsity:
-            return truth(condition.op == Temporal::truth);
-        case Temporal::negation:
-            return joined(Op::negation);
-        case Temporal::conjunction:
-            return joined(Op::conjunction);
-        case Temporal::disjunction:
-            return joined(Op::disjunction);
-        case Temporal::implication:
-            return joined(Op::implication);
-        case Temporal::equivalence:
-            return joined(Op::equal);
-        default:
-            return atom(condition);
-    }
-}
-
 }  // namespace
 
-Machine::Machine(const kernel::Model& model) : model_(model), labels_(model), is_idle_(truth(true)) {
-    if (const kernel::Emit* answer = common_answer(model)) {
+Machine::Machine(const kernel::Model& model)
+    : model_(tidied(model)), labels_(model), own_variables_(model.variables.size()), is_idle_(truth(true)) {
+    if (const kernel::Emit* answer = is_handler(model) ? common_answer(model) : nullptr) {
         use_flag(*answer);
     } else {
         use_places(std::max<std::size_t>(1, kernel::most_pending(model)));
@@ -94,52 +68,109 @@ void Machine::use_flag(const kernel::Emit& emit) {
     steps_.push_back({emit.action, emit.arguments, {}, flag, {assign(flag, truth(false))}});
 }
 
-/// A place holds nothing, or the number of an output's label plus one.
-void Machine::use_places(std::size_t count) {
+/// Actions share the cells that have the type of their arguments.
+void Machine::plan_place() {
     std::vector<std::string> names{"nothing"};
-    for (lts::LabelId label = 0; label < labels_.outputs(); ++label) {
-        names.push_back("due " + labels()[label].text);
+    cells_.resize(1);
+    kinds_.resize(model_.actions.size());
+    cells_of_.resize(model_.actions.size());
+    for (std::size_t action = 0; action < model_.actions.size(); ++action) {
+        if (model_.actions[action].direction != lts::Direction::output) {
+            continue;
+        }
+        kinds_[action] = static_cast<data::Value>(names.size());
+        names.push_back("due " + model_.actions[action].name);
+        for (const data::TypePtr& type : model_.actions[action].parameters) {
+            std::size_t number = 1;
+            while (number < cells_.size() &&
+                   (cells_[number] != type || std::ranges::count(cells_of_[action], number) > 0)) {
+                ++number;
+            }
+            cells_.resize(std::max(cells_.size(), number + 1), type);
+            cells_of_[action].push_back(number);
+        }
     }
-    const data::TypePtr type = data::enumeration("Pending", std::move(names));
-    for (std::size_t i = 0; i < count; ++i) {
-        places_.push_back(add_variable(fmt::format("pending{}", i + 1), type, 0));
+    cells_.front() = data::enumeration("Pending", std::move(names));
+}
+
+Expr Machine::cell(std::size_t place, std::size_t number) const {
+    return data::reference(model_.variables, own_variables_ + place * cells_.size() + number);
+}
+
+void Machine::use_places(std::size_t count) {
+    places_ = count;
+    plan_place();
+    if (const std::optional<std::size_t> error = model_.traits.error) {
+        const kernel::Emit report{kernel::error_action(model_)};
+        std::vector<data::Value> values = model_.initial;
+        values[*error] = 1;
+        std::ranges::copy(values_for(std::span(&report, 1)), std::back_inserter(values));
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const data::TypePtr& type =
+                i < own_variables_ ? model_.variables[i].type : cells_[(i - own_variables_) % cells_.size()];
+            recovery_.emplace_back(kernel::Assign{i, data::constant(type, values[i])});
+        }
     }
-    is_idle_ = is(places_.front(), 0);
+    for (std::size_t i = 0; const data::Value initial : values_for(model_.initial_outputs)) {
+        const std::size_t number = i % cells_.size();
+        add_variable(fmt::format("pending{}{}", i++ / cells_.size() + 1, number > 0 ? fmt::format("_{}", number) : ""),
+                     cells_[number], initial);
+    }
+    is_idle_ = is(cell(0, 0), 0);
     for (const kernel::Command& command : model_.commands) {
-        steps_.push_back({command.action, {}, command.location, command.guard, without_emits(command.body)});
+        std::size_t least = 0;
+        std::size_t most = 0;
+        steps_.push_back({command.action, command.arguments, command.location, command.guard,
+                          made_plain(command.body, least, most), command.prelude, command.locals,
+                          contains<kernel::Fail>(command.body)});
     }
     kernel::Block shift;
-    for (std::size_t i = 0; i < count; ++i) {
-        shift.emplace_back(assign(places_[i], i + 1 < count ? places_[i + 1] : data::constant(type, 0)));
+    for (std::size_t place = 0; place < count; ++place) {
+        for (std::size_t number = 0; const data::TypePtr& type : cells_) {
+            shift.emplace_back(assign(cell(place, number), place + 1 < count ? cell(place + 1, number)
+                                                                             : data::constant(type, type->blank())));
+            ++number;
+        }
     }
     for (std::size_t action = 0; action < model_.actions.size(); ++action) {
-        const kernel::Action& declared = model_.actions[action];
-        data::Value label = labels_.first_of(action);
-        for (const std::vector<data::Value>& values : all_arguments(declared)) {
-            std::vector<Expr> arguments(values.size());
-            std::ranges::transform(declared.parameters, values, arguments.begin(), data::constant);
-            if (declared.direction == lts::Direction::output) {
-                steps_.push_back({action, std::move(arguments), {}, is(places_.front(), ++label), shift});
-            }
+        if (kinds_[action] != 0) {
+            std::vector<Expr> arguments(cells_of_[action].size());
+            std::ranges::transform(cells_of_[action], arguments.begin(),
+                                   [&](std::size_t number) { return cell(0, number); });
+            steps_.push_back({action, std::move(arguments), {}, is(cell(0, 0), kinds_[action]), shift});
         }
     }
 }
 
-kernel::Block Machine::without_emits(const kernel::Block& block) const {
+/// Fills the first free place, which is one of those from `first` to `last`.
+kernel::Block Machine::store(const kernel::Emit& emit, std::size_t first, std::size_t last) const {
+    if (first < last) {
+        const std::size_t middle = (first + last) / 2;
+        return {kernel::If{is(cell(middle, 0), 0), store(emit, first, middle), store(emit, middle + 1, last)}};
+    }
+    kernel::Block block{assign(cell(last, 0), data::constant(cells_.front(), kinds_[emit.action]))};
+    for (std::size_t i = 0; i < emit.arguments.size(); ++i) {
+        block.emplace_back(assign(cell(last, cells_of_[emit.action][i]), emit.arguments[i]));
+    }
+    return block;
+}
+
+/// `least` and `most` bound how many outputs are pending, before the block and then after it.
+kernel::Block Machine::made_plain(const kernel::Block& block, std::size_t& least, std::size_t& most) const {
     kernel::Block result;
     for (const kernel::Statement& statement : block) {
-        if (const auto* choice = std::get_if<kernel::If>(&statement)) {
-            result.emplace_back(
-                kernel::If{choice->condition, without_emits(choice->then_block), without_emits(choice->else_block)});
+        checkpoint();
+        if (const auto* branch = std::get_if<kernel::If>(&statement)) {
+            std::size_t other_least = least;
+            std::size_t other_most = most;
+            result.emplace_back(kernel::If{branch->condition, made_plain(branch->then_block, least, most),
+                                           made_plain(branch->else_block, other_least, other_most)});
+            least = std::min(least, other_least);
+            most = std::max(most, other_most);
         } else if (const auto* emit = std::get_if<kernel::Emit>(&statement)) {
-            for (const Variant& variant : variants({emit->action, emit->arguments})) {
-                const Expr due = data::constant(places_.front().type, variant.label + 1);
-                kernel::Block store{assign(places_.back(), due)};
-                for (std::size_t i = places_.size() - 1; i-- > 0;) {
-                    store = {kernel::If{is(places_[i], 0), {assign(places_[i], due)}, std::move(store)}};
-                }
-                result.emplace_back(kernel::If{variant.condition, std::move(store), {}});
-            }
+            std::ranges::move(store(*emit, least++, std::min(most++, places_ - 1)), std::back_inserter(result));
+        } else if (std::holds_alternative<kernel::Fail>(statement)) {
+            result.emplace_back(kernel::Assign{model_.traits.error.value(), truth(true)});
         } else {
             result.push_back(statement);
         }
@@ -147,12 +178,25 @@ kernel::Block Machine::without_emits(const kernel::Block& block) const {
     return result;
 }
 
-bool Machine::is_input(const Step& step) const {
+bool Machine::is_command(const Step& step) const {
     return step.action && model_.actions[*step.action].direction != lts::Direction::output;
 }
 
+bool Machine::is_internal(const Step& step) const {
+    return step.action && model_.actions[*step.action].direction == lts::Direction::internal;
+}
+
 Expr Machine::whole_guard(const Step& step) const {
-    return is_input(step) ? operation(Op::conjunction, {is_idle_, step.guard}) : step.guard;
+    return is_command(step) ? operation(Op::conjunction, {is_idle_, step.guard}) : step.guard;
+}
+
+kernel::Block Machine::whole_body(const Step& step) const {
+    kernel::Block block(step.prelude.begin(), step.prelude.end());
+    block.insert(block.end(), step.body.begin(), step.body.end());
+    if (step.can_fail) {
+        block.emplace_back(kernel::If{data::reference(model_.variables, model_.traits.error.value()), recovery_});
+    }
+    return block;
 }
 
 std::vector<Machine::Variant> Machine::variants(const Step& step) const {
@@ -161,7 +205,7 @@ std::vector<Machine::Variant> Machine::variants(const Step& step) const {
     }
     std::vector<Variant> all;
     lts::LabelId label = labels_.first_of(*step.action);
-    for (const std::vector<data::Value>& values : all_arguments(model_.actions[*step.action])) {
+    for (const std::vector<data::Value>& values : data::all_tuples(model_.actions[*step.action].parameters)) {
         std::vector<Expr> tests;
         bool is_possible = true;
         for (std::size_t i = 0; i < values.size(); ++i) {
@@ -179,77 +223,89 @@ std::vector<Machine::Variant> Machine::variants(const Step& step) const {
     return all;
 }
 
+std::vector<Machine::Instance> Machine::instances(const Step& step, const Expr& condition) {
+    Expr guard = written_out(condition, step.prelude, step.location);
+    std::set<std::size_t> read;
+    data::for_each_use(guard, Op::local, [&](const Expr& local) { read.insert(local.value); });
+    if (read.empty()) {
+        return {{{}, std::move(guard)}};
+    }
+    std::vector<data::TypePtr> types(read.size());
+    std::ranges::transform(read, types.begin(), [&](std::size_t local) { return step.locals[local]; });
+    std::vector<Instance> all;
+    for (const data::Cells& values : data::all_tuples(types)) {
+        Instance one;
+        for (std::size_t i = 0; const std::size_t local : read) {
+            const data::Value value = values[i++];
+            const data::TypePtr& type = step.locals[local];
+            one.locals.emplace_back(local, type->is_integer() ? data::number(value) : data::constant(type, value));
+        }
+        one.guard = substituted(guard, [&](std::size_t local) {
+            return &one.locals[std::distance(read.begin(), read.find(local))].second;
+        });
+        if (!data::is_false(one.guard)) {
+            all.push_back(std::move(one));
+        }
+    }
+    return all;
+}
+
 Expr Machine::is_deadlocked() const {
     std::vector<Expr> tests{is_idle_};
-    for (const kernel::Command& command : model_.commands) {
-        tests.push_back(operation(Op::negation, {command.guard}));
+    std::set<std::string> seen;
+    for (const Step& step : steps_) {
+        for (Instance& instance : is_command(step) ? instances(step, step.guard) : std::vector<Instance>()) {
+            if (flag_ || seen.insert(data::key_of(instance.guard)).second) {
+                tests.push_back(operation(Op::negation, {std::move(instance.guard)}));
+            }
+        }
     }
     return operation(Op::conjunction, std::move(tests));
 }
 
-std::vector<data::Value> Machine::values_for(std::span<const lts::LabelId> pending) const {
-    std::vector<data::Value> values(flag_ ? 1 : places_.size());
-    std::ranges::transform(pending, values.begin(), [&](lts::LabelId label) { return flag_ ? 1 : label + 1; });
+kernel::Emit Machine::parts_of(lts::LabelId label) const {
+    for (std::size_t action = 0;; ++action) {
+        const std::vector<data::TypePtr>& types = model_.actions.at(action).parameters;
+        kernel::Emit parts{action, std::vector<Expr>(types.size())};
+        std::uint64_t rest = label - labels_.first_of(action);
+        for (std::size_t i = types.size(); i-- > 0; rest /= types[i]->size()) {
+            parts.arguments[i] =
+                data::constant(types[i], types[i]->low + static_cast<data::Value>(rest % types[i]->size()));
+        }
+        if (label >= labels_.first_of(action) && rest == 0) {
+            return parts;
+        }
+    }
+}
+
+std::vector<data::Value> Machine::values_for(std::span<const kernel::Emit> pending) const {
+    std::vector<data::Value> values(places_ * cells_.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        values[i] = cells_[i % cells_.size()]->blank();
+    }
+    for (std::size_t first = 0; const kernel::Emit& emit : pending) {
+        values.at(first) = kinds_[emit.action];
+        for (std::size_t i = 0; i < emit.arguments.size(); ++i) {
+            values[first + cells_of_[emit.action][i]] = emit.arguments[i].value;
+        }
+        first += cells_.size();
+    }
     return values;
+}
+
+std::vector<data::Value> Machine::values_for(std::span<const lts::LabelId> pending) const {
+    if (flag_) {
+        return {pending.empty() ? 0 : 1};
+    }
+    std::vector<kernel::Emit> outputs(pending.size());
+    std::ranges::transform(pending, outputs.begin(), [&](lts::LabelId label) { return parts_of(label); });
+    return values_for(outputs);
 }
 
 void Machine::stay_in_deadlocks() {
     if (steps_.empty() || steps_.back().action) {
         steps_.push_back({.guard = is_deadlocked()});
     }
-}
-
-Expr Machine::has_label(const Step& step, const Formula& actions) const {
-    const std::vector<Variant> all = variants(step);
-    std::vector<Expr> matches;
-    for (const Variant& variant : all) {
-        const auto matches_label = [&](const Formula& atom) {
-            return truth(atom.action.matches(labels()[variant.label]));
-        };
-        if (data::evaluate(connect(actions, matches_label), {}) != 0) {
-            matches.push_back(variant.condition);
-        }
-    }
-    return !all.empty() && matches.size() == all.size() ? truth(true) : operation(Op::disjunction, std::move(matches));
-}
-
-Expr Machine::observe(const Formula& condition) {
-    return connect(condition, [&](const Formula& atom) {
-        if (atom.op == Temporal::state) {
-            return atom.expr;
-        }
-        if (atom.op == Temporal::deadlock || atom.op == Temporal::busy) {
-            return atom.op == Temporal::deadlock ? is_deadlocked() : operation(Op::negation, {is_idle_});
-        }
-        if (atom.op == Temporal::enabled) {
-            std::vector<Expr> ways;
-            for (const Step& step : steps_) {
-                if (Expr test = has_label(step, atom.operands.front()); test.op != Op::constant || test.value != 0) {
-                    ways.push_back(operation(Op::conjunction, {whole_guard(step), std::move(test)}));
-                }
-            }
-            return operation(Op::disjunction, std::move(ways));
-        }
-        const auto known = std::ranges::find(observed_, atom.action, [](const auto& entry) { return entry.first; });
-        if (known != observed_.end()) {
-            return known->second;
-        }
-        stay_in_deadlocks();
-        Expr variable = add_variable("after_" + atom.action.name, data::boolean_type(), 0);
-        for (Step& step : steps_) {
-            step.body.emplace_back(assign(variable, has_label(step, atom)));
-        }
-        observed_.emplace_back(atom.action, variable);
-        return variable;
-    });
-}
-
-Expr Machine::mirror(const Expr& condition) {
-    Expr variable = add_variable("condition", data::boolean_type(), data::evaluate(condition, model_.initial));
-    for (Step& step : steps_) {
-        step.body.emplace_back(assign(variable, condition));
-    }
-    return variable;
 }
 
 }  // namespace lockstep::generate

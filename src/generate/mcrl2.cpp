@@ -1,8 +1,11 @@
+#include "generate/mcrl2.hpp"
+
 #include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
 
+#include "data/scope.hpp"
 #include "generate/claims.hpp"
-#include "generate/names.hpp"
+#include "generate/effects.hpp"
 #include "generate/targets.hpp"
 
 namespace lockstep::generate {
@@ -11,43 +14,16 @@ namespace {
 using logic::temporal::Op;
 using logic::temporal::Quantifier;
 
-constexpr Reserved reserved{
-    "act allow block comm cons delay div end eqn exists forall glob hide if in init lambda map mod mu nu pbes pres "
-    "proc "
-    "rename sort struct sum val var whr yaled dist delta tau true false inf sup form condsm condeq eqinf eqninf "
-    "Bag Bool FBag FSet Int List Nat Pos Real Set Terminate "
-    "abs ceil count exp floor head max min pick pred rhead round rtail sqrt succ tail "
-    "Pos2Nat Pos2Int Pos2Real Nat2Pos Nat2Int Nat2Real Int2Pos Int2Nat Int2Real Real2Pos Real2Nat Real2Int Set2Bag "
-    "Bag2Set P_In P_Out holds stay"};
-
-constexpr Spelling::Operators operators{.implication = "=>"};
-
 /// The two processes of the pedal paper, with a parameter for each variable, which mCRL2 explores fastest.
 class ProcessWriter {
   public:
     /// In each state where probe i holds there is a loop `holds(i + 1)`.
-    ProcessWriter(const Job& job, const Machine& machine, std::span<const data::Expr> probes = {})
-        : job_(job), machine_(machine), model_(machine.model()), probes_(probes), names_(model_, reserved) {}
-
-    const Names& names() const { return names_; }
+    ProcessWriter(const Job& job, const Machine& machine, const Names& names, std::span<const data::Expr> probes)
+        : job_(job), machine_(machine), model_(machine.model()), probes_(probes), names_(names) {}
 
     std::string write() {
         lines_.add("% {}\n", banner_of(job_));
-        for (const data::TypePtr& type : names_.enumerations()) {
-            lines_.add("sort {} = struct {};", names_.type(type), fmt::join(names_.values(type), " | "));
-        }
-        lines_.open("\nact");
-        for (std::size_t action = 0; action < model_.actions.size(); ++action) {
-            std::vector<std::string> sorts;
-            std::ranges::transform(model_.actions[action].parameters, std::back_inserter(sorts),
-                                   [&](const data::TypePtr& type) { return names_.type(type); });
-            lines_.add("{}{}{};", names_.action(action), sorts.empty() ? "" : ": ", fmt::join(sorts, " # "));
-        }
-        if (!probes_.empty()) {
-            lines_.put("holds: Pos;");
-            lines_.put("stay;");
-        }
-        lines_.close();
+        declare_mcrl2(lines_, model_, names_, !probes_.empty());
         write_process(true);
         write_process(false);
         std::vector<std::string> initial;
@@ -77,18 +53,15 @@ class ProcessWriter {
         constexpr std::size_t longest = 400;
         std::vector<std::string> shared;
         const auto name_of = [](std::size_t number) { return fmt::format("v'{}'", number); };
-        const UpdateStyle style{
-            [](const std::string& condition, const std::string& then, const std::string& otherwise) {
-                return fmt::format("if({}, {}, {})", condition, then, otherwise);
-            },
-            [&](const std::string& value) {
-                if (value.size() <= longest) {
-                    return value;
-                }
-                shared.push_back(value);
-                return name_of(shared.size());
-            }};
-        const std::vector<std::string> after = values_after(step.body, before, spelling, style);
+        Effects effects(before, spelling, {[&](const std::string& value, std::optional<std::size_t>) {
+                            if (value.size() <= longest) {
+                                return value;
+                            }
+                            shared.push_back(value);
+                            return name_of(shared.size());
+                        }});
+        effects.run(step.body);
+        const std::vector<std::string>& after = effects.values();
         std::vector<std::string> all;
         for (const std::size_t i : parameters()) {
             std::string value = after[i];
@@ -114,7 +87,7 @@ class ProcessWriter {
             before.push_back(i != machine_.flag() ? names_.variable(i) : takes_inputs ? "false" : "true");
         }
         const Spelling spelling{
-            operators, [&](std::size_t number) { return before[number]; },
+            mcrl2_operators, [&](std::size_t number) { return before[number]; },
             [&](const data::TypePtr& type, data::Value value) { return names_.value(type, value); }};
         std::vector<std::string> declarations;
         for (const std::size_t i : parameters()) {
@@ -127,14 +100,14 @@ class ProcessWriter {
             lines_.add("{} {}{}", std::exchange(sign, "+"), condition == "true" ? "" : condition + " -> ", rest);
         };
         for (const Machine::Step& step : machine_.steps()) {
-            if ((!step.action || machine_.is_input(step)) != takes_inputs) {
+            if ((!step.action || machine_.is_command(step)) != takes_inputs) {
                 continue;
             }
             if (step.location) {
                 lines_.add("% {}", origin_of(step.location));
             }
             const std::vector<std::string> changes = updates(step, before, spelling);
-            const bool is_answering = step.action && (takes_inputs || !machine_.flag());
+            const bool is_answering = step.action && takes_inputs;
             add_summand(
                 spelling.operand(step.guard),
                 fmt::format(
@@ -142,9 +115,6 @@ class ProcessWriter {
                     step.action ? lts::spell_label(names_.action(*step.action), spelling.list(step.arguments)) : "stay",
                     is_answering ? "P_Out" : "P_In", changes.empty() ? "" : "\n          ",
                     fmt::join(changes, ",\n          ")));
-        }
-        if (!takes_inputs && !machine_.flag()) {
-            add_summand(spelling.operand(machine_.is_idle()), "P_In()");
         }
         for (std::size_t i = 0; i < probes_.size(); ++i) {
             add_summand(spelling.operand(probes_[i]), fmt::format("holds({}) . {}()", i + 1, name));
@@ -157,7 +127,7 @@ class ProcessWriter {
     const Machine& machine_;
     const kernel::Model& model_;
     std::span<const data::Expr> probes_;
-    Names names_;
+    const Names& names_;
     Lines lines_;
 };
 
@@ -168,7 +138,7 @@ std::string as_mcf(const Formula& formula, std::vector<data::Expr>& probes) {
         probes.push_back(condition);
         return fmt::format("<holds({})>true", probes.size());
     };
-    return spell(formula, operators, probe, [&](const Formula& part, const std::vector<std::string>& operands) {
+    return spell(formula, mcrl2_operators, probe, [&](const Formula& part, const std::vector<std::string>& operands) {
         const std::string_view next =
             part.quantifier == Quantifier::all ? "[!(exists n: Pos . holds(n))]" : "<!(exists n: Pos . holds(n))>";
         if (part.op == Op::next) {
@@ -186,41 +156,76 @@ std::string formula_in(const logic::Property& property) {
 }
 
 /// Whether a formula of the mu-calculus means the same to mCRL2.
-bool is_portable(const logic::Property& property, const kernel::Model& model, const Names& names) {
-    return names.restoration().empty() && std::ranges::none_of(model.variables, [&](const data::Variable& variable) {
-               return std::ranges::count(property.words, variable.name) > 0;
-           });
+bool is_portable(const logic::Property& property, const kernel::Model& model, const lts::Relabelling& restoration) {
+    const auto reads_state = [&](const std::string& word) {
+        const data::Meaning* meaning = model.traits.names ? model.traits.names->find(word) : nullptr;
+        const bool is_enumerator = meaning != nullptr && meaning->value.op == data::Op::constant &&
+                                   meaning->value.name == word && !meaning->value.type->is_integer();
+        return (meaning != nullptr && !is_enumerator) ||
+               std::ranges::count(model.variables, word, &data::Variable::name) > 0;
+    };
+    return restoration.empty() && std::ranges::none_of(property.words, reads_state);
+}
+
+Artifact model_of(const Job& job, const Machine& machine, std::string path, std::span<const data::Expr> probes = {}) {
+    Names names(machine.model(), mcrl2_words, probes);
+    std::string text = machine.flag() ? ProcessWriter(job, machine, names, probes).write()
+                                      : mcrl2_with_functions(job, machine, names, probes);
+    return {.files = {{std::move(path), std::move(text)}}, .restoration = names.restoration()};
 }
 
 }  // namespace
 
+void declare_mcrl2(Lines& lines, const kernel::Model& model, const Names& names, bool has_probes) {
+    for (const data::TypePtr& type : names.enumerations()) {
+        lines.add("sort {} = struct {};", names.type(type), fmt::join(names.values(type), " | "));
+    }
+    lines.open("\nact");
+    for (std::size_t action = 0; action < model.actions.size(); ++action) {
+        std::vector<std::string> sorts;
+        std::ranges::transform(
+            model.actions[action].parameters, std::back_inserter(sorts),
+            [&](const data::TypePtr& type) { return type->is_integer() ? "Int" : names.type(type); });
+        if (model.actions[action].direction != lts::Direction::internal) {
+            lines.add("{}{}{};", names.action(action), sorts.empty() ? "" : ": ", fmt::join(sorts, " # "));
+        }
+    }
+    if (has_probes) {
+        lines.put("holds: Pos;");
+        lines.put("stay;");
+    }
+    lines.close();
+}
+
 Artifact to_mcrl2(const Job& job) {
     using Kind = logic::Property::Kind;
     const std::string stem = as_identifier(job.name);
-    const Machine plain(job.model);
-    ProcessWriter writer(job, plain);
-    Artifact artifact{.files = {{stem + ".mcrl2", writer.write()}}, .restoration = writer.names().restoration()};
+    Machine probed(job.model);
+    Artifact artifact = model_of(job, probed, stem + ".mcrl2");
 
     // mCRL2's formulas see only actions, so conditions on states are asked of a second model, which shows them.
     const std::string probed_path = "properties/" + stem + "_probed.mcrl2";
-    Machine probed(job.model);
-    probed.stay_in_deadlocks();
     std::vector<data::Expr> probes;
     Names files({}, {});
     for (const logic::Property& property : job.properties) {
-        const std::optional<Formula> formula = as_ctl(property);
-        if (property.kind == Kind::mcf ? !is_portable(property, job.model, writer.names()) : !formula) {
-            artifact.omissions.push_back({&property, property.kind == Kind::mcf
-                                                         ? "it reads variables, or labels had to be respelled"
-                                                         : "only what CTL can say without assumptions is translated"});
+        std::optional<std::string> reason = why_unstated(job.model);
+        const bool is_mcf = property.kind == Kind::mcf;
+        if (!reason && (is_mcf ? !is_portable(property, job.model, artifact.restoration) : !as_ctl(property))) {
+            reason = is_mcf ? "it reads variables, or labels had to be respelled"
+                            : "only what CTL can say without assumptions is translated";
+        }
+        if (reason) {
+            artifact.omissions.push_back({&property, *reason});
             continue;
         }
-        const bool needs_probes = formula && property.kind != Kind::no_deadlock;
-        const std::string text =
-            needs_probes
-                ? as_mcf(simplified(*formula, [&](const Formula& part) { return probed.observe(part); }), probes)
-            : formula ? "[true*]<true>true"
-                      : formula_in(property);
+        const bool needs_probes = !is_mcf && (property.kind != Kind::no_deadlock || job.model.traits.ignores_inputs ||
+                                              job.model.traits.error);
+        if (needs_probes) {
+            probed.stay_in_deadlocks();
+        }
+        const std::string text = needs_probes ? as_mcf(observed_ctl(property, probed).value(), probes)
+                                 : is_mcf     ? formula_in(property)
+                                              : "[true*]<true>true";
         const std::string path = "properties/" + files.fresh(absl::AsciiStrToLower(property.name)) + ".mcf";
         artifact.claims.push_back({&property, path, needs_probes ? probed_path : ""});
         artifact.files.push_back({path, fmt::format("% {}\n% Check it on {}{}.mcrl2.\n{}\n",
@@ -228,7 +233,7 @@ Artifact to_mcrl2(const Job& job) {
                                                     stem, needs_probes ? "_probed" : "", text)});
     }
     if (!probes.empty()) {
-        artifact.files.push_back({probed_path, ProcessWriter(job, probed, probes).write()});
+        artifact.files.push_back(std::move(model_of(job, probed, probed_path, probes).files.front()));
     }
     return artifact;
 }

@@ -9,6 +9,8 @@
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
+#include "generate/shape.hpp"
+#include "generate/spelling.hpp"
 
 namespace lockstep::generate {
 namespace {
@@ -42,38 +44,40 @@ std::string origin_of(const Location& location) {
                                    location.position().line);
 }
 
+std::string remark_on(std::string_view name) {
+    std::string text(name);
+    std::ranges::replace_if(
+        text,
+        [](char c) { return !absl::ascii_isalnum(c) && std::string_view("._- []{}:,").find(c) == std::string::npos; },
+        '_');
+    return text;
+}
+
 std::string banner_of(const Job& job) {
     return fmt::format("{} from the model '{}'. Change the model, not this file.", banner_start, for_comment(job.name));
 }
 
-std::vector<std::vector<data::Value>> all_arguments(const kernel::Action& action) {
-    std::vector<std::vector<data::Value>> all(1);
-    for (const data::TypePtr& type : action.parameters) {
-        for (const std::vector<data::Value>& start : std::exchange(all, {})) {
-            for (data::Value value = type->low; value <= type->high; ++value) {
-                all.emplace_back(start).push_back(value);
-            }
-        }
-    }
-    return all;
-}
-
-Names::Names(const kernel::Model& model, const Reserved& reserved)
+Names::Names(const kernel::Model& model, const Reserved& reserved, std::span<const data::Expr> further)
     : has_reserved_shape_(reserved.has_shape),
+      values_left_(reserved.most_values),
       taken_(absl::StrSplit(std::string(reserved.words), ' ', absl::SkipEmpty())) {
     types_[data::boolean_type().get()] = {"Bool", "false", "true"};
     for (const data::Variable& variable : model.variables) {
         variables_.push_back(variable.name);
         add_type(variable.type);
     }
+    std::vector<data::TypePtr> in_labels;
     for (const kernel::Action& action : model.actions) {
         actions_.push_back(action.name);
-        std::ranges::for_each(action.parameters, [&](const data::TypePtr& type) { add_type(type); });
+        std::ranges::copy(action.parameters, std::back_inserter(in_labels));
     }
+    std::ranges::for_each(in_labels, [&](const data::TypePtr& type) { add_type(type); });
+    const auto add_type_of = [&](const data::Expr& expr) { add_type(expr.type); };
     for (const kernel::Command& command : model.commands) {
-        add_types(command.guard);
-        add_types(command.body);
+        for_each_part(command, add_type_of);
     }
+    std::ranges::for_each(further,
+                          [&](const data::Expr& expr) { data::for_each_use(expr, data::Op::constant, add_type_of); });
 
     // Labels go first, and the names that can stay go before those that cannot.
     std::vector<std::string*> to_change;
@@ -87,8 +91,20 @@ Names::Names(const kernel::Model& model, const Reserved& reserved)
             }
         }
     };
-    keep(actions_);
-    std::ranges::for_each(enumerations_, [&](const data::TypePtr& type) { keep(types_.at(type.get())); });
+    for (std::size_t i = 0; i < actions_.size(); ++i) {
+        if (model.actions[i].direction == lts::Direction::internal) {
+            taken_.insert(actions_[i]);  // each target has its own way to say `tau`
+        } else {
+            keep({&actions_[i], 1});
+        }
+    }
+    for (const bool is_in_label : {true, false}) {
+        for (const data::TypePtr& type : enumerations_) {
+            if ((std::ranges::find(in_labels, type) != in_labels.end()) == is_in_label) {
+                keep(types_.at(type.get()));
+            }
+        }
+    }
     keep(variables_);
     for (std::string* name : to_change) {
         *name = fresh(*name);
@@ -105,50 +121,43 @@ std::string Names::fresh(std::string_view wanted) {
     stem.insert(0, has_reserved_shape_ != nullptr && has_reserved_shape_(stem) ? "x" : "");
     std::string name = stem;
     stem += stem.ends_with('_') ? "" : "_";
-    for (std::size_t number = 1; !taken_.insert(name).second; ++number) {
+    while (!taken_.insert(name).second) {
         checkpoint();
+        const std::size_t number = ++suffixes_[stem];
         name = stem + (number == 1 ? "" : std::to_string(number));
     }
     return name;
 }
 
+std::string Names::constant(const data::TypePtr& type, data::Value value) const {
+    return is_numbered(type) ? number_operand(value) : this->value(type, value);
+}
+
 void Names::add_type(const data::TypePtr& type) {
-    if (const auto [entry, is_new] = types_.try_emplace(type.get(), type->names); is_new) {
-        entry->second.insert(entry->second.begin(), type->name);
+    if (!type->is_integer() && is_numbered(type) && type->size() <= values_left_) {
+        values_left_ -= type->size();
+        std::vector<std::string>& names = types_[type.get()] = type->names;
+        names.insert(names.begin(), type->name);
         enumerations_.push_back(type);
     }
 }
 
-void Names::add_types(const data::Expr& expr) {
-    add_type(expr.type);
-    std::ranges::for_each(expr.operands, [&](const data::Expr& operand) { add_types(operand); });
-}
-
-void Names::add_types(const kernel::Block& block) {
-    for (const kernel::Statement& statement : block) {
-        if (const auto* assign = std::get_if<kernel::Assign>(&statement)) {
-            add_types(assign->value);
-        } else if (const auto* choice = std::get_if<kernel::If>(&statement)) {
-            add_types(choice->condition);
-            add_types(choice->then_block);
-            add_types(choice->else_block);
-        } else {
-            for (const data::Expr& argument : kernel::expressions_of(statement)) {
-                add_types(argument);
-            }
-        }
-    }
-}
-
 void Names::restore_labels(const kernel::Model& model) {
+    const auto is_kept = [&](const data::TypePtr& type) {
+        return type->is_integer() || (!is_numbered(type) && std::ranges::equal(values(type), type->names));
+    };
     for (std::size_t number = 0; number < model.actions.size(); ++number) {
         const kernel::Action& declared = model.actions[number];
-        for (const std::vector<data::Value>& arguments : all_arguments(declared)) {
+        if (declared.name == action(number) && std::ranges::all_of(declared.parameters, is_kept)) {
+            continue;
+        }
+        for (const data::Cells& arguments : data::all_tuples(declared.parameters)) {
             std::vector<std::string> ours;
             std::vector<std::string> theirs;
-            for (std::size_t i = 0; i < arguments.size(); ++i) {
-                ours.push_back(declared.parameters[i]->spell(arguments[i]));
-                theirs.push_back(value(declared.parameters[i], arguments[i]));
+            for (std::size_t i = 0; const data::TypePtr& type : declared.parameters) {
+                ours.push_back(type->spell(arguments[i]));
+                theirs.push_back(is_numbered(type) ? std::to_string(arguments[i]) : value(type, arguments[i]));
+                ++i;
             }
             if (ours != theirs || declared.name != action(number)) {
                 restoration_.renamed[lts::spell_label(action(number), theirs)] = lts::spell_label(declared.name, ours);

@@ -1,64 +1,28 @@
-#include "generate/names.hpp"
-#include "generate/spelling.hpp"
+#include "generate/poosl.hpp"
+
+#include "generate/shape.hpp"
 #include "generate/targets.hpp"
 
 namespace lockstep::generate {
 namespace {
 
-constexpr Reserved reserved{
-    "abort and case channels class cluster currentTime data default delay do else extends false fi if import importlib "
-    "init instances interrupt les messages methods native new nil od or par ports process rap return sel self skip "
-    "switch system then true variables while with Boolean String Integer In Out Start Handle Controller controller"};
+/// In braces, assignments take one step together.
+void write_atomic(Lines& lines, const std::vector<std::string>& assignments, std::string_view end) {
+    if (assignments.size() == 1) {
+        lines.add("{}{}", assignments.front(), end);
+    } else if (!assignments.empty()) {
+        lines.open("{{");
+        for (const std::string& assignment : assignments) {
+            lines.add("{}{}", assignment, &assignment == &assignments.back() ? "" : ";");
+        }
+        lines.close(fmt::format("}}{}", end));
+    }
+}
 
-/// POOSL has no enumerations, so their values are strings.
-class PooslWriter {
+class HandlerWriter {
   public:
-    explicit PooslWriter(const Job& job) : job_(job), model_(job.model), names_(job.model, reserved) {}
-
-    Artifact write() {
-        lines_.add("// {}\n\nprocess class Controller()", banner_of(job_));
-        declare();
-        lines_.open("methods");
-        lines_.open("Start()()");
-        std::vector<std::string> initial;
-        initial.reserve(model_.variables.size());
-        for (std::size_t i = 0; i < model_.variables.size(); ++i) {
-            initial.push_back(fmt::format("{} := {}", names_.variable(i),
-                                          spelling_.constant(model_.variables[i].type, model_.initial[i])));
-        }
-        write_atomic(initial, ";");
-        lines_.put("Handle()()");
-        lines_.between("\n    Handle()()");
-        write_choice();
-        lines_.close();
-        lines_.close(
-            "\nsystem\ninstances\n    controller : Controller()\nchannels\n    { controller.In }\n    { controller.Out "
-            "}");
-        return {.files = {{as_identifier(job_.name) + ".poosl", lines_.take()}}, .restoration = names_.restoration()};
-    }
-
-  private:
-    static std::string_view type(const data::TypePtr& type) {
-        return type == data::boolean_type() ? "Boolean" : "String";
-    }
-
-    void declare() {
-        std::vector<std::string> messages;
-        for (std::size_t number = 0; number < model_.actions.size(); ++number) {
-            const kernel::Action& action = model_.actions[number];
-            std::vector<std::string_view> types(action.parameters.size());
-            std::ranges::transform(action.parameters, types.begin(), type);
-            messages.push_back(fmt::format("{}{}({})", action.direction == lts::Direction::output ? "Out!" : "In?",
-                                           names_.action(number), fmt::join(types, ", ")));
-        }
-        std::vector<std::string> variables;
-        variables.reserve(model_.variables.size());
-        for (std::size_t i = 0; i < model_.variables.size(); ++i) {
-            variables.push_back(fmt::format("{} : {}", names_.variable(i), type(model_.variables[i].type)));
-        }
-        lines_.add("ports\n    In, Out\nmessages\n    {}\nvariables\n    {}\ninit\n    Start()()",
-                   fmt::join(messages, ",\n    "), fmt::join(variables, ",\n    "));
-    }
+    HandlerWriter(const kernel::Model& model, const Names& names, Lines& lines)
+        : model_(model), names_(names), spelling_(poosl_spelling(names)), lines_(lines) {}
 
     void write_choice() {
         const bool has_choice = model_.commands.size() > 1;
@@ -78,19 +42,7 @@ class PooslWriter {
         lines_.put("Handle()()");
     }
 
-    /// In braces, assignments take one step together.
-    void write_atomic(const std::vector<std::string>& assignments, std::string_view end) {
-        if (assignments.size() == 1) {
-            lines_.add("{}{}", assignments.front(), end);
-        } else if (!assignments.empty()) {
-            lines_.open("{{");
-            for (const std::string& assignment : assignments) {
-                lines_.add("{}{}", assignment, &assignment == &assignments.back() ? "" : ";");
-            }
-            lines_.close(fmt::format("}}{}", end));
-        }
-    }
-
+  private:
     void write_block(const kernel::Block& block, std::string_view last_end) {
         std::vector<std::string> assignments;
         for (const kernel::Statement& statement : block) {
@@ -100,7 +52,7 @@ class PooslWriter {
                     fmt::format("{} := {}", names_.variable(assign->variable), spelling_.whole(assign->value)));
                 continue;
             }
-            write_atomic(std::exchange(assignments, {}), ";");
+            write_atomic(lines_, std::exchange(assignments, {}), ";");
             if (const auto* choice = std::get_if<kernel::If>(&statement)) {
                 lines_.open("if {} then", spelling_.whole(choice->condition));
                 write_block(choice->then_block, "");
@@ -115,26 +67,90 @@ class PooslWriter {
                            end);
             }
         }
-        write_atomic(assignments, last_end);
+        write_atomic(lines_, assignments, last_end);
         if (block.empty()) {
             lines_.add("skip{}", last_end);
         }
     }
 
-    const Job& job_;
     const kernel::Model& model_;
-    Names names_;
-    Spelling spelling_{{"&", "|", "="},
-                       [this](std::size_t number) { return names_.variable(number); },
-                       [this](const data::TypePtr& type, data::Value value) {
-                           const std::string& name = names_.value(type, value);
-                           return type == data::boolean_type() ? name : '"' + name + '"';
-                       }};
-    Lines lines_;
+    const Names& names_;
+    Spelling spelling_;
+    Lines& lines_;
 };
+
+void declare(Lines& lines, const kernel::Model& model, const Names& names, std::span<const std::string> temporaries) {
+    std::vector<std::string> messages;
+    for (std::size_t number = 0; number < model.actions.size(); ++number) {
+        const kernel::Action& action = model.actions[number];
+        std::vector<std::string_view> types(action.parameters.size());
+        std::ranges::transform(action.parameters, types.begin(), poosl_type);
+        if (action.direction != lts::Direction::internal) {
+            messages.push_back(fmt::format("{}{}({})", action.direction == lts::Direction::output ? "Out!" : "In?",
+                                           names.action(number), fmt::join(types, ", ")));
+        }
+    }
+    std::vector<std::string> variables;
+    variables.reserve(model.variables.size() + temporaries.size());
+    for (std::size_t i = 0; i < model.variables.size(); ++i) {
+        variables.push_back(fmt::format("{} : {}", names.variable(i), poosl_type(model.variables[i].type)));
+    }
+    variables.insert(variables.end(), temporaries.begin(), temporaries.end());
+    lines.add("ports\n    In, Out\nmessages\n    {}\nvariables\n    {}\ninit\n    Start()()",
+              fmt::join(messages, ",\n    "), fmt::join(variables, ",\n    "));
+}
 
 }  // namespace
 
-Artifact to_poosl(const Job& job) { return PooslWriter(job).write(); }
+std::string_view poosl_type(const data::TypePtr& type) {
+    return type == data::boolean_type() ? "Boolean" : type->is_integer() ? "Integer" : "String";
+}
+
+Spelling poosl_spelling(const Names& names) {
+    return {{.conjunction = "&",
+             .disjunction = "|",
+             .equal = "=",
+             .conditional = "(if {} then {} else {} fi)",
+             .modulo = "{} modulo({})",
+             .divisor = "({0} max({1}))"},
+            [&names](std::size_t number) { return names.variable(number); },
+            [&names](const data::TypePtr& type, data::Value value) {
+                const std::string name = names.constant(type, value);
+                return type == data::boolean_type() || type->is_integer() ? name : '"' + name + '"';
+            }};
+}
+
+Artifact poosl_system(const Job& job, const kernel::Model& model, const Names& names,
+                      std::span<const std::string> temporaries, const std::function<void(Lines&)>& write_handle) {
+    Lines lines;
+    lines.add("// {}\n\nprocess class Controller()", banner_of(job));
+    declare(lines, model, names, temporaries);
+    lines.open("methods");
+    lines.open("Start()()");
+    const Spelling spelling = poosl_spelling(names);
+    std::vector<std::string> initial;
+    initial.reserve(model.variables.size());
+    for (std::size_t i = 0; i < model.variables.size(); ++i) {
+        initial.push_back(
+            fmt::format("{} := {}", names.variable(i), spelling.constant(model.variables[i].type, model.initial[i])));
+    }
+    write_atomic(lines, initial, ";");
+    lines.put("Handle()()");
+    lines.between("\n    Handle()()");
+    write_handle(lines);
+    lines.close();
+    lines.close(
+        "\nsystem\ninstances\n    controller : Controller()\nchannels\n    { controller.In }\n    { controller.Out }");
+    return {.files = {{as_identifier(job.name) + ".poosl", lines.take()}}, .restoration = names.restoration()};
+}
+
+Artifact to_poosl(const Job& job) {
+    if (!is_handler(job.model)) {
+        return poosl_in_steps(job);
+    }
+    const Names names(job.model, poosl_words);
+    return poosl_system(job, job.model, names, {},
+                        [&](Lines& lines) { HandlerWriter(job.model, names, lines).write_choice(); });
+}
 
 }  // namespace lockstep::generate

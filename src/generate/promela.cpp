@@ -1,7 +1,8 @@
 #include <absl/strings/ascii.h>
 
 #include "generate/claims.hpp"
-#include "generate/names.hpp"
+#include "generate/promela_steps.hpp"
+#include "generate/shape.hpp"
 #include "generate/targets.hpp"
 
 namespace lockstep::generate {
@@ -34,6 +35,8 @@ constexpr std::string_view words =
     "NQS NFAIR ALL MA BFS NP XUSAFE PMAX QMAX MAXQ BAD ONE EDOM EIO ELOOP EADV EDOTDOT OFFT NTIM CS_N NDONE HZ "
     "s Variables controller";
 
+constexpr std::size_t most_enumerators = 255;
+
 bool has_next(const Formula& formula) {
     return formula.op == Op::next || std::ranges::any_of(formula.operands, has_next);
 }
@@ -44,17 +47,21 @@ class PromelaWriter {
 
     Artifact write() {
         std::ranges::for_each(job_.properties, [&](const logic::Property& property) { prepare(property); });
-        Names names(machine_.model(), {words, may_be_macro});
-        const Spelling spelling{{},
-                                [&](std::size_t number) { return "s." + names.variable(number); },
-                                [&](const data::TypePtr& type, data::Value value) { return names.value(type, value); }};
+        if (const std::optional<Location> wide = wide_part(machine_.model(), conditions_)) {
+            refuse(*wide, "promela", "values of more than 32 bits",
+                   "a variable, or a result on the way to one, can be that large; narrow the ranges");
+        }
+        Names names(machine_.model(), {words, may_be_macro, most_enumerators}, conditions_);
+        PromelaSteps steps(machine_, names, lines_);
+        const Spelling& spelling = steps.spelling();
         lines_.add("/* {} */\n/* Each step prints its label. A deadlock is an invalid end state. */\n",
                    banner_of(job_));
         declare(names);
+        steps.declare();
         lines_.open("active proctype controller() {{");
         lines_.put("do");
         for (const Machine::Step& step : machine_.steps()) {
-            write_step(step, names, spelling);
+            steps.write(step);
         }
         if (machine_.steps().empty()) {
             lines_.put(":: false");
@@ -82,7 +89,15 @@ class PromelaWriter {
 
   private:
     void prepare(const logic::Property& property) {
+        if (const std::optional<std::string> reason = why_unstated(job_.model)) {
+            artifact_.omissions.push_back({&property, *reason});
+            return;
+        }
         if (property.kind == logic::Property::Kind::no_deadlock) {
+            if (job_.model.traits.ignores_inputs) {
+                artifact_.omissions.push_back(
+                    {&property, "inputs are always possible here, and SPIN cannot ask whether one changes anything"});
+            }
             return;
         }
         const std::optional<Formula> formula = as_ltl(property);
@@ -92,7 +107,7 @@ class PromelaWriter {
         }
         // SPIN takes only short formulas, and reads the operators in their conditions as its own.
         formulas_.push_back(simplified(*formula, [&](const Formula& condition) {
-            const data::Expr expr = machine_.observe(condition);
+            const data::Expr expr = conditions_.emplace_back(machine_.observe(condition));
             return expr.op == data::Op::variable ? expr : machine_.mirror(expr);
         }));
         artifact_.claims.push_back(
@@ -110,38 +125,19 @@ class PromelaWriter {
             for (std::size_t i = 0; i < model.variables.size(); ++i) {
                 if (const data::TypePtr& type = model.variables[i].type;
                     (type == data::boolean_type()) == wants_boolean) {
-                    lines_.add("{} {} = {};", wants_boolean ? "bool" : "mtype", names.variable(i),
-                               names.value(type, model.initial[i]));
+                    lines_.add("{} {} = {};", promela_type(type, names), names.variable(i),
+                               names.constant(type, model.initial[i]));
                 }
             }
         }
         lines_.close("};\n\nVariables s;\n");
     }
 
-    void write_step(const Machine::Step& step, const Names& names, const Spelling& spelling) {
-        lines_.open(":: d_step {{{}", step.location ? " /* " + origin_of(step.location) + " */" : "");
-        lines_.add("{} ->", spelling.operand(machine_.whole_guard(step)));
-        if (step.action) {
-            std::string label = "printf(\"" + names.action(*step.action);
-            for (const data::Expr& argument : step.arguments) {
-                label += &argument == &step.arguments.front() ? "(\"); " : ", \"); ";
-                label += fmt::format(fmt::runtime(argument.type == data::boolean_type()
-                                                      ? R"(if :: {} -> printf("true") :: else -> printf("false") fi)"
-                                                  : argument.op == data::Op::constant ? "printf(\"{}\")"
-                                                                                      : "printm({})"),
-                                     spelling.operand(argument));
-                label += "; printf(\"";
-            }
-            lines_.add("{}{}\\n\");", label, step.arguments.empty() ? "" : ")");
-        }
-        write_block(lines_, step.body, spelling, {"if :: ({}) ->", ":: else ->", "fi;", "skip;"});
-        lines_.close("}");
-    }
-
     const Job& job_;
     Machine machine_;
     Artifact artifact_;
-    std::vector<Formula> formulas_;  // for each claim
+    std::vector<Formula> formulas_;       // for each claim
+    std::vector<data::Expr> conditions_;  // that the formulas have
     Lines lines_;
 };
 

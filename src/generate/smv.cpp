@@ -1,5 +1,10 @@
 #include "generate/smv.hpp"
 
+#include <bit>
+#include <map>
+
+#include "generate/effects.hpp"
+#include "generate/shape.hpp"
 #include "generate/targets.hpp"
 
 namespace lockstep::generate {
@@ -19,7 +24,12 @@ constexpr std::string_view words =
     "max "
     "min running main step stay";
 
-constexpr Spelling::Operators operators{"&", "|", "=", "->"};
+constexpr Spelling::Operators operators{.conjunction = "&",
+                                        .disjunction = "|",
+                                        .equal = "=",
+                                        .implication = "->",
+                                        .modulo = "{} mod {}",
+                                        .divisor = "({0} < {1} ? {1} : {0})"};
 
 std::string temporal(const Formula& formula, const std::vector<std::string>& parts) {
     const std::string_view quantifier = formula.quantifier == Quantifier::none  ? ""
@@ -36,38 +46,34 @@ std::string temporal(const Formula& formula, const std::vector<std::string>& par
                        parts[0]);
 }
 
+/// Of a signed word with the type's values.
+std::size_t bits_for(const data::Type& type) {
+    return 1 + std::max<std::size_t>(1, std::bit_width(static_cast<std::uint64_t>(std::max(type.high, -type.low))));
+}
+
+/// For a machine with a flag.
 class SmvWriter {
   public:
-    explicit SmvWriter(const Job& job)
-        : job_(job), plan_(job), model_(plan_.machine.model()), names_(plan_.names.value()) {}
+    SmvWriter(const Job& job, SmvPlan& plan)
+        : job_(job), plan_(plan), model_(plan.machine.model()), names_(plan.names), spelling_(plan.spelling()) {}
 
-    Artifact write() {
+    std::string write() {
         lines_.add("-- {}\n-- In a deadlock the only step is 'stay'.\nMODULE main\n", banner_of(job_));
         lines_.open("IVAR");
-        lines_.add("step : {{{}{}stay}};", fmt::join(plan_.steps, ", "), plan_.steps.empty() ? "" : ", ");
+        std::string values;
+        std::ranges::for_each(plan_.moves, [&](const SmvPlan::Move& move) { values += move.name + ", "; });
+        lines_.add("step : {{{}stay}};", values);
         lines_.between("\nVAR");
         for (std::size_t i = 0; i < model_.variables.size(); ++i) {
-            const data::TypePtr& type = model_.variables[i].type;
-            lines_.add(
-                "{} : {};", names_.variable(i),
-                type == data::boolean_type() ? "boolean" : fmt::format("{{{}}}", fmt::join(names_.values(type), ", ")));
+            lines_.add("{} : {};", names_.variable(i), plan_.type(model_.variables[i].type));
             before_.push_back(names_.variable(i));
         }
         lines_.close();
         changes_.resize(before_.size());
         std::ranges::for_each(plan_.machine.steps(), [&](const Machine::Step& step) { write_step(step); });
         write_assignments();
-        for (std::size_t i = 0; i < plan_.formulas.size(); ++i) {
-            const Artifact::Claim& claim = plan_.artifact.claims[i];
-            lines_.add("\n-- {}\n{} NAME {} := {}",
-                       claim.property->location ? origin_of(claim.property->location) : "By default",
-                       plan_.is_ctl[i] ? "CTLSPEC" : "LTLSPEC", claim.name,
-                       spell(
-                           plan_.formulas[i], operators, [&](const data::Expr& expr) { return spelling_.whole(expr); },
-                           temporal));
-        }
-        plan_.artifact.files = {{as_identifier(job_.name) + ".smv", lines_.take()}};
-        return std::move(plan_.artifact);
+        plan_.write_claims(lines_, spelling_);
+        return lines_.take();
     }
 
   private:
@@ -75,26 +81,25 @@ class SmvWriter {
         lines_.add("\n-- {}", step.location ? origin_of(step.location) : step.action ? "An output" : "A deadlock");
         const data::Expr guard = plan_.machine.whole_guard(step);
         std::vector<std::string> values;
-        for (const Machine::Variant& variant : plan_.machine.variants(step)) {
-            lines_.add("TRANS step = {} -> {}", values.emplace_back(plan_.steps[variant.label]),
-                       spelling_.operand(variant.condition.op == data::Op::constant
-                                             ? guard
-                                             : data::operation(data::Op::conjunction, {guard, variant.condition})));
+        for (const SmvPlan::Move& move : plan_.moves) {
+            if (move.step == &step) {
+                lines_.add("TRANS step = {} -> {}", values.emplace_back(move.name),
+                           spelling_.operand(move.condition.op == data::Op::constant
+                                                 ? guard
+                                                 : data::operation(data::Op::conjunction, {guard, move.condition})));
+            }
         }
         if (!step.action) {
             lines_.add("TRANS step = {} -> {}", values.emplace_back("stay"), spelling_.operand(guard));
         }
         std::size_t defined = 0;
-        const UpdateStyle style{
-            [](const std::string& condition, const std::string& then, const std::string& otherwise) {
-                return fmt::format("({} ? {} : {})", condition, then, otherwise);
-            },
-            [&](const std::string& value) {
-                std::string name = names_.fresh(fmt::format("{}_{}", values.front(), ++defined));
-                lines_.add("DEFINE {} := {};", name, value);
-                return name;
-            }};
-        const std::vector<std::string> after = values_after(step.body, before_, spelling_, style);
+        Effects effects(before_, spelling_, {[&](const std::string& value, std::optional<std::size_t>) {
+                            std::string name = names_.fresh(fmt::format("{}_{}", values.front(), ++defined));
+                            lines_.add("DEFINE {} := {};", name, value);
+                            return name;
+                        }});
+        effects.run(step.body);
+        const std::vector<std::string>& after = effects.values();
         const std::string is_taken =
             values.size() == 1 ? "step = " + values.front() : fmt::format("step in {{{}}}", fmt::join(values, ", "));
         for (std::size_t i = 0; i < after.size(); ++i) {
@@ -117,11 +122,10 @@ class SmvWriter {
     }
 
     const Job& job_;
-    SmvPlan plan_;
+    SmvPlan& plan_;
     const kernel::Model& model_;
     Names& names_;
-    Spelling spelling_{operators, [this](std::size_t number) { return names_.variable(number); },
-                       [this](const data::TypePtr& type, data::Value value) { return plan_.constant(type, value); }};
+    Spelling spelling_;
     std::vector<std::string> before_;
     std::vector<std::vector<std::string>> changes_;  // for each variable
     Lines lines_;
@@ -129,13 +133,25 @@ class SmvWriter {
 
 }  // namespace
 
-SmvPlan::SmvPlan(const Job& job) : machine(job.model) {
+SmvPlan::SmvPlan(const Job& job) : machine(job.model), names(prepare_claims(job)) {
+    choose_integers();
+    name_moves();
+    for (Artifact::Claim& claim : artifact.claims) {
+        claim.name = names.fresh(claim.property->name);
+    }
+}
+
+/// Returns the names, which must wait for the variables that formulas add.
+Names SmvPlan::prepare_claims(const Job& job) {
     machine.stay_in_deadlocks();
+    const auto observe = [&](const Formula& condition) { return machine.observe(condition); };
     for (const logic::Property& property : job.properties) {
         const bool is_ltl = property.kind == logic::Property::Kind::ltl;
-        if (const std::optional<Formula> formula = is_ltl ? as_ltl(property) : as_ctl(property)) {
-            formulas.push_back(
-                simplified(*formula, [&](const Formula& condition) { return machine.observe(condition); }));
+        if (const std::optional<std::string> reason = why_unstated(job.model)) {
+            artifact.omissions.push_back({&property, *reason});
+        } else if (std::optional<Formula> formula =
+                       is_ltl ? simplified(as_ltl(property).value(), observe) : observed_ctl(property, machine)) {
+            formulas.push_back(std::move(*formula));
             is_ctl.push_back(!is_ltl);
             artifact.claims.push_back({&property});
         } else {
@@ -144,24 +160,114 @@ SmvPlan::SmvPlan(const Job& job) : machine(job.model) {
                                                          : "SMV has no fairness for one CTL formula alone"});
         }
     }
-    Names& all = names.emplace(machine.model(), Reserved{words});
-    steps.resize(machine.labels().size());
+    return {machine.model(), Reserved{words}, conditions_in(formulas)};
+}
+
+/// NuSMV lists the values of a range one by one, and computes with 32 bits.
+void SmvPlan::choose_integers() {
+    constexpr std::uint64_t widest_range = 4096;
+    const std::vector<data::Expr> conditions = conditions_in(formulas);
+    bool needs_words = wide_part(machine.model(), conditions).has_value();
+    std::size_t bits = 16;  // for the numbers of options
+    const auto note = [&](const data::TypePtr& type) {
+        needs_words = needs_words || (type->is_integer() && type->size() > widest_range);
+        bits = std::max(bits, bits_for(*type));
+    };
+    const std::function<void(const data::Expr&)> note_part = [&](const data::Expr& part) {
+        bits = std::max(bits, bits_for(part.op == data::Op::constant ? *data::number(part.value).type : *part.type));
+    };
+    std::ranges::for_each(machine.model().variables, note, &data::Variable::type);
+    for (const kernel::Action& action : machine.model().actions) {
+        std::ranges::for_each(action.parameters, note);
+    }
+    for (const kernel::Command& command : machine.model().commands) {
+        for_each_part(command, note_part);
+    }
+    std::ranges::for_each(conditions, [&](const data::Expr& condition) { for_each_part(condition, note_part); });
+    word_bits = needs_words ? bits : 0;
+}
+
+void SmvPlan::name_moves() {
+    const kernel::Model& model = machine.model();
+    parameters.resize(model.actions.size());
+    std::map<std::size_t, std::size_t> counts;
     for (const Machine::Step& step : machine.steps()) {
-        for (const Machine::Variant& variant : machine.variants(step)) {
-            std::string text = as_identifier(machine.labels()[variant.label].text);
-            steps[variant.label] = variant.arguments.empty() ? all.action(step.action.value())
-                                                             : all.fresh(text.substr(0, text.size() - 1));
+        if (!step.action) {
+            continue;
+        }
+        const std::string& action = names.action(*step.action);
+        if (machine.flag()) {
+            for (Machine::Variant& variant : machine.variants(step)) {
+                const std::string text = as_identifier(machine.labels()[variant.label].text);
+                moves.push_back({variant.arguments.empty() ? action : names.fresh(text.substr(0, text.size() - 1)),
+                                 &step, spelling().list(machine.parts_of(variant.label).arguments),
+                                 std::move(variant.condition)});
+            }
+            continue;
+        }
+        const bool is_only = std::ranges::count(machine.steps(), step.action, &Machine::Step::action) == 1;
+        Move& move = moves.emplace_back(
+            is_only ? action : names.fresh(fmt::format("{}_{}", action, ++counts[*step.action])), &step);
+        std::vector<std::string>& inputs = parameters[*step.action];
+        inputs.resize(step.arguments.size());
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            const data::TypePtr& type = model.actions[*step.action].parameters[i];
+            if (step.arguments[i].op != data::Op::local) {
+                move.arguments.push_back(spelling().whole(step.arguments[i]));
+            } else if (type->size() == 1) {
+                move.arguments.push_back(constant(type, type->low));
+            } else {
+                inputs[i] = inputs[i].empty() ? names.fresh(fmt::format("{}_arg{}", action, i + 1)) : inputs[i];
+                move.arguments.push_back(read(inputs[i], type));
+            }
         }
     }
-    for (Artifact::Claim& claim : artifact.claims) {
-        claim.name = all.fresh(claim.property->name);
+}
+
+std::string SmvPlan::type(const data::TypePtr& type) const {
+    if (type->is_integer()) {
+        return word_bits > 0 ? fmt::format("signed word[{}]", bits_for(*type))
+                             : fmt::format("{}..{}", type->low, type->high);
     }
+    return type == data::boolean_type() ? "boolean" : fmt::format("{{{}}}", fmt::join(names.values(type), ", "));
 }
 
 std::string SmvPlan::constant(const data::TypePtr& type, data::Value value) const {
-    return type != data::boolean_type() ? names.value().value(type, value) : value != 0 ? "TRUE" : "FALSE";
+    if (type->is_integer() && word_bits > 0) {
+        return fmt::format(fmt::runtime(value < 0 ? "(-0sd{}_{})" : "0sd{}_{}"), word_bits, std::abs(value));
+    }
+    return type != data::boolean_type() ? names.constant(type, value) : value != 0 ? "TRUE" : "FALSE";
 }
 
-Artifact to_smv(const Job& job) { return SmvWriter(job).write(); }
+std::string SmvPlan::read(const std::string& variable, const data::TypePtr& type) const {
+    return type->is_integer() && word_bits > 0 ? fmt::format("resize({}, {})", variable, word_bits) : variable;
+}
+
+std::string SmvPlan::stored(const std::string& value, const data::TypePtr& type) const {
+    return type->is_integer() && word_bits > 0 ? fmt::format("resize({}, {})", value, bits_for(*type)) : value;
+}
+
+Spelling SmvPlan::spelling() const {
+    return {operators,
+            [this](std::size_t number) { return read(names.variable(number), machine.model().variables[number].type); },
+            [this](const data::TypePtr& type, data::Value value) { return constant(type, value); }};
+}
+
+void SmvPlan::write_claims(Lines& lines, const Spelling& spelling) const {
+    for (std::size_t i = 0; i < formulas.size(); ++i) {
+        const Artifact::Claim& claim = artifact.claims[i];
+        lines.add(
+            "\n-- {}\n{} NAME {} := {}", claim.property->location ? origin_of(claim.property->location) : "By default",
+            is_ctl[i] ? "CTLSPEC" : "LTLSPEC", claim.name,
+            spell(formulas[i], operators, [&](const data::Expr& expr) { return spelling.whole(expr); }, temporal));
+    }
+}
+
+Artifact to_smv(const Job& job) {
+    SmvPlan plan(job);
+    std::string text = plan.machine.flag() ? SmvWriter(job, plan).write() : smv_in_parts(job, plan);
+    plan.artifact.files = {{as_identifier(job.name) + ".smv", std::move(text)}};
+    return std::move(plan.artifact);
+}
 
 }  // namespace lockstep::generate

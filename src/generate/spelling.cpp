@@ -1,58 +1,20 @@
 #include "generate/spelling.hpp"
 
-#include <map>
-#include <set>
 #include <stdexcept>
 
 #include "base/budget.hpp"
 
 namespace lockstep::generate {
 
-namespace {
-
 using data::Op;
 
-/// For each variable that is tested on its own, the values that are still possible.
-using Possible = std::map<data::Value, std::set<data::Value>>;
-
-/// Narrows the values to those with which the condition can come out as wanted. Returns false if a variable has none.
-bool narrow(Possible& possible, const data::Expr& condition, bool wanted) {
-    const std::vector<data::Expr>& parts = condition.operands;
-    if (condition.op == Op::negation) {
-        return narrow(possible, parts[0], !wanted);
-    }
-    if (condition.op == (wanted ? Op::conjunction : Op::disjunction)) {
-        return std::ranges::all_of(parts, [&](const data::Expr& part) { return narrow(possible, part, wanted); });
-    }
-    if (condition.op == Op::implication && !wanted) {
-        return narrow(possible, parts[0], true) && narrow(possible, parts[1], false);
-    }
-    std::map<data::Value, data::TypePtr> read;
-    data::for_each_variable(condition, [&](const data::Expr& variable) { read[variable.value] = variable.type; });
-    if (read.size() != 1) {
-        return true;
-    }
-    const auto& [variable, type] = *read.begin();
-    const auto [entry, is_new] = possible.try_emplace(variable);
-    for (data::Value value = type->low; is_new && value <= type->high; ++value) {
-        entry->second.insert(value);
-    }
-    std::vector<data::Value> values(variable + 1);
-    std::erase_if(entry->second, [&](data::Value value) {
-        values.back() = value;
-        return (data::evaluate(condition, values) != 0) != wanted;
-    });
-    return !entry->second.empty();
-}
-
-}  // namespace
+std::string number_operand(data::Value value) { return value < 0 ? fmt::format("({})", value) : std::to_string(value); }
 
 std::string Spelling::operand(const data::Expr& expr) const {
-    const std::string text = whole(expr);
-    return expr.operands.empty() || text == constant(data::boolean_type(), 0) ||
-                   text == constant(data::boolean_type(), 1)
-               ? text
-               : "(" + text + ")";
+    std::string text = whole(expr);
+    const bool is_closed = expr.operands.empty() || expr.op == Op::conditional ||
+                           (!text.starts_with('!') && text.find(' ') == std::string::npos);
+    return is_closed ? text : "(" + text + ")";
 }
 
 std::vector<std::string> Spelling::list(std::span<const data::Expr> exprs) const {
@@ -61,27 +23,35 @@ std::vector<std::string> Spelling::list(std::span<const data::Expr> exprs) const
     return texts;
 }
 
+std::string Spelling::choice(const std::string& condition, const std::string& then,
+                             const std::string& otherwise) const {
+    return fmt::format(fmt::runtime(operators.conditional), condition, then, otherwise);
+}
+
 std::string Spelling::whole(const data::Expr& expr) const {
     checkpoint();
-    const bool is_chain = expr.op == Op::conjunction || expr.op == Op::disjunction;
-    // GCC warns of tests on one member that exclude each other, and has no switch for that.
-    if (Possible possible;
-        (is_chain || expr.op == Op::implication) && !narrow(possible, expr, expr.op == Op::conjunction)) {
-        return constant(data::boolean_type(), expr.op == Op::conjunction ? 0 : 1);
+    if (expr.operands.empty()) {
+        return expr.op == Op::constant   ? constant(expr.type, expr.value)
+               : expr.op == Op::variable ? variable(expr.value)
+                                         : local(expr.value);
     }
+    if (std::optional<std::string> text = special ? special(expr) : std::nullopt) {
+        return std::move(*text);
+    }
+    const bool is_chain = expr.op == Op::conjunction || expr.op == Op::disjunction;
     std::vector<std::string> parts;
     parts.reserve(expr.operands.size());
     for (const data::Expr& part : expr.operands) {
         parts.push_back(is_chain && part.op == Op::negation ? whole(part) : operand(part));
     }
+    return alias ? alias(applied(expr, std::move(parts))) : applied(expr, std::move(parts));
+}
+
+std::string Spelling::applied(const data::Expr& expr, std::vector<std::string> parts) const {
     const auto joined = [&](std::string_view sign) {
         return fmt::format("{}", fmt::join(parts, fmt::format(" {} ", sign)));
     };
     switch (expr.op) {
-        case Op::constant:
-            return constant(expr.type, expr.value);
-        case Op::variable:
-            return variable(expr.value);
         case Op::negation:
             return "!" + parts[0];
         case Op::conjunction:
@@ -93,13 +63,30 @@ std::string Spelling::whole(const data::Expr& expr) const {
         case Op::equal:
         case Op::not_equal:
             return joined(expr.op == Op::equal ? operators.equal : "!=");
+        case Op::less:
+        case Op::less_equal:
+            return joined(expr.op == Op::less ? "<" : "<=");
+        case Op::add:
+        case Op::subtract:
+        case Op::multiply:
+            return joined(expr.op == Op::add ? "+" : expr.op == Op::subtract ? "-" : "*");
+        case Op::divide:
+        case Op::modulo:
+            if (const data::Expr& divisor = expr.operands[1]; divisor.op != Op::constant || divisor.value < 1) {
+                parts[1] = fmt::format(fmt::runtime(operators.divisor), parts[1], whole(data::number(1)));
+            }
+            return fmt::format(fmt::runtime(expr.op == Op::divide ? operators.divide : operators.modulo), parts[0],
+                               parts[1]);
+        case Op::conditional:
+            return choice(parts[0], parts[1], parts[2]);
         default:
             break;
     }
-    throw std::logic_error("an unchecked expression was spelled");
+    throw std::logic_error("an expression that is not plain was spelled");
 }
 
-void write_block(Lines& lines, const kernel::Block& block, const Spelling& spelling, const StatementStyle& style) {
+void write_block(Lines& lines, std::span<const kernel::Statement> block, const Spelling& spelling,
+                 const StatementStyle& style) {
     for (const kernel::Statement& statement : block) {
         if (const auto* assign = std::get_if<kernel::Assign>(&statement)) {
             lines.add("{} = {};", spelling.variable(assign->variable), spelling.whole(assign->value));
@@ -111,36 +98,15 @@ void write_block(Lines& lines, const kernel::Block& block, const Spelling& spell
                 write_block(lines, choice->else_block, spelling, style);
             }
             lines.close(style.end_if);
+        } else if (const auto* emit = std::get_if<kernel::Emit>(&statement)) {
+            style.emit(*emit);
         } else {
-            style.emit(std::get<kernel::Emit>(statement));
+            style.other(statement);
         }
     }
     if (block.empty() && !style.nothing.empty()) {
         lines.put(style.nothing);
     }
-}
-
-std::vector<std::string> values_after(const kernel::Block& block, std::vector<std::string> values, Spelling spelling,
-                                      const UpdateStyle& style) {
-    spelling.variable = [&](std::size_t number) { return values[number]; };
-    for (const kernel::Statement& statement : block) {
-        if (const auto* assign = std::get_if<kernel::Assign>(&statement)) {
-            const std::string value = spelling.operand(assign->value);
-            values[assign->variable] = assign->value.operands.empty() ? value : style.share(value);
-            continue;
-        }
-        const auto& choice = std::get<kernel::If>(statement);
-        std::string condition = spelling.operand(choice.condition);
-        condition = choice.condition.operands.empty() ? condition : style.share(condition);
-        const std::vector<std::string> then = values_after(choice.then_block, values, spelling, style);
-        values = values_after(choice.else_block, std::move(values), spelling, style);
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            if (then[i] != values[i]) {
-                values[i] = style.share(style.choose(condition, then[i], values[i]));
-            }
-        }
-    }
-    return values;
 }
 
 }  // namespace lockstep::generate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,16 +19,38 @@ struct Spelling {
         std::string_view disjunction = "||";
         std::string_view equal = "==";
         std::string_view implication;  // if there is none, it is written with `!`
+
+        // Formats
+        std::string_view conditional = "({} ? {} : {})";  // as an operand
+        std::string_view modulo = "{} % {}";
+        std::string_view divide = "{} / {}";
+
+        /// Makes a divisor positive, for targets that also compute what is of no use. `{1}` is the number 1.
+        std::string_view divisor = "{}";
     };
 
     Operators operators;
     std::function<std::string(std::size_t)> variable;
     std::function<std::string(const data::TypePtr&, data::Value)> constant;
+    std::function<std::string(std::size_t)> local;
+
+    /// If it is set, it is asked first about each part that has operands.
+    std::function<std::optional<std::string>(const data::Expr&)> special;
+
+    /// If it is set, it may replace the text of such a part by a name that stands for it.
+    std::function<std::string(std::string)> alias;
 
     std::string whole(const data::Expr& expr) const;
     std::string operand(const data::Expr& expr) const;
     std::vector<std::string> list(std::span<const data::Expr> exprs) const;
+    std::string choice(const std::string& condition, const std::string& then, const std::string& otherwise) const;
+
+    /// The expression's operation on operands that are spelled already.
+    std::string applied(const data::Expr& expr, std::vector<std::string> parts) const;
 };
+
+/// In brackets if it is negative.
+std::string number_operand(data::Value value);
 
 /// For targets that run statements one after the other. `{}` stands for the condition in `start_if`.
 struct StatementStyle {
@@ -36,21 +59,10 @@ struct StatementStyle {
     std::string_view end_if = "}";
     std::string_view nothing;  // what an empty block holds; if there is such a thing, each `if` has an `else`
     std::function<void(const kernel::Emit&)> emit;
+    std::function<void(const kernel::Statement&)> other;  // for `Let`, `Choose` and `Fail`
 };
 
-void write_block(Lines& lines, const kernel::Block& block, const Spelling& spelling, const StatementStyle& style);
-
-/// For targets that change all variables at once.
-struct UpdateStyle {
-    std::function<std::string(const std::string& condition, const std::string& then, const std::string& otherwise)>
-        choose;
-
-    /// May give a value a name, since it can be used many times. Returns the name, or else the value.
-    std::function<std::string(const std::string& value)> share;
-};
-
-/// The value of each variable after a block without outputs, as an operand in terms of the values before it.
-std::vector<std::string> values_after(const kernel::Block& block, std::vector<std::string> values, Spelling spelling,
-                                      const UpdateStyle& style);
+void write_block(Lines& lines, std::span<const kernel::Statement> block, const Spelling& spelling,
+                 const StatementStyle& style);
 
 }  // namespace lockstep::generate

@@ -38,7 +38,7 @@ Artifact generate(const notations::Model& model, const std::string& path, std::s
     }
     const std::string name = std::filesystem::path(path).stem();
     if (model.kernel) {
-        return generators[static_cast<std::size_t>(target)]({*model.kernel, properties, name});
+        return generators[static_cast<std::size_t>(target)]({*model.kernel, properties, name, model.chart.get()});
     }
     Artifact artifact{.files = {{as_identifier(name) + ".mcrl2", model.as_mcrl2()}}};
     for (const logic::Property& property : properties) {
