@@ -36,8 +36,8 @@ Answer crosscheck_command(Context& context) {
         throw InputError::in_usage("MODEL is required", "only --random can do without one");
     }
     const notations::Model model = context.load(options.model);
-    const std::vector<logic::Property> properties =
-        notations::load_properties(model, options.property_files, options.properties, context.diagnostics);
+    const std::vector<logic::Property> properties = generate::with_implicit(
+        model, notations::load_properties(model, options.property_files, options.properties, context.diagnostics));
     const std::vector<generate::Target> targets =
         options.targets.empty() && options.artifacts.empty() ? generate::targets_for(model) : options.targets;
     crosscheck::Court court(model, options.model, properties, options.program, context.budget);

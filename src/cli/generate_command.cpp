@@ -10,8 +10,8 @@ namespace lockstep::cli {
 Answer generate_command(Context& context) {
     const Options& options = context.options;
     const notations::Model model = context.load(options.model);
-    const std::vector<logic::Property> properties =
-        notations::load_properties(model, options.property_files, options.properties, context.diagnostics);
+    const std::vector<logic::Property> properties = generate::with_implicit(
+        model, notations::load_properties(model, options.property_files, options.properties, context.diagnostics));
     const generate::Artifact artifact = generate::generate(model, options.model, properties, options.targets.front());
     for (const generate::Artifact::Omission& omission : artifact.omissions) {
         context.diagnostics.warning(omission.property->location,

@@ -72,7 +72,8 @@ class Runner {
     /// The model that was loaded last, for all targets or for the one with this name.
     std::vector<Row> judge(const notations::Model& model, std::string_view only = {}) {
         Diagnostics unheard;
-        const std::vector<logic::Property> properties = notations::load_properties(model, {}, {}, unheard);
+        const std::vector<logic::Property> properties =
+            generate::with_implicit(model, notations::load_properties(model, {}, {}, unheard));
         Court court(model, path_, properties, plan_.lockstep, budget_);
         std::vector<Row> rows;
         if (!plan_.generator.empty()) {

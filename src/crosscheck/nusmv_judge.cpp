@@ -5,6 +5,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "crosscheck/judges.hpp"
+#include "generate/shape.hpp"
 #include "generate/smv.hpp"
 #include "kernel/interpreter.hpp"
 
@@ -247,7 +248,7 @@ Judgement judge_by_nusmv(const Hearing& hearing) {
     Budget& budget = hearing.reference.budget();
     // The direct interpreter does not show the hidden variables. The kernel's does, and is first held to it.
     std::optional<Reference> unhidden;
-    if (hearing.job->model.hidden > 0) {
+    if (!generate::is_handler(hearing.job->model)) {
         const auto kernel = std::make_shared<kernel::Model>(hearing.job->model);
         kernel->hidden = 0;
         const std::shared_ptr<const lts::System> system = kernel::interpret(kernel);

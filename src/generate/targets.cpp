@@ -5,6 +5,7 @@
 
 #include "base/output_file.hpp"
 #include "generate/names.hpp"
+#include "logic/implicit.hpp"
 
 namespace lockstep::generate {
 
@@ -23,6 +24,14 @@ std::vector<Target> targets_for(const notations::Model& model) {
             "'explore -o' writes its state space, and 'crosscheck --artifact' judges a file against it");
     }
     return model.kernel ? all_targets() : std::vector{Target::mcrl2};
+}
+
+std::vector<logic::Property> with_implicit(const notations::Model& model, std::vector<logic::Property> properties) {
+    for (logic::Property& property : logic::implicit_properties(model.system->signature())) {
+        property.is_implicit = false;  // each gets a verdict
+        properties.push_back(std::move(property));
+    }
+    return properties;
 }
 
 Artifact generate(const notations::Model& model, const std::string& path, std::span<const logic::Property> properties,

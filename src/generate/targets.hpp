@@ -24,6 +24,9 @@ std::vector<Target> all_targets();
 /// Those that can be generated from the model. Throws `InputError` if there are none.
 std::vector<Target> targets_for(const notations::Model& model);
 
+/// The properties, and after them those that every check of the model includes.
+std::vector<logic::Property> with_implicit(const notations::Model& model, std::vector<logic::Property> properties);
+
 /// `path` is the model's file. Throws `InputError` if the target cannot be generated from it.
 Artifact generate(const notations::Model& model, const std::string& path, std::span<const logic::Property> properties,
                   Target target);
