@@ -110,6 +110,9 @@ class Finder {
                             generated.insert(action.subject);
                         }
                     });
+                    if (transition.meeting) {
+                        generated.erase(transition.meeting->event);
+                    }
                     return set_of(generated);
                 default:
                     return shelved(snapshot_.elements.processes[transition.process], op);

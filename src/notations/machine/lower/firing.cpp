@@ -193,21 +193,23 @@ class Firing {
         Flags moved;
         std::ranges::for_each(in_machine,
                               [&](auto& entry) { moved[entry.first] = coder_.hold(any_of(std::move(entry.second))); });
-        const bool is_beginning = snapshot_.phase == Snapshot::Phase::beginning;
         const auto has_state = [&](Op op, StateId state) {
             if (op == Op::moved) {
                 return has_moved(moved, state);
             }
             if (op == Op::cs || op == Op::csa) {
-                return op == Op::csa  ? snapshot_.elements.csa(state)
-                       : is_beginning ? flag_of(movement.entries, state)
-                                      : snapshot_.is_active(state);
+                return op == Op::csa ? snapshot_.elements.csa(state) : snapshot_.is_active(state);
             }
             return flag_of(op == Op::entered ? movement.entries : movement.exits, state);
         };
         TermValues states(chart_, context_.code, snapshot_.within, {.has_state = has_state});
+        TermValues once_entered(chart_, context_.code, snapshot_.within, {.has_state = [&](Op op, StateId state) {
+                                    return op == Op::cs ? flag_of(movement.entries, state)
+                                                        : states.has_state(semantics.csa.next, state);
+                                }});
         next.csa = [&](StateId state) {
-            return states.has_state(is_beginning ? semantics.csa.reset : semantics.csa.next, state);
+            return snapshot_.phase == Snapshot::Phase::beginning ? once_entered.has_state(semantics.csa.reset, state)
+                                                                 : states.has_state(semantics.csa.next, state);
         };
         snapshot_.store(std::move(next), true, semantics.macro != Semantics::Macro::stable);
     }

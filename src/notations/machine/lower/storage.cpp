@@ -31,10 +31,11 @@ Storage::Storage(const Chart& chart, const Vocabulary& vocabulary, const EventCo
     : chart_(chart), vocabulary_(vocabulary), code_(code), model_(model) {
     const Semantics& semantics = chart.semantics;
     const bool has_micro_steps = semantics.macro == Semantics::Macro::stable;
+    const auto names_roles = [](const Term& term) { return term.mentions(Op::internal) || term.mentions(Op::output); };
     const bool names_all =
-        std::ranges::any_of(std::array{&semantics.ie, &semantics.iea, &semantics.ia}, [](const Element* one) {
-            return std::ranges::any_of(std::array{Op::internal, Op::output},
-                                       [&](Op op) { return one->reset.mentions(op) || one->next.mentions(op); });
+        std::ranges::any_of(std::array{&semantics.ie, &semantics.iea, &semantics.ia}, [&](const Element* one) {
+            return names_roles(one->reset) || names_roles(one->next) ||
+                   (one->next.mentions(Op::sensed) && names_roles(semantics.sensed));
         });
     for (const Process& process : chart.processes) {
         const std::set<EventId> events =
