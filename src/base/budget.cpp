@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "base/budget_use.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
 
@@ -51,6 +52,10 @@ Budget::Budget(Limits limits, ProgressSink sink)
       memory_limit_(std::min(limits.max_memory.value_or(UINT64_MAX), resident_bytes() + free_bytes() / 100 * 85)) {}
 
 Budget::~Budget() { current_budget = outer_; }
+
+BudgetUse::BudgetUse(Budget& budget) : outer_(std::exchange(current_budget, &budget)) {}
+
+BudgetUse::~BudgetUse() { current_budget = outer_; }
 
 void Budget::poll() {
     if (interrupted.load(std::memory_order_relaxed)) {

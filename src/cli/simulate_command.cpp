@@ -17,13 +17,13 @@ std::shared_ptr<const Source> trace_of_options(const Options& options) {
     return Source::from_text("--steps", lts::spell_trace(trace, options.steps->size()));
 }
 
-/// The labels of a trace that may be events of the model.
+/// The labels of a trace that may be events of the model, and those that let time pass.
 std::vector<std::string> events_in(const std::shared_ptr<const Source>& trace, const lts::Relabelling& relabelling) {
     std::vector<std::string> events;
     for (const Location& place : lts::labels_in(trace)) {
         const std::string_view name = lts::split_application(place.text()).name;
         const auto is_new_name = [&](const auto& renaming) { return renaming.second == name; };
-        if (!lts::is_reserved_action(name) && name != lts::error_label &&
+        if ((name == "elapse" || !lts::is_reserved_action(name)) && name != lts::error_label &&
             std::ranges::none_of(relabelling.renamed, is_new_name)) {
             events.emplace_back(place.text());
         }

@@ -138,6 +138,7 @@ void PlanRunner::run_on(const Stage& stage, const Frame& frame, std::size_t numb
             return add_steps(stage, frame, strand, steps);
         }
         if (const Word* const forks = strand.registers[code[to].a]; union_of(forks, strand.count) != 0) {
+            checkpoint();
             Strand& other = prepare_strand(number + 1, body);
             other.count = find_true(forks, strand.count, other.places.data());
             for (std::size_t i = 0; i < body.registers; ++i) {

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "base/budget_use.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "lts/deadlock.hpp"
@@ -99,6 +100,7 @@ bool Search::visit(Worker& worker, std::size_t index, bool storing) {
     budget_.poll([&] {
         return fmt::format("{}, depth {}, {}", counted(states(), "state"), depth, format_bytes(resident_bytes()));
     });
+    const BudgetUse use(budget_);
     const std::span<const Word> batch = batch_of(depth, index);
     worker.expand(batch);
     if (storing && store_.size() <= budget_.limits().max_states.value_or(UINT64_MAX)) {

@@ -202,9 +202,6 @@ void ProgramFunctions::write_init() {
         lines_.put("self->context = context;");
     }
     lines_.add("{} = {};", field("fault"), program_.is_c ? "0" : "nullptr");
-    if (model_.traits.tick) {
-        lines_.add("{} = 0;", field("remainder"));
-    }
     lines_.add("{};", call("restart"));
     std::ranges::for_each(model_.initial_outputs, [&](const kernel::Emit& emit) { write_emit(emit); });
     lines_.add("return {};", call("settle"));
@@ -240,7 +237,6 @@ void ProgramFunctions::write_input(std::size_t action) {
 }
 
 void ProgramFunctions::write_elapse() {
-    const std::uint64_t tick = model_.traits.tick.value();
     const std::size_t action =
         std::ranges::find(model_.actions, "elapse", &kernel::Action::name) - model_.actions.begin();
     std::set<std::string> unchanged;
@@ -254,11 +250,9 @@ void ProgramFunctions::write_elapse() {
     }
     lines_.add("{} status = {} ? {} : {};", program_.status({}), field("fault"), program_.status("failed"),
                program_.status("at_rest"));
-    lines_.add("const uint64_t excess = {} + milliseconds % {}u;", field("remainder"), tick);
-    lines_.add("{} = excess % {}u;", field("remainder"), tick);
-    lines_.open("for (uint64_t nth = milliseconds / {0}u + excess / {0}u; nth > 0; --nth) {{", tick);
+    lines_.open("for (; milliseconds > 0; --milliseconds) {{");
     lines_.add("const {} earlier = {};", program_.exported(program_.is_c ? "state" : "State"), field("state"));
-    return_if("!" + any_command(action, {std::to_string(tick)}), "status");
+    return_if("!" + any_command(action, {"1"}), "status");
     lines_.add("const bool is_timeless = {};",
                unchanged.empty() ? "true" : fmt::format("{}", fmt::join(unchanged, " && ")));
     lines_.add("status = {};", call("settle"));
@@ -276,8 +270,7 @@ std::vector<ProgramFunctions::Function> ProgramFunctions::public_functions() {
         all.front().parameters = {"const " + program_.exported("outputs") + " *outputs", "void *context"};
     }
     if (model_.traits.tick) {
-        all.push_back({fmt::format("Moves the clock on. Timers count in steps of {} ms, and the rest is kept.",
-                                   *model_.traits.tick),
+        all.push_back({"Moves the clock on, a millisecond at a time while a timer runs.",
                        "elapse",
                        {"uint64_t milliseconds"},
                        [this] { write_elapse(); }});

@@ -6,6 +6,7 @@
 #include "base/output_file.hpp"
 #include "generate/names.hpp"
 #include "logic/implicit.hpp"
+#include "notations/machine/lower/lower.hpp"
 
 namespace lockstep::generate {
 
@@ -46,6 +47,10 @@ Artifact generate(const notations::Model& model, const std::string& path, std::s
         throw InputError::in_usage("this target is not supported for this notation", "it can be written as mcrl2");
     }
     const std::string name = std::filesystem::path(path).stem();
+    if (model.chart && model.kernel->traits.tick > 1 && (target == Target::c || target == Target::cpp)) {
+        return generators[static_cast<std::size_t>(target)](
+            {machine::lower_by_milliseconds(model.chart), properties, name, model.chart.get()});
+    }
     if (model.kernel) {
         return generators[static_cast<std::size_t>(target)]({*model.kernel, properties, name, model.chart.get()});
     }

@@ -1,6 +1,9 @@
 #include "lts/clock.hpp"
 
+#include <algorithm>
 #include <charconv>
+#include <numeric>
+#include <utility>
 
 #include "lts/label_parts.hpp"
 #include "lts/trace.hpp"
@@ -18,6 +21,19 @@ std::optional<std::uint64_t> elapsed_in(std::string_view label) {
     std::uint64_t milliseconds = 0;
     const auto [rest, problem] = std::from_chars(digits.begin(), digits.end(), milliseconds);
     return problem == std::errc() && rest == digits.end() ? std::optional(milliseconds) : std::nullopt;
+}
+
+std::uint64_t longest_exact_tick(std::span<const std::string> labels) {
+    std::uint64_t tick = 0;
+    std::uint64_t waited = 0;
+    for (const std::string& label : labels) {
+        if (const std::optional<std::uint64_t> milliseconds = elapsed_in(label)) {
+            waited += std::min(*milliseconds, UINT64_MAX - waited);
+        } else {
+            tick = std::gcd(tick, std::exchange(waited, 0));
+        }
+    }
+    return tick;
 }
 
 std::optional<Clock> Clock::of(const Alphabet& labels) {

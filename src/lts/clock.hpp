@@ -17,6 +17,9 @@ constexpr std::uint64_t max_ticks = 1'000'000;
 /// The N of `elapse(N)`.
 std::optional<std::uint64_t> elapsed_in(std::string_view label);
 
+/// The longest tick with which each of these labels, but for `elapse(N)`, falls on a tick. Zero if any will do.
+std::uint64_t longest_exact_tick(std::span<const std::string> labels);
+
 /// Turns milliseconds into the one input by which time passes in a model with timers.
 class Clock {
   public:

@@ -9,6 +9,8 @@
 #include "base/text.hpp"
 #include "logic/property_parser.hpp"
 #include "lts/aut_reader.hpp"
+#include "lts/clock.hpp"
+#include "lts/label_parts.hpp"
 #include "lts/mealy_file.hpp"
 #include "notations/machine/load.hpp"
 #include "notations/machine/random/random_machine.hpp"
@@ -79,7 +81,12 @@ const auto& type_of(const std::string& path, const auto& types, std::string_view
 Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings) {
     const ModelType& type = type_of(path, model_types, "a model");
     if (type.read != nullptr) {
-        return machine::load(type.read(Source::from_file(path), settings, diagnostics), diagnostics);
+        Settings untimed = settings;
+        std::erase_if(untimed.labels,
+                      [](const std::string& label) { return lts::split_application(label).name == "elapse"; });
+        const std::shared_ptr<machine::Chart> chart = type.read(Source::from_file(path), untimed, diagnostics);
+        chart->tick = lts::longest_exact_tick(settings.labels);
+        return machine::load(chart, diagnostics);
     }
     if (settings.semantics || !settings.constants.empty() || !settings.ranges.empty()) {
         const char* const option = settings.semantics ? "--semantics" : settings.ranges.empty() ? "--set" : "--range";

@@ -20,6 +20,14 @@ std::string last_values(const logic::Result& result, const lts::System& semantic
     data::for_each_variable(result.property->condition, [&](const data::Expr& variable) {
         read[variable.value] = fmt::format("{} = {}", variable.name, variable.type->spell(values[variable.value]));
     });
+    // A machine's variables for its states mean little to a user, who is told the active states instead.
+    const auto is_selector = [&](const auto& entry) {
+        return semantics.signature().variables[entry.first].name.ends_with(" state");
+    };
+    if (const auto states = semantics.picture(result.run->last()).configuration;
+        states && std::erase_if(read, is_selector) > 0) {
+        read[-1] = fmt::format("it is in {}", fmt::join(*states, " and "));
+    }
     std::string text;
     for (const auto& [index, value] : read) {
         text += (text.empty() ? ", since " : ", ") + value;

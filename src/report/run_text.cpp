@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "lts/pilot.hpp"
@@ -13,6 +14,18 @@ namespace {
 std::string rule_line(const lts::Move& move, const lts::Signature& signature) {
     const bool placed = move.rule != lts::no_rule && signature.rules[move.rule].location;
     return placed ? fmt::format("line {}", signature.rules[move.rule].location.position().line) : "";
+}
+
+/// With several regions most states stay, so only the others are told.
+std::string movement(const std::vector<std::string>& before, const std::vector<std::string>& after) {
+    const auto without = [](std::vector<std::string> states, const std::vector<std::string>& others) {
+        const std::set<std::string> known(others.begin(), others.end());
+        std::erase_if(states, [&](const std::string& state) { return known.contains(state); });
+        return states;
+    };
+    const std::vector<std::string> entered = without(after, before);
+    return fmt::format("{} {}", entered.empty() ? "leaves" : "enters",
+                       fmt::join(entered.empty() ? without(before, after) : entered, " and "));
 }
 
 /// What a step changes, or else what goes wrong in it.
@@ -27,8 +40,10 @@ std::string effect(lts::StateView from, const lts::Move& move, const lts::System
     const lts::Picture after = system.picture(move.target);
     std::vector<std::string> changed;
     for (std::size_t i = 0; const auto& [name, value] : after.values) {
+        const bool is_configuration = i == 0 && after.configuration && after.configuration->size() > 1;
         if (before.values[i++].second != value) {
-            changed.push_back(fmt::format("{} = {}", name, value));
+            changed.push_back(is_configuration ? movement(*before.configuration, *after.configuration)
+                                               : fmt::format("{} = {}", name, value));
         }
     }
     return printable(fmt::format("{}", fmt::join(changed, ", ")));

@@ -94,7 +94,11 @@ class Machines(Case):
             self.answer("crosscheck", "coin.machine", "--artifact", target, status=PASS if target == "c" else FAIL)
         self.assertEqual(self.program("coin.machine")("toss", "toss").stdout, lines("heads", "heads"))
 
-    def test_a_program_keeps_the_remainder_and_reports_an_error(self):
+    def test_a_program_is_exact_for_a_timer_that_starts_late(self):
+        done = self.program("m.machine")("set(2)", "#elapse 9", "start(high)", "#elapse 19", "#elapse 1")
+        self.assertEqual(done.stdout, lines("off", "#elapse 9", "beam(high, 6)", "#elapse 19", "off", "#elapse 1"))
+
+    def test_a_program_adds_up_time_and_reports_an_error(self):
         run = self.program("m.machine")
         done = run("set( 2 )", "start(high)", "#elapse 9", "#elapse 10", "#elapse 1", "set(3)", "start(low)", f"#elapse {10**18}", "stop")
         wanted = ["off", "beam(high, 6)", "#elapse 9", "#elapse 10", "off", "#elapse 1", "beam(low, 6)", "runtime_error", f"#elapse {10**18}"]

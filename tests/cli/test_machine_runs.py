@@ -68,6 +68,10 @@ class Simulate(Case):
         self.assertEqual(answer["configurations"], [["Off"], ["On"], ["On"], ["Dim"], ["Dim"], ["Off"]])
         self.assertEqual(answer["trace"].count("elapse(1000)"), 4)
 
+    def test_a_timer_that_starts_between_two_ticks_is_not_early(self):
+        answer = self.replay(LAMP, "elapse(900)", "press", "elapse(2999)", "elapse(1)")
+        self.assertEqual(answer["configurations"][-3:], [["On"], ["On"], ["Dim"]])
+
     def test_a_long_time_without_a_timer_costs_nothing(self):
         answer = self.replay(LAMP, "press", f"elapse({2**64 - 1})", "press")
         self.assertEqual(answer["configurations"], [["Off"], ["On"], ["Off"], ["On"]])

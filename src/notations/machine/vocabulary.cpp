@@ -131,7 +131,7 @@ lts::Traits Vocabulary::traits(const std::shared_ptr<const Chart>& chart) const 
             .error = error,
             .guessed = guessed,
             .ignores_inputs = !semantics.refuses_unused,
-            .tick = elapse ? std::optional(chart->tick) : std::nullopt};
+            .tick = elapse ? std::optional<std::uint64_t>(actions[*elapse].parameters.front()->low) : std::nullopt};
 }
 
 }  // namespace lockstep::machine

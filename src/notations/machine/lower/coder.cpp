@@ -78,6 +78,12 @@ void Coder::need(const Expr& expr, std::map<std::size_t, const kernel::Statement
     }
 }
 
+std::size_t Coder::definitions_behind(const Expr& expr) const {
+    std::map<std::size_t, const kernel::Statement*> needed;
+    need(expr, needed);
+    return needed.size();
+}
+
 kernel::Command Coder::command(kernel::Command heading, const std::function<void()>& write) {
     kernel::Block body;
     block_ = &body;

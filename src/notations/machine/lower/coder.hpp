@@ -29,6 +29,9 @@ class Coder {
     void add_if(const Expr& condition, kernel::Statement statement);
     void branch(const Expr& condition, const std::function<void()>& then, const std::function<void()>& otherwise);
 
+    std::size_t definitions() const { return definitions_.size(); }
+    std::size_t definitions_behind(const Expr& expr) const;
+
     /// The command that `heading` begins, with the body that `write` writes.
     kernel::Command command(kernel::Command heading, const std::function<void()>& write);
 

@@ -25,6 +25,21 @@ kernel::Assign assignment(const Expr& variable, Expr value) {
     return {static_cast<std::size_t>(variable.value), std::move(value)};
 }
 
+/// Each case repeats the definitions that its guard needs, and the code for all of the snapshot. Where that would make
+/// the whole grow much faster than the machine, there is one case.
+std::vector<Picks::Case> cases_of(const Snapshot& snapshot, const Picks& picks, Picks::Id steps) {
+    const Storage& storage = snapshot.context.storage;
+    const std::size_t stored =
+        snapshot.phase == Phase::running ? snapshot.context.model.hidden : storage.csa.size() + storage.ava.size();
+    std::vector<Picks::Case> cases = picks.cases(steps);
+    std::size_t size = 0;
+    const bool is_small = std::ranges::all_of(cases, [&](const Picks::Case& taken) {
+        size += stored + snapshot.coder.definitions_behind(picks.can(taken));
+        return size < 10'000 + 16 * (stored + snapshot.coder.definitions());
+    });
+    return is_small ? cases : std::vector<Picks::Case>{{steps}};
+}
+
 /// Writes the commands of the table in "Steps" of docs/semantics.md.
 class Lowering {
   public:
@@ -111,14 +126,12 @@ class Lowering {
         if (!splits || chart_.has_unknowns) {
             add_step(start, truth(true), [&] { coder.branch(picks.can(steps), [&] { fire({*steps}); }, drop); });
         } else {
-            for (const Picks::Case& taken : steps ? picks.cases(*steps) : std::vector<Picks::Case>()) {
-                std::vector<Expr> needs(taken.size());
-                std::ranges::transform(taken, needs.begin(), [&](Picks::Id pick) { return picks.can(pick); });
+            for (const Picks::Case& taken : steps ? cases_of(snapshot, picks, *steps) : std::vector<Picks::Case>()) {
                 kernel::Command named = start;
                 if (const std::optional<TransitionId> transition = picks.transition_of(taken.front())) {
                     named.location = chart_.transitions[*transition].location;
                 }
-                add_step(std::move(named), data::all_of(std::move(needs)), [&] { fire(taken); });
+                add_step(std::move(named), picks.can(taken), [&] { fire(taken); });
             }
             add_step(start, both(may_idle, negated(picks.can(steps))), drop);
         }
@@ -269,6 +282,14 @@ kernel::Model lower(const std::shared_ptr<const Chart>& chart, const Vocabulary&
     model.traits = vocabulary.traits(chart);
     kernel::remove_constants(model);
     return model;
+}
+
+kernel::Model lower_by_milliseconds(const std::shared_ptr<const Chart>& chart) {
+    Vocabulary vocabulary(*chart);
+    if (vocabulary.elapse) {
+        vocabulary.actions[*vocabulary.elapse].parameters = {data::integer_type(1, 1)};
+    }
+    return lower(chart, vocabulary);
 }
 
 }  // namespace lockstep::machine

@@ -11,4 +11,7 @@ namespace lockstep::machine {
 /// large.
 kernel::Model lower(const std::shared_ptr<const Chart>& chart, const Vocabulary& vocabulary);
 
+/// The same for a program, whose timers must be exact whenever they start: time passes by `elapse(1)`.
+kernel::Model lower_by_milliseconds(const std::shared_ptr<const Chart>& chart);
+
 }  // namespace lockstep::machine

@@ -75,6 +75,12 @@ Picks::Maybe Picks::some(const std::vector<Optional>& parts) {
     return product({moving, stay(all_of(std::move(others_stay)))});
 }
 
+Expr Picks::can(const Case& taken) const {
+    std::vector<Expr> needs(taken.size());
+    std::ranges::transform(taken, needs.begin(), [&](Id pick) { return picks_[pick].can; });
+    return all_of(std::move(needs));
+}
+
 std::vector<Picks::Case> Picks::cases(Id id) const {
     constexpr std::size_t few = 16;
     const Pick& pick = picks_[id];

@@ -40,6 +40,7 @@ class Picks {
     Maybe some(const std::vector<Optional>& parts);
 
     Expr can(Maybe pick) const { return pick ? picks_[*pick].can : data::truth(false); }
+    Expr can(const Case& taken) const;
 
     /// The one transition that a pick stands for, if it does.
     std::optional<TransitionId> transition_of(Id pick) const {

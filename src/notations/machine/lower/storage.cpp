@@ -81,11 +81,12 @@ Storage::Storage(const Chart& chart, const Vocabulary& vocabulary, const EventCo
         ava.push_back(add("old " + vocabulary.variables[cell].name, vocabulary.variables[cell].type));
     }
     for (const Timer& timer : chart.timers) {
+        const data::Value tick = vocabulary.actions[vocabulary.elapse.value()].parameters.front()->low;
         std::vector<Expr>& runs = timers.emplace_back();
         while (runs.size() < timer.instances) {
             runs.push_back(
                 add(fmt::format("timer{}{}", timers.size(), runs.empty() ? "" : fmt::format(" run{}", runs.size() + 1)),
-                    data::integer_type(0, static_cast<data::Value>(timer.delay / chart.tick) + 1)));
+                    data::integer_type(0, static_cast<data::Value>(timer.delay) / tick + 1)));
         }
     }
 }
