@@ -24,32 +24,52 @@ constexpr std::size_t most_states = 400;
 constexpr int trees_per_semantics = 3;
 constexpr int tries_per_tree = 15;
 
-/// A step names only the first transition that it fires, so more of them do fire.
-bool is_enough(const Chart& chart, const std::set<lts::RuleId>& fired) {
-    const auto meets = [&](lts::RuleId rule) { return rule != lts::no_rule && chart.transitions[rule].meeting; };
-    return 5 * (fired.size() - 1) >= 2 * chart.transitions.size() &&
-           (std::ranges::count(chart.states, Kind::rendezvous, &State::kind) == 0 || std::ranges::any_of(fired, meets));
-}
+/// What a machine was seen to do.
+struct Survey {
+    std::size_t states = 0;
+    std::size_t failing = 0;  // the states with a step that is an error
+    std::set<lts::RuleId> fired;
+    std::set<std::pair<StateId, data::Value>> selections;
+};
 
-bool is_small_and_lively(const Chart& chart, const lts::System& system) {
+/// It ends once there are too many states.
+Survey survey_of(const lts::System& system, const Vocabulary& vocabulary) {
+    Survey survey;
     std::vector<lts::State> states{system.initial()};
     std::set<lts::State> seen{states.front()};
-    std::set<lts::RuleId> fired{lts::no_rule};
-    std::size_t failing = 0;
     lts::Walker walker(system);
     for (std::size_t i = 0; i < states.size() && states.size() <= most_states; ++i) {
         bool fails = false;
         for (const lts::Move& move : walker.moves(states[i])) {
-            fired.insert(move.rule);
-            fails = fails || system.values(move.target)[*system.signature().traits.error] != 0;
+            const data::Cells values = system.values(move.target);
+            fails = fails || values[vocabulary.error] != 0;
+            survey.fired.insert(move.rule);
             if (seen.insert(move.target).second) {
                 states.push_back(move.target);
+                for (const auto& [state, selector] : vocabulary.selectors) {
+                    survey.selections.emplace(state, values[selector]);
+                }
             }
         }
-        failing += fails ? 1 : 0;
+        survey.failing += fails ? 1 : 0;
     }
-    return states.size() >= least_states && states.size() <= most_states && 3 * failing <= states.size() &&
-           is_enough(chart, fired);
+    survey.states = states.size();
+    survey.fired.erase(lts::no_rule);
+    return survey;
+}
+
+/// A step names only the first transition that it fires. Asking for many names would rule out the machines whose
+/// regions move together, so it is mainly the states that count.
+bool is_lively(const Chart& chart, const Vocabulary& vocabulary, const Survey& survey) {
+    std::size_t selections = 0;
+    for (const auto& [state, selector] : vocabulary.selectors) {
+        selections += vocabulary.variables[selector].type->size();
+    }
+    const auto meets = [&](lts::RuleId rule) { return chart.transitions[rule].meeting.has_value(); };
+    return 4 * survey.selections.size() >= 3 * selections && 5 * survey.fired.size() >= chart.transitions.size() &&
+           3 * survey.failing <= survey.states &&
+           (std::ranges::count(chart.states, Kind::rendezvous, &State::kind) == 0 ||
+            std::ranges::any_of(survey.fired, meets));
 }
 
 /// It asks only the direct interpreter, so that no fault of the lowering can keep a machine from being drawn.
@@ -59,7 +79,9 @@ bool is_of_use(const std::string& text) {
         const std::shared_ptr<Chart> chart = read(Source::from_text("random.machine", text), {}, unheard);
         complete(*chart, unheard);
         require_sense(*chart, unheard);
-        return is_small_and_lively(*chart, *interpret(chart, std::make_shared<const Vocabulary>(*chart)));
+        const auto vocabulary = std::make_shared<const Vocabulary>(*chart);
+        const Survey survey = survey_of(*interpret(chart, vocabulary), *vocabulary);
+        return survey.states >= least_states && survey.states <= most_states && is_lively(*chart, *vocabulary, survey);
     } catch (const InputError&) {
         return false;
     }

@@ -32,6 +32,7 @@ constexpr auto menus = std::to_array<Parameter>({
     {"resolve", "any|last|error"},
     {"regions", "simultaneous|independent|ordered|cascade|interleave|alternate"},
     {"selection", "operators|document"},
+    {"selection", "document"},
     {"eventless_first", "false|true"},
     {"unheard", "keep|drop"},
     {"unused_input", "accept|refuse"},
@@ -57,15 +58,16 @@ constexpr auto equations = std::to_array<Parameter>({
     {"reset_IEa", "IEa|I|IEa + I|$E|$E", at_reset},
     {"reset_Ia", "I|Ia + I|Ia ++ I|I + $E|$E ++ I|$E", at_reset},
     {"next_IE", "gen|IE + gen|(IE - pos) + gen|tail(IE) ++ gen|(IE - pos) ++ raised|$E|$E", at_next},
-    {"next_IEa", "IEa + neg|IEa + pos|sensed|$E|$E", at_next},
+    {"next_IEa", "IEa + neg|IEa + pos|sensed|$E|$E|$E", at_next},
     {"next_Ia", "{}|Ia|Ia + gen|Ia - pos|tail(Ia) ++ gen|tail(Ia) ++ sent|$E|$E", at_next},
     {"reset_O", "O|tail(O)|$E", "O"},
     {"next_O", "gen|O + gen|O ++ gen|gen ++ O|O ++ sent|$E|$E", "O|gen|gen|raised|sent"},
-    {"sensed", "IE + Ia|Ia + IE|Ia|head(Ia)|IE + head(Ia)|head(IE) ++ head(Ia)|head(IE ++ Ia)|(IE + Ia) - IEa|$E",
+    {"sensed",
+     "IE + Ia|Ia + IE|Ia|head(Ia)|IE + head(Ia)|head(IE) ++ head(Ia)|head(IE ++ Ia)|(IE + Ia) - IEa|Ia + $E|$E",
      "IE|IEa|Ia"},
     {"en_events",
      "pos in sensed|pos == sensed|pos in sensed and neg & sensed == {} and gen & IEa == {}|pos in IE + Ia|"
-     "pos in sensed and pos & IEa == {}|pos in $E|pos in sensed and $C|pos in sensed or $C",
+     "pos in sensed and pos & IEa == {}|pos in $E|pos in sensed and $C|pos in sensed and $C|pos in sensed or $C",
      "IE|IEa|Ia|sensed|gen|pos|neg"},
 });
 
@@ -125,7 +127,7 @@ std::string drawn(Random& random, std::size_t from_menus, std::size_t from_equat
 
 DrawnSemantics random_semantics(Random& random) {
     const std::size_t from_menus = random.percent(25) ? 0 : random.between(1, 7);
-    const std::size_t from_equations = from_menus == 0 || random.percent(40) ? 0 : random.between(1, 5);
+    const std::size_t from_equations = from_menus == 0 || random.percent(40) ? 0 : random.between(1, 8);
     while (true) {
         const std::string text = drawn(random, from_menus, from_equations);
         try {

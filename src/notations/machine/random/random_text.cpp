@@ -86,7 +86,7 @@ class Writer {
     }
 
     void declare_events() {
-        for (std::size_t i = has_triggers_ ? random_.between(1, 3) : 0; i > 0; --i) {
+        for (std::size_t i = has_triggers_ ? random_.between(1, is_crowded_ ? 2 : 3) : 0; i > 0; --i) {
             inputs_.push_back(declare("input", fmt::format("i{}", i), 20));
         }
         for (std::size_t i = random_.between(1, 2); i > 0; --i) {
@@ -94,6 +94,9 @@ class Writer {
         }
         for (std::size_t i = random_.between(1, 2); i > 0; --i) {
             outputs_.push_back(declare("output", fmt::format("o{}", i), 40));
+        }
+        if (is_crowded_) {
+            data_.declarations.emplace_back("output mark[0..7]");
         }
         for (StateId id = 0; id < states_.size(); ++id) {
             if (states_[id].kind == Kind::rendezvous) {
@@ -139,7 +142,7 @@ class Writer {
     }
 
     const Signal& heard() {
-        const unsigned internal_percent = semantics_.macro == Semantics::Macro::stable ? 28 : 8;
+        const unsigned internal_percent = semantics_.macro == Semantics::Macro::stable && !is_crowded_ ? 28 : 8;
         return random_.pick(random_.percent(3) ? outputs_ : random_.percent(internal_percent) ? internals_ : inputs_);
     }
 
@@ -240,13 +243,14 @@ class Writer {
         if (random_.percent(head.empty() && has_triggers_ ? 90 : 25)) {
             head += fmt::format("when {} ", data_.condition());
         }
-        if (random_.percent(head.empty() ? 30 : 12)) {
+        if (random_.percent(head.empty() || is_crowded_ ? 30 : 12)) {
             head += fmt::format("priority {} ", static_cast<int>(random_.between(0, 3)) - 1);
         }
         const bool goes_far = meeting == nullptr && !is_first && random_.percent(45);
         const bool goes_in = states_[source].end > source + 1 && random_.percent(30);
         const std::string targets = goes_far ? targets_in(goes_in ? source : 0) : near_target(source, is_first);
-        std::string body = actions(targets.empty() ? 1 : 0, 2);
+        std::string body = is_crowded_ ? actions(0, 1) : actions(targets.empty() ? 1 : 0, 2);
+        body += is_crowded_ ? fmt::format("send mark[{}]\n", marks_++ % 8) : "";
         if (meeting != nullptr && !receives) {
             const std::size_t place = random_.percent(50) ? 0 : body.size();
             body.insert(place, send(*meeting, true));
@@ -272,7 +276,7 @@ class Writer {
         if (id != 0 && leads_on && (state.kind != Kind::final || random_.percent(40))) {
             text += transition(id, true);
         }
-        while (id != 0 && random_.percent(state.kind == Kind::basic ? 30 : 18)) {
+        while (id != 0 && random_.percent(state.kind == Kind::basic || is_crowded_ ? 30 : 18)) {
             text += transition(id, false);
         }
         return text;
@@ -339,11 +343,15 @@ class Writer {
     const std::vector<State>& states_ = chart_.states;
     bool has_triggers_ = semantics_.en_events.mentions(Term::Op::pos);
     bool has_timers_ = random_.percent(25);
+
+    /// With few events, and more transitions that send outputs, so that it shows which of them fire and in what order.
+    bool is_crowded_ = random_.percent(40);
     std::vector<RandomData::Value> variables_;  // those that can be assigned
     std::vector<Signal> inputs_;
     std::vector<Signal> internals_;
     std::vector<Signal> outputs_;
     std::map<StateId, Signal> meetings_;
+    std::size_t marks_ = 0;
 };
 
 }  // namespace

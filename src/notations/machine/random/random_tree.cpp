@@ -13,7 +13,7 @@ class Grower {
         : chart_(chart),
           random_(random),
           is_flat_(chart.semantics.next_cs == Semantics::NextStates::dest),
-          nestings_(random.between(0, 3)) {}
+          nestings_(random.between(0, 4)) {}
 
     void run() {
         chart_.states.push_back({.kind = Kind::compound});
@@ -57,7 +57,9 @@ class Grower {
         const std::size_t count = random_.percent(75) ? 2 : kind != Kind::choice && random_.percent(15) ? 1 : 3;
         for (std::size_t i = 0; i < count; ++i) {
             if (kind != Kind::compound) {
-                add(id, nests(40) ? operator_kind() : random_.percent(85) ? Kind::compound : Kind::basic);
+                add(id, nests(45)                            ? operator_kind()
+                        : random_.percent(compound_percent_) ? Kind::compound
+                                                             : Kind::basic);
             } else if (!is_flat_ && nests(id == 0 ? 60 : 20)) {
                 add(id, random_.percent(40) ? Kind::compound : operator_kind());
             } else {
@@ -74,6 +76,7 @@ class Grower {
     Random& random_;
     bool is_flat_;
     std::size_t nestings_;  // how many more states may have states in them, beyond the operands of an operator
+    unsigned compound_percent_ = nestings_ > 2 ? 45 : 85;
 };
 
 }  // namespace
