@@ -278,6 +278,18 @@ class Parameters(MachineCase):
         self.expect(CHAIN, "b a", {"STATEMATE, reset_CS = CS": "b a X Y"})
         self.assertIn("reset_CS", self.mistake("explore", "m.machine", "--semantics", "reset_CS = {}")["message"])
 
+    def test_the_beginning_is_a_firing(self):
+        semantics = "STATEMATE, reset_CSa = CSa, next_CSa = CSa + entered, en_states = src in CSa"
+        self.expect(CHAIN, "a", {semantics: "a X Y"})
+
+    def test_an_element_can_hold_events_that_no_trigger_names(self):
+        semantics = "STATEMATE, sensed = Ia + output, next_IEa = sensed, en_events = pos in sensed and IEa & output == {}"
+        self.expect(CHAIN, "a", {semantics: "a X"})
+
+    def test_a_rendezvous_generates_nothing(self):
+        model = "rendezvous on r { state A { on a { send r(1) } } state B { on r(v) { send N(v) } } }"
+        self.expect(model, "a", {"STATEMATE, en_events = pos in sensed and gen & internal == {}": "a N(1)"})
+
     def test_dest_is_for_flat_machines(self):
         self.expect(CHAIN, "a", {"STATEMATE, next_CS = dest": "a X Y"})
         self.write("m.machine", HEAD + NESTED)
