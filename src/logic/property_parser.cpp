@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <unordered_map>
@@ -11,6 +12,7 @@
 #include "logic/mcf/checker.hpp"
 #include "logic/mcf/parser.hpp"
 #include "logic/temporal/checker.hpp"
+#include "logic/temporal/formula.hpp"
 #include "logic/temporal/parser.hpp"
 
 namespace lockstep::logic {
@@ -119,6 +121,12 @@ void check_properties(std::span<Property> properties, const lts::Signature& sign
                     property.location, "a second property is named " + in_quotes(property.name),
                     fmt::format("the first is at {}:{}", first->second.source->name(), first->second.position().line));
             }
+        }
+        if (property.temporal && signature.traits.ignores_inputs &&
+            std::ranges::count(property.words, "deadlock") > 0) {
+            diagnostics.warning(property.temporal->written.location,
+                                "'deadlock' is never true here, since this machine takes every input",
+                                "'no deadlock' finds the states in which no input changes anything");
         }
         if (property.mcf) {
             mcf::check_claim(*property.mcf, signature, diagnostics);

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "lts/deadlock.hpp"
 #include "lts/label_parts.hpp"
 
 namespace lockstep::lts {
@@ -124,10 +125,17 @@ class Relabelled : public System {
             steps.marks = found.marks;
             absl::flat_hash_set<std::tuple<std::uint32_t, LabelId, absl::Span<const Word>>> merged;
             std::size_t i = 0;
+            const std::size_t width = signature_.width();
             for (const Steps::Group& group : found.groups()) {
                 for (; i < group.end; ++i) {
                     const LabelId label = new_label_[found.labels()[i]];
                     const StateView target = found.target(i);
+                    // As a loop of internal steps, an ignored input would hide a deadlock.
+                    if (signature_.labels[label].direction == Direction::internal &&
+                        is_ignored(inner_->signature(), batch.subspan(found.sources()[i] * width, width),
+                                   found.labels()[i], target)) {
+                        continue;
+                    }
                     if (uses_[label] == 1 ||
                         merged.emplace(found.sources()[i], label, absl::MakeConstSpan(target.data(), target.size()))
                             .second) {

@@ -95,6 +95,11 @@ class MachineCheckTest(Case):
         self.verdicts("input go\nstate A { on go goto B }\nfinal B")
         self.verdicts("semantics CSP\ninput go\nstate A { on go goto A }")
 
+    def test_neither_hiding_nor_a_formula_passes_over_a_trap_in_silence(self):
+        answer = self.verdicts("input go\nstate A { on go goto B }\nstate B", "never deadlock")
+        self.assertIn("never true here", answer["warnings"][0]["message"])
+        self.answer("check", "m.machine", "--hide", "go", status=FAIL)
+
     def test_warnings_name_what_never_happens_and_what_should_not(self):
         text = """semantics STATEMATE
             input go
