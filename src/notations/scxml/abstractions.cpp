@@ -26,6 +26,8 @@ constexpr std::array wordings{
     Wording{"the effect of this is not always known", "no verdict can rest on what follows it"},
     Wording{"it is not known whether this fails", "the chart listens for the error, so it may go either way"},
     Wording{"this action is not SCXML's", "it is taken to have no effect on the chart"},
+    Wording{"this writes variables where that cannot be followed", "they are unknown at all times"},
+    Wording{"this may write any variable", "all are unknown at all times"},
 };
 
 }  // namespace

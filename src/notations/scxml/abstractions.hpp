@@ -12,10 +12,21 @@ namespace lockstep::scxml {
 /// The places at which a model knows less than its document says.
 class Abstractions {
   public:
-    enum class Kind : std::uint8_t { condition, value, script, loop, invoke, send, effect, failure, action };
+    enum class Kind : std::uint8_t {
+        condition,
+        value,
+        script,
+        loop,
+        invoke,
+        send,
+        effect,
+        failure,
+        action,
+        writer,
+        wild
+    };
 
     void add(Kind kind, const Location& location) { found_.try_emplace({location.begin, kind}, location); }
-    void clear() { found_.clear(); }
 
     /// A warning for each of the first ones, and then one with the other lines of each kind.
     void report(Diagnostics& diagnostics) const;

@@ -179,8 +179,8 @@ Actions Content::raise(const std::string& name, const Location& location) {
 
 /// Only an expression can have a fault, so it takes a variable, which keeps its value.
 Actions Content::fault(const Element& raise) {
-    data::Expr value = data::typed(data::Op::require, data::boolean_type(), {data::truth(false), data::truth(false)},
-                                   raise.location);
+    data::Expr value =
+        data::typed(data::Op::require, data::boolean_type(), {data::truth(false), data::truth(false)}, raise.location);
     value.name = "the chart raises " + in_quotes(raise.find("event")->value) + ", which is fatal";
     variables_.declare_flag(failed_flag);
     return variables_.write(failed_flag, boolean(std::move(value)), raise.location);

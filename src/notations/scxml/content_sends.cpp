@@ -52,7 +52,6 @@ bool has_id(const Element& send, std::string_view id) {
 }  // namespace
 
 void Content::start_round(machine::Chart& chart) {
-    abstractions.clear();
     relays_.clear();
     chart.timers.clear();
     for (const Delayed& timer : timers_) {

@@ -90,7 +90,8 @@ std::set<std::string> written_by(const Element& element) {
     return names;
 }
 
-void declare_variables(const Element& root, const notations::Settings& settings, Variables& variables) {
+void declare_variables(const Element& root, const notations::Settings& settings, Variables& variables,
+                       Abstractions& abstractions) {
     for_each_element(root, [&](const Element& element) {
         if (element.is("data")) {
             const Attribute& id = *element.find("id");
@@ -121,6 +122,9 @@ void declare_variables(const Element& root, const notations::Settings& settings,
         declare(writes.at_any_time, location, true);
         if (writes.everything) {
             variables.give_up_all();
+            abstractions.add(Abstractions::Kind::wild, location);
+        } else if (!writes.at_any_time.empty() || (!is_script && !writes.at_once.empty())) {
+            abstractions.add(Abstractions::Kind::writer, location);
         }
     };
     for (const Text& word : root.words("unknown", Namespace::ours)) {
@@ -134,6 +138,7 @@ void declare_variables(const Element& root, const notations::Settings& settings,
         }
         if (element.is("script") && element.find("src") != nullptr) {
             variables.give_up_all();
+            abstractions.add(Abstractions::Kind::wild, element.location);
         } else if (element.is("script")) {
             scan(element.text.value, element.location, true);
         } else if (element.is("foreach")) {

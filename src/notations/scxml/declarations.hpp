@@ -5,6 +5,7 @@
 #include <string>
 
 #include "notations/model.hpp"
+#include "notations/scxml/abstractions.hpp"
 #include "notations/scxml/variables.hpp"
 #include "notations/scxml/xml.hpp"
 
@@ -12,7 +13,8 @@ namespace lockstep::scxml {
 
 /// Declares the variables of a document, with the ranges that it or the command line gives, and gives up on those
 /// that can change where the model does not see it. Throws `InputError`.
-void declare_variables(const Element& root, const notations::Settings& settings, Variables& variables);
+void declare_variables(const Element& root, const notations::Settings& settings, Variables& variables,
+                       Abstractions& abstractions);
 
 /// The initial values that the command line sets.
 std::map<std::string, Text> given_values(const notations::Settings& settings, const Variables& variables);

@@ -67,7 +67,7 @@ class Reader {
           variables_(settings.labels.empty() ? std::numeric_limits<std::int32_t>::max() : max_safe_integer),
           events_(root, chart.semantics.matches_prefixes, settings.labels),
           content_(outline_, variables_, events_, diagnostics) {
-        declare_variables(root, settings, variables_);
+        declare_variables(root, settings, variables_, lasting_);
         given_ = given_values(settings, variables_);
     }
 
@@ -116,6 +116,7 @@ class Reader {
     bool translate() {
         events_.start_round(chart_);
         content_.start_round(chart_);
+        content_.abstractions = lasting_;
         variables_.start_round();
         Actions start;
         for (StateId id = 0; id < (binds_late_ ? 1 : outline_.size()); ++id) {
@@ -271,6 +272,7 @@ class Reader {
     Variables variables_;
     Events events_;
     Content content_;
+    Abstractions lasting_;  // those that no round finds
     std::map<std::string, Text> given_;
     bool binds_late_ = false;
 };

@@ -296,9 +296,10 @@ Actions Variables::write(const std::string& name, Value value, const Location& l
 
 bool Variables::keeps(const std::string& name, const Value& value) const {
     const Variable& variable = variables_.at(name);
-    return !is_given_up(variable) && std::ranges::all_of(value, [&](const Case& one) {
-        return one.sort == Sort::string ? is_starting_ || variable.domain.atoms.contains({one.sort, one.text})
-                                        : one.is_known();
+    return std::ranges::all_of(value, [&](const Case& one) {
+        return one.sort == Sort::string
+                   ? is_starting_ || is_given_up(variable) || variable.domain.atoms.contains({one.sort, one.text})
+                   : one.is_known();
     });
 }
 

@@ -49,7 +49,7 @@ class Variables {
     Value read(const std::string& name) const;
     Actions write(const std::string& name, Value value, const Location& location);
 
-    /// Whether all of a value is still known once it is written.
+    /// Whether all of a value is known, and has room in the variable.
     bool keeps(const std::string& name, const Value& value) const;
 
     /// Gives properties the names, after the last round.
