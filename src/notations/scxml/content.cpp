@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "data/checker.hpp"
 #include "data/terms.hpp"
-#include "logic/unknowns.hpp"
+#include "logic/unknowns/flags.hpp"
 #include "notations/scxml/declarations.hpp"
 #include "notations/scxml/grammar.hpp"
 
@@ -198,7 +198,11 @@ data::Expr Content::flag(const std::string& name) {
 
 Actions Content::lose_track(const Location& location) {
     abstractions.add(Kind::effect, location);
-    return set_flag(std::string(logic::lost_flag), true, location);
+    // It counts as a guess too, for the commands that ask only about those.
+    const Actions loses = set_flag(std::string(logic::lost_flag), true, location);
+    Actions actions;
+    add_if(actions, either_way(), loses, loses, location);
+    return actions;
 }
 
 /// Of a `<data>` or an `<assign>`. Text that is no JSON is a string.

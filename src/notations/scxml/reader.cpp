@@ -1,5 +1,6 @@
 #include "notations/scxml/reader.hpp"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 #include "base/text.hpp"
 #include "data/terms.hpp"
 #include "logic/property_parser.hpp"
-#include "logic/unknowns.hpp"
+#include "logic/unknowns/flags.hpp"
 #include "notations/machine/semantics_parser.hpp"
 #include "notations/scxml/declarations.hpp"
 #include "notations/scxml/grammar.hpp"
@@ -87,6 +88,11 @@ class Reader {
         diagnostics_.throw_if_errors();
         if (guesses_at_start(chart_)) {
             add_starting_state();
+        }
+        const auto guesses = [](const machine::Transition& transition) { return transition.guard.surely.has_value(); };
+        if ((chart_.semantics.refuses_unused || chart_.semantics.is_spontaneous) &&
+            std::ranges::any_of(chart_.transitions, guesses)) {
+            add_true_flag(logic::optional_flag);
         }
         outline_.publish(chart_);
         variables_.publish(chart_);
@@ -238,19 +244,30 @@ class Reader {
             }
             chart_.properties.push_back(logic::parse_lone_property(child.text.as_source().source, diagnostics_));
             if (const Attribute* name = child.find("name")) {
+                const auto is_in_word = [](char c) {
+                    return absl::ascii_isalnum(c) || c == '_' || !absl::ascii_isascii(c);
+                };
+                if (name->value.empty() || !std::ranges::all_of(name->value, is_in_word)) {
+                    diagnostics_.error(name->location, in_quotes(name->value) + " is no name for a property",
+                                       "a name has letters, digits and underscores");
+                }
                 chart_.properties.back().name = printable(name->value);
                 chart_.properties.back().location = name->location;
             }
         }
     }
 
-    /// A system has one initial state, so where that would depend on an unknown, another stands before it.
-    void add_starting_state() {
-        chart_.variables.push_back({std::string(logic::starting_flag), data::boolean_type()});
+    data::Expr add_true_flag(std::string_view name) {
+        chart_.variables.push_back({std::string(name), data::boolean_type()});
         data::Expr flag = data::reference(chart_.variables, chart_.variables.size() - 1);
         flag.value = static_cast<data::Value>(chart_.initial.size());
         chart_.initial.push_back(1);
+        return flag;
+    }
 
+    /// A system has one initial state, so where that would depend on an unknown, another stands before it.
+    void add_starting_state() {
+        data::Expr flag = add_true_flag(logic::starting_flag);
         const StateId id = chart_.states.size();
         State& root = chart_.states[0];
         Actions actions = std::exchange(root.initial_actions, {});

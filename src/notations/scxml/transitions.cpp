@@ -10,7 +10,7 @@
 #include "base/text.hpp"
 #include "data/checker.hpp"
 #include "data/terms.hpp"
-#include "logic/unknowns.hpp"
+#include "logic/unknowns/flags.hpp"
 #include "notations/scxml/grammar.hpp"
 
 namespace lockstep::scxml {

@@ -11,7 +11,7 @@
 #include "data/checker.hpp"
 #include "data/compute.hpp"
 #include "data/terms.hpp"
-#include "logic/unknowns.hpp"
+#include "logic/unknowns/flags.hpp"
 #include "notations/scxml/script.hpp"
 
 namespace lockstep::scxml {

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-namespace lockstep::logic {
-
 // Beside `Traits::guessed`, a model tells what it leaves unknown by Boolean variables with these names.
+
+namespace lockstep::logic {
 
 /// `x.unknown` is true while the value of `x` is not known.
 constexpr std::string_view unknown_field = "unknown";
@@ -14,5 +14,8 @@ constexpr std::string_view lost_flag = "has unknown effects";
 
 /// True in an initial state that only stands before the real ones, since it is not known which of them comes.
 constexpr std::string_view starting_flag = "is starting";
+
+/// A model has it if an unknown may decide whether a step exists, and not only where it leads.
+constexpr std::string_view optional_flag = "guesses whether to step";
 
 }  // namespace lockstep::logic
