@@ -5,6 +5,7 @@
 
 #include "base/output_file.hpp"
 #include "generate/names.hpp"
+#include "generate/scxml/document.hpp"
 #include "logic/implicit.hpp"
 #include "notations/machine/lower/lower.hpp"
 
@@ -24,7 +25,11 @@ std::vector<Target> targets_for(const notations::Model& model) {
             "generating from this notation is not supported",
             "'explore -o' writes its state space, and 'crosscheck --artifact' judges a file against it");
     }
-    return model.kernel ? all_targets() : std::vector{Target::mcrl2};
+    std::vector<Target> targets = model.kernel ? all_targets() : std::vector{Target::mcrl2};
+    if (model.chart && fits_scxml(*model.chart)) {
+        targets.push_back(Target::scxml);
+    }
+    return targets;
 }
 
 std::vector<logic::Property> with_implicit(const notations::Model& model, std::vector<logic::Property> properties) {
@@ -43,7 +48,12 @@ Artifact generate(const notations::Model& model, const std::string& path, std::s
                            : throw InputError::in_usage("only a state machine can be drawn with PlantUML",
                                                         "'explore -o FILE.dot' draws the state space of any model");
     }
-    if (std::ranges::count(targets_for(model), target) == 0) {
+    if (target == Target::scxml) {
+        return model.chart ? to_scxml(*model.chart, std::filesystem::path(path).stem(), properties)
+                           : throw InputError::in_usage("only a state machine can be written as SCXML",
+                                                        "that is a .machine or an .scxml file");
+    }
+    if (!model.kernel && std::ranges::count(targets_for(model), target) == 0) {
         throw InputError::in_usage("this target is not supported for this notation", "it can be written as mcrl2");
     }
     const std::string name = std::filesystem::path(path).stem();

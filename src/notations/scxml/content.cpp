@@ -341,7 +341,10 @@ Actions Content::with_data(const Element& element, Actions then) {
     const auto add = [&](const Text& code) {
         all = mapped(all, evaluator.evaluate(code), [](const Case&, const Case&) { return just(Sort::unknown); });
     };
-    std::ranges::for_each(element.words("namelist"), add);
+    for (const Text& name : element.words("namelist")) {
+        add(name);
+        all = variable_in(name).empty() ? just(Sort::error) : all;
+    }
     for (const Element& child : element.children) {
         for (const char* name : {"expr", "location"}) {
             if (const Attribute* code = child.find(name); code != nullptr && child.space == Namespace::scxml) {

@@ -170,6 +170,11 @@ Actions Content::send(const Element& element, const Message& message) {
     if (leaves && events_.is_awaited(communication_error)) {
         add_if(actions, either_way(), lose_track(at), {}, at);  // the error may come at any later time
     }
+    if ((is_foreign || (leaves && !target.text.starts_with("#_"))) && events_.is_awaited(execution_error)) {
+        // Only the engine knows which other types and targets it has.
+        abstractions.add(Kind::failure, at);
+        add_if(actions, either_way(), fail(at), std::exchange(actions, {}), at);
+    }
     return actions;
 }
 

@@ -24,8 +24,8 @@ struct Rule {
 constexpr const char* executable = "raise if foreach log assign script send cancel";
 
 constexpr std::array rules{
-    Rule{"scxml", "state parallel final initial datamodel script", "initial name version datamodel binding", "",
-         "semantics inputs ranges unknown pending properties"},
+    Rule{"scxml", "state parallel final initial transition datamodel script", "initial name version datamodel binding",
+         "", "semantics inputs ranges unknown pending properties"},
     Rule{"state", "state parallel final history initial transition onentry onexit datamodel invoke", "id initial", "",
          "operator events defer properties"},
     Rule{"parallel", "state parallel final history transition onentry onexit datamodel invoke", "id", "",

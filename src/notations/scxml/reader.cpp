@@ -102,7 +102,7 @@ class Reader {
 
   private:
     void declare_events() {
-        for (StateId id = 1; id < outline_.size(); ++id) {
+        for (StateId id = 0; id < outline_.size(); ++id) {
             for (const Element* transition : outline_.element(id).all("transition")) {
                 for (const Text& word :
                      reads_event_name(*transition) ? transition->words("event") : std::vector<Text>()) {

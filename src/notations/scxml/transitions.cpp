@@ -44,15 +44,23 @@ class TransitionReader {
 
     void read() {
         chart_.transitions.clear();
+        const std::vector<const Element*> shared = outline_.element(0).all("transition");
         for (StateId id = 1; id < outline_.size(); ++id) {
             const machine::State& state = chart_.states[id];
             if (is_history(state.kind)) {
                 continue;
             }
             for (const Element* element : outline_.element(id).all("transition")) {
-                read(*element, id);
+                read(*element, outline_of(*element, id));
             }
+            // What belongs to the whole chart goes last in each state at the top. Some engines let <scxml> have
+            // transitions.
             if (state.parent == 0 && state.kind != machine::Kind::final) {
+                for (const Element* element : shared) {
+                    Transition outline = outline_of(*element, id);
+                    outline.is_local = false;
+                    read(*element, outline);
+                }
                 for (const auto& [event, send] : content_.relays()) {
                     add({.location = send.location, .source = id, .trigger = {.all = {{event}}}, .actions = {send}});
                 }
@@ -89,8 +97,7 @@ class TransitionReader {
     }
 
     /// A transition becomes several where its events must be told apart.
-    void read(const Element& element, StateId source) {
-        const Transition outline = outline_of(element, source);
+    void read(const Element& element, const Transition& outline) {
         const std::size_t before = chart_.transitions.size();
         const std::vector<Text> descriptors = element.words("event");
         std::set<EventId> matched;
@@ -120,7 +127,9 @@ class TransitionReader {
         if (!together.empty() || descriptors.empty()) {
             add_for(together, element, outline, {});
         } else if (chart_.transitions.size() == before && !awaits_errors) {
-            add({.location = element.location, .source = source, .guard = {data::truth(false)}});  // to be warned of
+            add({.location = element.location,
+                 .source = outline.source,
+                 .guard = {data::truth(false)}});  // to be warned of
         }
     }
 
