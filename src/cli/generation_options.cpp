@@ -20,7 +20,7 @@ void add_generate(CLI::App& app, Options& options) {
     command
         .add_option_function<std::string>(
             "--to", [&options](const std::string& name) { add_target(options, name); },
-            "c, cpp, mcrl2, poosl, promela, smv, aml or plantuml")
+            "c, cpp, mcrl2, poosl, promela, smv, aml, plantuml or scxml")
         ->required()
         ->type_name("TARGET");
     command.add_option("-o,--output", options.output, "The folder to write to")->required()->type_name("DIR");
