@@ -32,7 +32,8 @@ std::optional<std::string> reversed_label(const lts::Alphabet& ours, const lts::
 
 std::vector<bool> truths_of(const lts::System& system, std::span<const logic::Property> properties, Budget& budget) {
     Diagnostics unheard;
-    const logic::Findings findings = logic::check(system, system, properties, budget, unheard);
+    const logic::Findings findings =
+        logic::check(system, system, properties, budget, unheard, logic::Guesses::as_choices);
     std::vector<bool> truths;
     for (const logic::Result& result : findings.results) {
         if (!result.holds) {

@@ -5,6 +5,7 @@
 #include "logic/confirm.hpp"
 #include "logic/decide.hpp"
 #include "logic/premises.hpp"
+#include "logic/unknowns/decide.hpp"
 #include "logic/vacuity.hpp"
 
 namespace lockstep::logic {
@@ -19,15 +20,16 @@ constexpr std::uint64_t growth_for_liveness = 16;
 class Checker {
   public:
     Checker(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
-            Budget& budget, Diagnostics& diagnostics)
+            Budget& budget, Diagnostics& diagnostics, Guesses guesses)
         : system_(system),
           semantics_(semantics),
           budget_(budget),
           diagnostics_(diagnostics),
+          doubts_(guesses == Guesses::doubted && system.signature().traits.guessed),
           tasks_(tasks_for(properties)),
-          search_(
-              system, budget, goals_,
-              std::ranges::any_of(properties, &Property::is_temporal) ? explore::Keep::graph : explore::Keep::states) {}
+          search_(system, budget, goals_,
+                  doubts_ || std::ranges::any_of(properties, &Property::is_temporal) ? explore::Keep::graph
+                                                                                     : explore::Keep::states) {}
 
     Findings run() {
         for (const Task& task : tasks_) {
@@ -65,6 +67,9 @@ class Checker {
         std::vector<Task> tasks;
         for (const Property& property : properties) {
             Task& task = tasks.emplace_back(Task{.result = {.property = &property}, .goal = goals_.size()});
+            if (doubts_) {
+                continue;
+            }
             if (property.kind == Property::Kind::no_deadlock) {
                 goals_.emplace_back();
             } else if (!property.is_temporal()) {
@@ -80,14 +85,16 @@ class Checker {
         return tasks;
     }
 
+    bool needs_graph(const Task& task) const { return doubts_ || task.result.property->is_temporal(); }
+
     void settle(bool final) {
         for (Task& task : tasks_) {
-            if (!task.done && !task.result.property->is_temporal()) {
+            if (!task.done && !needs_graph(task)) {
                 look_at_goal(task);
             }
         }
         for (Task& task : tasks_) {
-            if (!task.done && task.result.property->is_temporal() && search_.graph().expanded() > 0 &&
+            if (!task.done && needs_graph(task) && search_.graph().expanded() > 0 &&
                 (final || search_.graph().expanded() >= task.next_attempt ||
                  search_.expanded_layers() >= task.depth_needed)) {
                 attempt(task, final);
@@ -116,6 +123,12 @@ class Checker {
         const Property& property = *task.result.property;
         const Space space{system_, search_.graph(), search_.graph().expanded(),
                           [&](lts::StateId state) { return search_.state(state); }, final};
+        if (doubts_) {
+            task.result = decide_with_unknowns(property, space, semantics_, budget_);
+            task.next_attempt = space.known * growth_for_safety;
+            task.done = final || task.result.holds;
+            return;
+        }
         const Decision decision = decide(property, space, Evidence::wanted, budget_);
         if (decision.holds || !task.result.holds) {
             task.result = confirm_decision(property, decision, space, semantics_, budget_);
@@ -134,6 +147,7 @@ class Checker {
     const lts::System& semantics_;
     Budget& budget_;
     Diagnostics& diagnostics_;
+    bool doubts_;  // then each property is decided on the graph
     std::vector<explore::Goal> goals_;
     std::vector<Task> tasks_;
     explore::Search search_;
@@ -142,8 +156,8 @@ class Checker {
 }  // namespace
 
 Findings check(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
-               Budget& budget, Diagnostics& diagnostics) {
-    return Checker(system, semantics, properties, budget, diagnostics).run();
+               Budget& budget, Diagnostics& diagnostics, Guesses guesses) {
+    return Checker(system, semantics, properties, budget, diagnostics, guesses).run();
 }
 
 }  // namespace lockstep::logic

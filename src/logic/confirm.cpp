@@ -148,6 +148,22 @@ lts::Run confirm_trace(const lts::Trace& trace, std::span<const lts::State> stat
     });
 }
 
+lts::Run confirm_path(const Path& path, const explore::Goal* goal, const Space& space, const lts::System& semantics) {
+    if (goal == nullptr) {
+        return replayed(path, space, semantics);
+    }
+    lts::Trace trace;
+    std::vector<lts::State> states;
+    trace.reserve(path.steps.size());
+    states.reserve(path.steps.size());
+    for (const lts::Edge edge : path.steps) {
+        const lts::StateView target = space.state(edge.target);
+        trace.push_back(space.graph.labels()[edge.label].text);
+        states.emplace_back(target.begin(), target.end());
+    }
+    return confirm_trace(trace, states, *goal, space.system, semantics);
+}
+
 Result confirm_decision(const Property& property, const Decision& decision, const Space& space,
                         const lts::System& semantics, Budget& budget) {
     Result result{.property = &property, .holds = decision.holds, .reason = decision.reason};

@@ -13,6 +13,9 @@ namespace lockstep::logic {
 lts::Run confirm_trace(const lts::Trace& trace, std::span<const lts::State> states, const explore::Goal& goal,
                        const lts::System& system, const lts::System& semantics);
 
+/// The same for a finite path in a space. Without a goal it may end anywhere.
+lts::Run confirm_path(const Path& path, const explore::Goal* goal, const Space& space, const lts::System& semantics);
+
 /// The result of a decision. Its path is replayed on the semantics, and unless the evidence branches, the property is
 /// decided again from that run alone.
 Result confirm_decision(const Property& property, const Decision& decision, const Space& space,

@@ -39,6 +39,9 @@ std::string last_values(const logic::Result& result, const lts::System& semantic
 std::string conclusion(const logic::Result& result, const lts::System& semantics, const std::string& graph_file) {
     const logic::Property& property = *result.property;
     const std::string here = result.run->moves.empty() ? "In the initial state" : "Here";
+    if (!result.holds) {
+        return fmt::format("  There is no verdict, since {}.\n", result.reason);
+    }
     if (result.branches) {
         return fmt::format(
             "  {} no single path explains the rest. A part of the state space with {} and {} does; {}.\n",
@@ -91,6 +94,7 @@ std::string CheckReport::remark(std::size_t i) const {
     if (result.loop) {
         steps += stem == length ? " and a deadlock" : " and a loop of " + format_count(length - stem);
     }
+    steps += result.reason.empty() ? "" : "; " + result.reason;
     if (*result.holds) {
         return (result.property->kind == Kind::reachable ? "reached in " : "shown by ") + steps;
     }
@@ -100,8 +104,11 @@ std::string CheckReport::remark(std::size_t i) const {
 std::string CheckReport::evidence(std::size_t i, const Style& style) const {
     const logic::Result& result = findings.results[i];
     const logic::Property& property = *result.property;
-    std::string text =
-        fmt::format("{} {}", *result.holds ? "Witness of" : "Counterexample to", style.bold(property.name));
+    std::string text = fmt::format("{} {}",
+                                   !result.holds   ? "Possible run for"
+                                   : *result.holds ? "Witness of"
+                                                   : "Counterexample to",
+                                   style.bold(property.name));
     if (property.location) {
         text += fmt::format(" ({}:{})", printable(property.location.source->name()), property.location.position().line);
     }
@@ -119,7 +126,7 @@ std::string CheckReport::text(const Style& style) const {
         const std::string note = remark(i);
         summary += fmt::format("{}  {}{}\n", style.verdict(result.verdict()), result.property->name,
                                note.empty() ? "" : style.faint("  (" + note + ")"));
-        if (result.verdict() == Verdict::fail && result.run) {
+        if (result.verdict() != Verdict::pass && result.run) {
             details += "\n" + evidence(i, style);
         }
     }
