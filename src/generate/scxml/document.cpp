@@ -224,7 +224,7 @@ Artifact to_scxml(const machine::Chart& chart, const std::string& name, std::spa
     writer.write(id);
     Artifact artifact{.files = {{id + ".scxml", writer.write(id)}}, .restoration = writer.restoration()};
     for (const logic::Property& property : properties) {
-        if (property.kind != logic::Property::Kind::no_deadlock) {
+        if (property.kind != logic::Property::Kind::no_deadlock && !property.words.empty()) {
             artifact.omissions.push_back({&property, "SCXML has no properties"});
         }
     }
