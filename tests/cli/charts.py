@@ -44,7 +44,8 @@ class ChartCase(Case):
 
     def outputs(self, model, steps, *options):
         """What the chart sends, as a program."""
-        return self.lockstep("run", model, *options, stdin=lines(*steps)).stdout.split()
+        sent = self.lockstep("run", model, *options, stdin=lines(*steps)).stdout.splitlines()
+        return [line for line in sent if not line.startswith("#")]
 
     def results(self, model, properties, *options):
         arguments = [word for text in properties for word in ("--property", text)]
@@ -63,5 +64,5 @@ class ChartCase(Case):
 
     def abstracted(self, model):
         """The lines of the warnings about abstractions."""
-        warnings = self.any_answer("explore", model, "--max-states", "1")["diagnostics"]
+        warnings = self.any_answer("explore", model, "--max-states", "1")["warnings"]
         return sorted({warning["line"] for warning in warnings if warning["message"].startswith("abstracted")})

@@ -19,7 +19,7 @@ parallel Lift {
     state Buttons {
         on press[f] { wanted[f] := true }
         on dial(f, true) when len(recent) < 2 { recent := append(recent, f) }
-        on door priority 1 when len(recent) > 0 { wanted[head(recent)] := true; recent := tail(recent) }
+        on door when len(recent) > 0 priority 1 { wanted[head(recent)] := true; recent := tail(recent) }
         on door { send bell }
     }
     state Car {

@@ -211,7 +211,7 @@ class Documents(ChartCase):
             <s:state id="b"/></s:scxml>""",
         )
         answer = self.replay("c.scxml", ["go"])
-        self.assertEqual((answer["configurations"], answer.get("diagnostics", [])), ([["a"], ["b"]], []))
+        self.assertEqual((answer["configurations"], answer["warnings"]), ([["a"], ["b"]], []))
 
     def test_mistakes(self):
         state = '<state id="a">{}</state>'.format

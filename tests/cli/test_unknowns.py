@@ -39,18 +39,18 @@ class Verdicts(ChartCase):
             "ctl EF d": "fail",
             "ctl EF b": "inconclusive",
             "ctl AG EF b": "inconclusive",
-            "mcf [true*.skip]<tau>true || true": "pass",
-            "mcf <skip><tau>true": "pass",
-            "mcf <go><tau>true": "inconclusive",
+            "mcf [true*]val(!d)": "pass",
+            "mcf <tau.skip>val(c)": "pass",
+            "mcf <tau.go>val(b)": "inconclusive",
         }
         self.assertEqual(dict(zip(expected, self.verdicts(self.chart(FORK), *expected))), expected)
 
     def test_the_possible_trace_is_shown(self):
         model = self.chart(FORK)
         (result,) = self.answer("check", model, "--property", "always not b", status=INCONCLUSIVE)["results"]
-        self.assertEqual((result["trace"], result["reason"]), (["go"], "it depends on what was abstracted"))
+        self.assertEqual((result["trace"], result["reason"]), (["tau", "go"], "it depends on what was abstracted"))
         text = self.lockstep("check", model, "--property", "always not b", status=INCONCLUSIVE).stdout
-        self.assertRegex(text, r"(?s)Possible run for always not b\n +1 +go .*There is no verdict")
+        self.assertRegex(text, r"(?s)Possible run for always not b\n.* 2 +go .*There is no verdict")
 
     def test_deadlocks(self):
         body = '<state id="a"><transition event="go" cond="f()" target="b"/>{}</state><state id="b">{}</state>'
@@ -63,10 +63,8 @@ class Verdicts(ChartCase):
         ]:
             self.assertEqual(self.verdicts(self.chart(body.format(*parts)), "no deadlock"), [verdict], parts)
 
-    def test_a_step_that_may_be_missing(self):
-        body = '<state id="a"><transition event="go" cond="f()" target="b"/></state><state id="b"><transition event="go"/></state>'
-        model = self.chart(body, 'lockstep:semantics="CSP"')
-        self.assertEqual(self.verdicts(model, "no deadlock", "ltl F b", "reachable b", "mcf <go>true"), ["inconclusive"] * 4)
+    def test_unknowns_need_a_semantics_in_which_no_step_depends_on_them(self):
+        self.assertIn("something unknown needs", self.mistake("check", self.chart(FORK), "--semantics", "CSP")["message"])
 
     def test_what_happens_either_way_is_certain(self):
         model = self.chart("""<state id="a"><transition cond="f()" target="b"/><transition target="c"/></state>
@@ -141,7 +139,7 @@ class Abstractions(ChartCase):
 
     def test_every_line_is_listed(self):
         model = self.chart('<state id="a">' + '<transition event="e" cond="f()"/>\n' * 80 + "</state>")
-        warnings = self.answer("explore", model)["diagnostics"]
+        warnings = self.answer("explore", model)["warnings"]
         listed = [w["line"] for w in warnings] + [int(n) for w in warnings for n in re.findall(r"\d+", w["message"])]
         self.assertEqual(sorted(listed), list(range(2, 82)))
 

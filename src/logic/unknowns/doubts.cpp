@@ -32,7 +32,6 @@ Doubts::Doubts(const Property& property, const Space& space) : space_(space) {
         }
     }
     vague = flags.empty() ? Flags(all.known) : all.satisfying(data::operation(data::Op::disjunction, std::move(flags)));
-    has_optional_steps = named(optional_flag).has_value();
     has_false_start = named(starting_flag).has_value();
     vague[0] = has_false_start ? 0 : vague[0];
 }

@@ -9,8 +9,8 @@ namespace lockstep::logic {
 
 /// What may be relied on in the known part of a system with unknowns, for one property.
 ///
-/// Each way in which the unknowns can turn out keeps some of the steps: all that guess nothing, and unless steps are
-/// optional at least one for each state and label. That holds up to the first state that is lost.
+/// Each way in which the unknowns can turn out keeps some of the steps: all that guess nothing, and at least one
+/// for each state and label. That holds up to the first state that is lost.
 class Doubts {
   public:
     Doubts(const Property& property, const Space& space);
@@ -30,7 +30,6 @@ class Doubts {
     Flags vague;  // the property names a variable whose value is not known
     Flags failed;
 
-    bool has_optional_steps = false;
     bool has_false_start = false;  // state 0 only stands before the initial states
 
   private:

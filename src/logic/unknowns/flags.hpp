@@ -15,7 +15,4 @@ constexpr std::string_view lost_flag = "has unknown effects";
 /// True in an initial state that only stands before the real ones, since it is not known which of them comes.
 constexpr std::string_view starting_flag = "is starting";
 
-/// A model has it if an unknown may decide whether a step exists, and not only where it leads.
-constexpr std::string_view optional_flag = "guesses whether to step";
-
 }  // namespace lockstep::logic

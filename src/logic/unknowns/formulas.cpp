@@ -85,9 +85,9 @@ SurePart sure_part(const Space& space, const Doubts& doubts) {
         if (state >= space.known || doubts.guessed[state] != 0 || doubts.is_blind(state)) {
             return false;
         }
-        // A guess shows in the target of its step, unless that is the error state or the step may be missing.
+        // A guess shows in the target of its step, unless that is the error state.
         return std::ranges::all_of(space.graph.edges(state), [&](lts::Edge edge) {
-            return doubts.is_sure(state, edge) || (doubts.guessed[edge.target] != 0 && !doubts.has_optional_steps);
+            return doubts.is_sure(state, edge) || doubts.guessed[edge.target] != 0;
         });
     };
     constexpr StateId unseen = UINT32_MAX;
@@ -138,7 +138,7 @@ Result decide_as_it_stands(const Property& property, const Space& space, const D
     Result result =
         confirm_decision(property, decide(property, space, Evidence::wanted, budget), space, semantics, budget);
     const Reach reach = reach_of(property);
-    if (result.holds && (doubts.has_optional_steps || (*result.holds ? reach.speaks_of_some : reach.speaks_of_all))) {
+    if (result.holds && (*result.holds ? reach.speaks_of_some : reach.speaks_of_all)) {
         result.holds.reset();
         result.branches = nullptr;
         result.reason = depends_on_unknowns;

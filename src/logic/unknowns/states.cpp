@@ -85,13 +85,9 @@ Sought deadlocks(const Space& space, const Doubts& doubts) {
             return ignores_inputs && edge.target == state &&
                    space.graph.labels()[edge.label].direction == lts::Direction::input;
         };
-        const auto may_be_missing = [&](Edge edge) {
-            return doubts.has_optional_steps && !doubts.is_sure(state, edge);
-        };
         bool may_stay = true;
-        for_each_label(space, state, [&](std::span<const Edge> edges) {
-            may_stay = may_stay && (std::ranges::any_of(edges, stays) || std::ranges::all_of(edges, may_be_missing));
-        });
+        for_each_label(space, state,
+                       [&](std::span<const Edge> edges) { may_stay = may_stay && std::ranges::any_of(edges, stays); });
         if (doubts.failed[state] == 0) {
             sought.surely[state] = std::ranges::all_of(space.graph.edges(state), stays) ? 1 : 0;
             sought.perhaps[state] = may_stay ? 1 : 0;
@@ -113,7 +109,7 @@ Decision decide_reaching(const Sought& sought, const Space& space, const Doubts&
     if (decision.path) {
         std::optional<Path> path =
             shortest_path(space, surely, [&](StateId source, Edge edge) { return doubts.is_sure(source, edge); });
-        if (!path && !doubts.has_optional_steps && (path = forced_path(space, doubts, surely))) {
+        if (!path && (path = forced_path(space, doubts, surely))) {
             decision.reason = "however the unknowns turn out, some run gets there";
         }
         if (path) {

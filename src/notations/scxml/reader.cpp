@@ -89,11 +89,6 @@ class Reader {
         if (guesses_at_start(chart_)) {
             add_starting_state();
         }
-        const auto guesses = [](const machine::Transition& transition) { return transition.guard.surely.has_value(); };
-        if ((chart_.semantics.refuses_unused || chart_.semantics.is_spontaneous) &&
-            std::ranges::any_of(chart_.transitions, guesses)) {
-            add_true_flag(logic::optional_flag);
-        }
         outline_.publish(chart_);
         variables_.publish(chart_);
         content_.abstractions.report(diagnostics_);
@@ -257,17 +252,13 @@ class Reader {
         }
     }
 
-    data::Expr add_true_flag(std::string_view name) {
-        chart_.variables.push_back({std::string(name), data::boolean_type()});
+    /// A system has one initial state, so where that would depend on an unknown, another stands before it.
+    void add_starting_state() {
+        chart_.variables.push_back({std::string(logic::starting_flag), data::boolean_type()});
         data::Expr flag = data::reference(chart_.variables, chart_.variables.size() - 1);
         flag.value = static_cast<data::Value>(chart_.initial.size());
         chart_.initial.push_back(1);
-        return flag;
-    }
 
-    /// A system has one initial state, so where that would depend on an unknown, another stands before it.
-    void add_starting_state() {
-        data::Expr flag = add_true_flag(logic::starting_flag);
         const StateId id = chart_.states.size();
         State& root = chart_.states[0];
         Actions actions = std::exchange(root.initial_actions, {});

@@ -1,7 +1,9 @@
 #include "notations/machine/lower/candidates.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 
 #include "base/budget.hpp"
 #include "data/terms.hpp"
@@ -145,9 +147,20 @@ class Finder {
         }
     }
 
+    /// Whether an earlier transition is enabled that is picked before this one wherever both are. Its guard then
+    /// needs no guess, so that n unknown guards in a state give n + 1 cases and not 2 ^ n.
+    Expr& shadow_of(const Offer& offer) {
+        const Transition& transition = chart_.transitions[offer.transition];
+        return shadows_
+            .try_emplace({transition.source, transition.trigger.is_empty(), context_.ranks[offer.transition]},
+                         truth(false))
+            .first->second;
+    }
+
     /// Sets `is_candidate` to whether it is enabled.
     void apply_guard(Offer& offer, const Expr& is_ready, const Expr& is_excused) {
         const Condition& guard = chart_.transitions[offer.transition].guard;
+        const Expr is_open = negated(shadow_of(offer));
         std::vector<Expr> faults;
         const auto holds = [&](Moment moment) {
             data::Flattened possibly = flattened(guard.holds, offer, moment);
@@ -159,7 +172,8 @@ class Finder {
             faults.push_back(surely.fault);
             guesses_.push_back(coder_.define(data::all_of(
                 {is_ready, possibly.cells.front(), negated(surely.cells.front()), negated(any_of(faults))})));
-            return either(surely.cells.front(), data::equals(coder_.define_choice({guesses_.back(), truth(true)}), 0));
+            return either(surely.cells.front(),
+                          data::equals(coder_.define_choice({both(guesses_.back(), is_open), truth(true)}), 0));
         };
         Expr is_allowed =
             TermValues(chart_, context_.code, snapshot_.before, {.guard = holds}).holds(context_.semantics.en_cond);
@@ -179,6 +193,10 @@ class Finder {
             bind(offer, pattern, snapshot_.before.data_of(snapshot_.sensed(transition.process), pattern.event));
         }
         apply_guard(offer, ready, truth(false));
+        if (chart_.has_unknowns && context_.semantics.selects_by_document) {
+            Expr& shadow = shadow_of(offer);
+            shadow = coder_.define(either(shadow, offer.is_candidate));
+        }
         offers_.push_back(std::move(offer));
     }
 
@@ -259,6 +277,7 @@ class Finder {
     Coder& coder_;
     std::vector<Offer> offers_;
     std::vector<Expr> guesses_;
+    std::map<std::tuple<StateId, bool, decltype(Context::ranks)::value_type>, Expr> shadows_;
 };
 
 }  // namespace
