@@ -143,6 +143,11 @@ class Data(ChartCase):
             {go("go2", "b", 'cond="n == 13 &amp;&amp; !on"')}</state><state id="b"/>""")
         self.assertEqual(self.configurations(model, ["go", "go2", "go", "go2"]), ["a", "a", "a", "a", "b"])
 
+    def test_the_text_in_data(self):
+        values = '<datamodel><data id="s"> two \n words</data><data id="n">-3</data></datamodel>'
+        test = when("s === 'two words' && n === -3", out("read"))
+        self.assertEqual(self.outputs(self.chart(f'{values}<state id="a">{on("go", test)}</state>'), ["go"]), ["read"])
+
     def test_a_replay_needs_no_range(self):
         model = self.chart(f"""{data(n=1)}<state id="a">{on("go", assign("n", "n * 16"))}
             {go("ask", "b", f'cond="n === {2**44}"')}</state><state id="b"/>""")

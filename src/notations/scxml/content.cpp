@@ -2,6 +2,8 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -210,8 +212,8 @@ Value Content::value_in(const Element& element) {
     if (const Attribute* code = element.find("expr"); code != nullptr && !trimmed(code->value).empty()) {
         return evaluator.evaluate(*code);
     }
-    std::string text = element.text.value;
-    absl::RemoveExtraAsciiWhitespace(&text);
+    const std::string text =
+        absl::StrJoin(absl::StrSplit(element.text.value, absl::ByAnyChar(" \t\n\r"), absl::SkipEmpty()), " ");
     if (element.find("src") != nullptr || !std::ranges::all_of(element.children, is_layout) || !is_ecmascript(root_)) {
         return just(Sort::unknown);
     }

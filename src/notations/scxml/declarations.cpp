@@ -163,11 +163,21 @@ void declare_variables(const Element& root, const notations::Settings& settings,
     fix_ranges(root, settings, variables);
 }
 
-std::map<std::string, Text> given_values(const notations::Settings& settings, const Variables& variables) {
+std::map<std::string, Text> given_values(const Element& root, const notations::Settings& settings,
+                                         const Variables& variables) {
+    std::set<std::string> ids;
+    for_each_element(root, [&](const Element& element) {
+        if (element.is("data")) {
+            ids.insert(element.find("id")->value);
+        }
+    });
     std::map<std::string, Text> values;
     for (const std::string& setting : settings.constants) {
         const Location location = all_of(Source::from_text("--set", setting));
         const auto [name, code] = named_setting({setting, location}, variables, "limit=3");
+        if (!ids.contains(name)) {
+            throw InputError(location, in_quotes(name) + " gets its value from a script", "--set is for a <data>");
+        }
         values[name] = {code, location};
     }
     return values;

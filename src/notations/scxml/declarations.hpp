@@ -17,7 +17,8 @@ void declare_variables(const Element& root, const notations::Settings& settings,
                        Abstractions& abstractions);
 
 /// The initial values that the command line sets.
-std::map<std::string, Text> given_values(const notations::Settings& settings, const Variables& variables);
+std::map<std::string, Text> given_values(const Element& root, const notations::Settings& settings,
+                                         const Variables& variables);
 
 /// The variables that an element and those in it might write.
 std::set<std::string> written_by(const Element& element);

@@ -69,7 +69,7 @@ class Reader {
           events_(root, chart.semantics.matches_prefixes, settings.labels),
           content_(outline_, variables_, events_, diagnostics) {
         declare_variables(root, settings, variables_, lasting_);
-        given_ = given_values(settings, variables_);
+        given_ = given_values(root, settings, variables_);
     }
 
     void read() {
