@@ -14,7 +14,8 @@ namespace lockstep::explore {
 /// One stage in finding successors. It keeps the states of a batch that pass its guard and runs its body on those
 /// alone. The results are steps, or else the batch for each of the `next` stages. So work follows what is enabled.
 struct Stage {
-    Program guard;  // has one output, a truth value
+    Program guard;               // has one output, a truth value
+    std::vector<Match> matches;  // the same, where it is just matches on the state
 
     /// Its outputs are the written words, the words of marks that it may meet, then whether it failed if it can, and
     /// last the label if that varies.

@@ -154,9 +154,10 @@ void PlanRunner::run_on(const Stage& stage, const Frame& frame, std::size_t numb
 
 void PlanRunner::run(const Stage& stage, std::size_t depth, lts::Steps& steps) {
     Frame& frame = frames_[depth];
-    const Word* const passes = run_on_all(stage.guard, frame);
     Strand& strand = strands_.front();
-    strand.count = find_true(passes, frame.count, strand.places.data());
+    strand.count = stage.matches.empty()
+                       ? find_true(run_on_all(stage.guard, frame), frame.count, strand.places.data())
+                       : find_matching(stage.matches, frame.columns.data(), stride_, frame.count, strand.places.data());
     if (strand.count == 0) {
         return;
     }
@@ -198,6 +199,7 @@ void PlanRunner::expand(const std::vector<Stage>& stages, std::span<const Word> 
     frame.sources.resize(frame.count);
     std::iota(frame.sources.begin(), frame.sources.end(), 0);
     repeats_.start_batch();
+    prepare_strand(0, {});
     run(stages, 0, steps);
 }
 

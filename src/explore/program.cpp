@@ -1,5 +1,6 @@
 #include "explore/program.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -88,6 +89,51 @@ void apply_to_words(const Instruction& instruction, Word* const* registers, std:
     }
 }
 
+using Eight = hn::CappedTag<Word, 8>;
+
+/// By table, since Highway's `Compress` copies a table of its own on every call when built with g++ 12.
+template <class Test>
+HWY_INLINE std::size_t find_where(const Test& test, std::size_t count, std::uint32_t* places) {
+    const Eight words;
+    const hn::CappedTag<std::uint32_t, 8> numbers;
+    std::size_t found = 0;
+    for (std::size_t i = 0; i < count; i += 8) {
+        unsigned chosen = 0;
+        for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(words)) {
+            std::uint8_t bits[8];
+            hn::StoreMaskBits(words, test(i + lane), bits);
+            chosen |= unsigned{bits[0]} << lane;
+        }
+        if (count - i < 8) [[unlikely]] {
+            chosen &= (1U << (count - i)) - 1;
+        }
+        for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(numbers)) {
+            const auto within = hn::LoadU(numbers, set_bits[chosen].data() + lane);
+            hn::StoreU(hn::Add(within, hn::Set(numbers, i)), numbers, places + found + lane);
+        }
+        found += std::popcount(chosen);
+    }
+    return found;
+}
+
+template <std::size_t Count>
+std::size_t find_all(std::span<const Match> given, const Word* columns, std::size_t stride, std::size_t count,
+                     std::uint32_t* places) {
+    std::array<Match, Count> matches;
+    std::copy_n(given.begin(), Count, matches.begin());
+    const auto test = [matches, columns, stride](std::size_t i) HWY_ATTR {
+        const Eight d;
+        auto wrong = hn::Zero(d);
+#pragma GCC unroll 3
+        for (const Match& match : matches) {
+            const auto bits = hn::And(hn::LoadU(d, columns + match.word * stride + i), hn::Set(d, match.bits));
+            wrong = hn::Or(wrong, hn::Xor(bits, hn::Set(d, match.wanted)));
+        }
+        return hn::Eq(wrong, hn::Zero(d));
+    };
+    return find_where(test, count, places);
+}
+
 template <Opcode... Ops>
 HWY_INLINE void dispatch(const Instruction& instruction, Word* const* registers, std::size_t count) {
     ((instruction.op == Ops ? apply<Ops>(instruction, registers, count) : void()), ...);
@@ -106,28 +152,15 @@ void execute_vectors(std::span<const Instruction> code, Word* const* registers, 
     }
 }
 
-/// By table, since Highway's `Compress` copies a table of its own on every call when built with g++ 12.
 std::size_t find_true_vectors(const Word* truths, std::size_t count, std::uint32_t* places) {
-    const hn::CappedTag<Word, 8> words;
-    const hn::CappedTag<std::uint32_t, 8> numbers;
-    std::size_t found = 0;
-    for (std::size_t i = 0; i < count; i += 8) {
-        unsigned chosen = 0;
-        for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(words)) {
-            std::uint8_t bits[8];
-            hn::StoreMaskBits(words, hn::MaskFromVec(hn::LoadU(words, truths + i + lane)), bits);
-            chosen |= unsigned{bits[0]} << lane;
-        }
-        if (count - i < 8) [[unlikely]] {
-            chosen &= (1U << (count - i)) - 1;
-        }
-        for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(numbers)) {
-            const auto within = hn::LoadU(numbers, set_bits[chosen].data() + lane);
-            hn::StoreU(hn::Add(within, hn::Set(numbers, i)), numbers, places + found + lane);
-        }
-        found += std::popcount(chosen);
-    }
-    return found;
+    return find_where([truths](std::size_t i) HWY_ATTR { return hn::MaskFromVec(hn::LoadU(Eight(), truths + i)); },
+                      count, places);
+}
+
+std::size_t find_matching_vectors(std::span<const Match> matches, const Word* columns, std::size_t stride,
+                                  std::size_t count, std::uint32_t* places) {
+    const auto find = matches.size() == 1 ? find_all<1> : matches.size() == 2 ? find_all<2> : find_all<3>;
+    return find(matches, columns, stride, count, places);
 }
 
 }  // namespace lockstep::explore::HWY_NAMESPACE
@@ -142,6 +175,25 @@ void execute(std::span<const Instruction> code, Word* const* registers, std::siz
 
 std::size_t find_true(const Word* truths, std::size_t count, std::uint32_t* places) {
     return LOCKSTEP_VECTORISED(find_true_vectors)(truths, count, places);
+}
+
+std::vector<Match> as_matches(const Program& program) {
+    std::vector<Match> matches;
+    for (const Instruction& instruction : program.code) {
+        const bool tests_input = instruction.op == Opcode::match && instruction.a < program.inputs.size();
+        if (tests_input && matches.size() < 3) {
+            matches.push_back({program.inputs[instruction.a], instruction.x, instruction.y});
+        } else if (instruction.op != Opcode::bit_and ||
+                   std::min(instruction.a, instruction.b) < program.inputs.size()) {
+            return {};
+        }
+    }
+    return matches;
+}
+
+std::size_t find_matching(std::span<const Match> matches, const Word* columns, std::size_t stride, std::size_t count,
+                          std::uint32_t* places) {
+    return LOCKSTEP_VECTORISED(find_matching_vectors)(matches, columns, stride, count, places);
 }
 
 }  // namespace lockstep::explore

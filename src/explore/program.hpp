@@ -70,4 +70,19 @@ void execute(std::span<const Instruction> code, Word* const* registers, std::siz
 /// Writes the places of the true words among the first `count`, in order, and returns how many there are.
 std::size_t find_true(const Word* truths, std::size_t count, std::uint32_t* places);
 
+/// That some bits of a word have these values.
+struct Match {
+    std::size_t word = 0;
+    Word bits = 0;
+    Word wanted = 0;
+};
+
+/// Most guards are just one to three matches, which are quicker to find in one pass than to run. Empty for other
+/// programs.
+std::vector<Match> as_matches(const Program& program);
+
+/// As `find_true`, for the states that have all the matches. Word i of the states starts at `columns + i * stride`.
+std::size_t find_matching(std::span<const Match> matches, const Word* columns, std::size_t stride, std::size_t count,
+                          std::uint32_t* places);
+
 }  // namespace lockstep::explore

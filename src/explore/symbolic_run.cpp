@@ -214,6 +214,7 @@ Stage SymbolicRun::stage(Node guard, Node label, lts::RuleId rule) {
                 .sure_marks = {sure_marks_.begin(), sure_marks_.end()},
                 .rule = rule,
                 .arguments = data::all_tuples(parameters_)};
+    stage.matches = parameters_.empty() ? as_matches(stage.guard) : std::vector<Match>();
     std::vector<Node> outputs;
     for (const auto& [terms, indices] : {std::pair{&words_, &stage.written}, std::pair{&marks_, &stage.marked}}) {
         for (const auto& [index, term] : *terms) {

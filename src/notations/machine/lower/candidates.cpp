@@ -205,6 +205,7 @@ class Finder {
             return chart_.transitions[offer.transition].trigger.is_empty();
         };
         std::vector<Expr> eventless;
+        eventless.reserve(offers_.size());
         for (const Offer& offer : offers_) {
             eventless.push_back(is_eventless(offer) ? offer.is_candidate : truth(false));
         }
