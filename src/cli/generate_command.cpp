@@ -27,9 +27,16 @@ Answer generate_command(Context& context) {
     for (const std::string& path : paths) {
         answer.text += printable(path) + "\n";
     }
-    for (const auto& [theirs, ours] : artifact.restoration.renamed) {
-        answer.text += fmt::format("The label {} is spelled {}.\n", printable(ours), theirs);
+    constexpr std::size_t most_shown = 20;
+    const std::size_t count = artifact.restoration.renamed.size();
+    for (std::size_t i = 0; const auto& [theirs, ours] : artifact.restoration.renamed) {
+        if (i++ < most_shown) {
+            answer.text += fmt::format("The label {} is spelled {}.\n", printable(ours), theirs);
+        }
         respelled.text(ours, theirs);
+    }
+    if (count > most_shown) {
+        answer.text += fmt::format("With --json it lists all {} that are respelled.\n", format_count(count));
     }
     answer.text +=
         fmt::format("\n{}: wrote {}\n", context.console.style().verdict(Verdict::pass), counted(paths.size(), "file"));

@@ -212,9 +212,13 @@ struct Answer {
 };
 
 /// The answers of NuSMV for the properties with these names.
-std::map<std::string, Answer> ask(const std::string& model, const std::vector<std::string>& names, Budget& budget) {
+std::map<std::string, Answer> ask(const std::string& model, const std::vector<std::string>& names,
+                                  const Hearing& hearing) {
+    Budget& budget = hearing.reference.budget();
     const Scratch scratch;
-    std::string script = "set on_failure_script_quits\nset default_trace_plugin 1\ngo\n";
+    std::string script = "set on_failure_script_quits\nset default_trace_plugin 1\n";
+    // With the default partition, backward steps through a queue can take minutes where the model has six states.
+    script += generate::is_handler(hearing.job->model) ? "go\n" : "set partition_method Iwls95CP\ngo\n";
     for (const std::string& name : names) {
         script += fmt::format("echo @{0}\ncheck_property -P \"{0}\"\n", name);
     }
@@ -264,7 +268,7 @@ Judgement judge_by_nusmv(const Hearing& hearing) {
     const std::string text(Source::from_file(hearing.path)->text());
     std::map<std::string, Answer> answers =
         ask(text + "\n" + Monitor(unhidden ? *unhidden : hearing.reference, plan).write(),
-            {"is-allowed", "is-stuck", "is-required"}, budget);
+            {"is-allowed", "is-stuck", "is-required"}, hearing);
     if (const Answer& allowed = answers.at("is-allowed"); !allowed.holds) {
         return {Verdict::fail,
                 allowed.steps.empty() ? "it starts in another state" : "its last step here is not one of the model's",
@@ -283,7 +287,7 @@ Judgement judge_by_nusmv(const Hearing& hearing) {
         if (!answers.contains(claim.name)) {
             std::vector<std::string> names(hearing.claims.size());
             std::ranges::transform(hearing.claims, names.begin(), &generate::Artifact::Claim::name);
-            answers = ask(text, names, budget);
+            answers = ask(text, names, hearing);
         }
         return answers.at(claim.name).holds;
     });

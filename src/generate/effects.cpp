@@ -3,6 +3,8 @@
 #include <array>
 #include <map>
 
+#include "data/terms.hpp"
+
 namespace lockstep::generate {
 
 Effects::Effects(std::vector<std::string> values, Spelling spelling, Style style)
@@ -20,14 +22,35 @@ std::string Effects::shared(const data::Expr& expr, std::optional<std::size_t> s
     return expr.operands.empty() ? spelling_.operand(expr) : style_.share(spelling_.operand(expr), subject);
 }
 
-void Effects::run(const kernel::Let& let) { set_local(let.local, shared(let.value)); }
+/// Of an integer that is only ever a copy of a constant or a variable. Otherwise null.
+data::TypePtr Effects::sure_range(const data::Expr& expr) const {
+    if (expr.op == data::Op::conditional) {
+        const data::TypePtr then = sure_range(expr.operands[1]);
+        const data::TypePtr otherwise = sure_range(expr.operands[2]);
+        return then && otherwise ? data::hull_of(then, otherwise) : nullptr;
+    }
+    if (expr.op == data::Op::local) {
+        const auto known = ranges_.find(expr.value);
+        return known != ranges_.end() ? known->second : nullptr;
+    }
+    return expr.op == data::Op::constant   ? data::number(expr.value).type
+           : expr.op == data::Op::variable ? expr.type
+                                           : nullptr;
+}
+
+void Effects::run(const kernel::Let& let) {
+    set_local(let.local, shared(let.value));
+    if (style_.fit && let.value.type->is_integer()) {
+        ranges_[let.local] = sure_range(let.value);
+    }
+}
 
 void Effects::run(const kernel::Block& block) {
     for (const kernel::Statement& statement : block) {
         if (const auto* assign = std::get_if<kernel::Assign>(&statement)) {
             std::string value = shared(assign->value, assign->variable);
-            if (style_.fit && assign->value.type->is_integer() && assign->value.op != data::Op::constant) {
-                value = style_.fit(assign->variable, value, values_[assign->variable]);
+            if (style_.fit && assign->value.type->is_integer()) {
+                value = style_.fit(assign->variable, value, sure_range(assign->value));
             }
             replaced_.emplace_back(assign->variable, std::exchange(values_[assign->variable], std::move(value)));
         } else if (const auto* branch = std::get_if<kernel::If>(&statement)) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,8 +24,9 @@ class Effects {
         /// reached.
         std::function<std::string(const std::vector<std::string>& options)> choose;
 
-        /// If it is set: what to store in a variable for a value that may be out of its range.
-        std::function<std::string(std::size_t variable, const std::string& value, const std::string& old)> fit;
+        /// If it is set: what to store in a variable for a value, so that it is in range even where it is of no use.
+        /// The value has `range` everywhere, unless that is null.
+        std::function<std::string(std::size_t variable, const std::string& value, const data::TypePtr& range)> fit;
     };
 
     Effects(std::vector<std::string> values, Spelling spelling, Style style);
@@ -41,12 +44,14 @@ class Effects {
 
   private:
     std::string shared(const data::Expr& expr, std::optional<std::size_t> subject = {}) const;
+    data::TypePtr sure_range(const data::Expr& expr) const;
     void run(const kernel::If& branch);
     void run(const kernel::Choose& choose);
 
     std::vector<std::string> values_;
     std::vector<std::string> locals_;
-    std::vector<std::string> path_;  // the conditions under which the statement at hand is reached
+    std::map<std::size_t, data::TypePtr> ranges_;  // of the locals that have a sure one
+    std::vector<std::string> path_;                // the conditions under which the statement at hand is reached
     std::vector<std::pair<std::size_t, std::string>> replaced_;  // the old values, to take a branch back
     Spelling spelling_;
     Style style_;

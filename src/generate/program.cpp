@@ -18,7 +18,7 @@ bool may_be_standard(std::string_view name) {
 Reserved reserved() {
     static const std::string words = fmt::format(
         "{} {} controller outputs status Status at_rest refused busy failed settle elapse deliver restart fail fault "
-        "fault_ count_ pending_ nth earlier is_timeless milliseconds self context",
+        "fault_ count_ pending_ nth earlier is_timeless is_settled is_busy_ Printer milliseconds self context",
         c_family_words.words, step_limit_macro);
     return {words, may_be_standard};
 }
@@ -118,6 +118,7 @@ class ProgramWriter {
         const std::string_view end = program_.is_c ? "" : "_";
         const std::string_view zero = program_.is_c ? "" : "_{}";
         lines_.add("const char *fault{}; /* the place and the kind of the error, once there is one */", zero);
+        lines_.add("bool is_busy{};", zero);
         lines_.add("unsigned count{}; /* of the outputs of the step at hand */", zero);
         lines_.add("struct {{ int kind; int64_t arguments[{}]; }} pending{}[{}]{};",
                    std::max<std::size_t>(1, program_.arguments.size()), end,

@@ -210,11 +210,13 @@ void ProgramFunctions::write_init() {
 void ProgramFunctions::write_settle() {
     const std::vector<std::size_t> internal = program_.actions(lts::Direction::internal);
     lines_.add("{};", call("deliver"));
+    lines_.add("{} = false;", field("is_busy"));
     lines_.open("for (long nth = 0; nth < {}; ++nth) {{", step_limit_macro);
     return_if("!" + (internal.empty() ? "false" : any_command(internal.front(), {})),
               fmt::format("{} ? {} : {}", field("fault"), program_.status("failed"), program_.status("at_rest")));
     lines_.add("{};", call("deliver"));
     lines_.close("}");
+    lines_.add("{} = true;", field("is_busy"));
     lines_.add("return {} ? {} : {};", field("fault"), program_.status("failed"), program_.status("busy"));
 }
 
@@ -248,17 +250,23 @@ void ProgramFunctions::write_elapse() {
             }
         });
     }
-    lines_.add("{} status = {} ? {} : {};", program_.status({}), field("fault"), program_.status("failed"),
-               program_.status("at_rest"));
-    lines_.open("for (; milliseconds > 0; --milliseconds) {{");
+    lines_.put("bool is_settled = true;");
+    lines_.open("while (milliseconds > 0 || !is_settled) {{");
     lines_.add("const {} earlier = {};", program_.exported(program_.is_c ? "state" : "State"), field("state"));
-    return_if("!" + any_command(action, {"1"}), "status");
+    lines_.open("if (milliseconds > 0 && {}) {{", any_command(action, {"1"}));
     lines_.add("const bool is_timeless = {};",
                unchanged.empty() ? "true" : fmt::format("{}", fmt::join(unchanged, " && ")));
-    lines_.add("status = {};", call("settle"));
-    return_if("is_timeless", "status");
+    lines_.put("milliseconds = is_timeless ? 0 : milliseconds - 1;");
+    lines_.put("is_settled = false;");
+    lines_.between("} else if (is_settled) {");
+    lines_.put("break; /* time cannot pass here */");
+    lines_.between("} else {");
+    lines_.add("{}; /* a timer is due, or the time is up */", call("settle"));
+    lines_.put("is_settled = true;");
     lines_.close("}");
-    lines_.put("return status;");
+    lines_.close("}");
+    lines_.add("return {} ? {} : {} ? {} : {};", field("fault"), program_.status("failed"), field("is_busy"),
+               program_.status("busy"), program_.status("at_rest"));
 }
 
 std::vector<ProgramFunctions::Function> ProgramFunctions::public_functions() {

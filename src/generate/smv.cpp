@@ -222,6 +222,10 @@ void SmvPlan::name_moves() {
             }
         }
     }
+    if (machine.flag()) {  // in the order of the labels
+        std::ranges::stable_sort(
+            moves, {}, [&](const Move& move) { return std::pair(machine.is_command(*move.step), move.step->action); });
+    }
 }
 
 std::string SmvPlan::type(const data::TypePtr& type) const {

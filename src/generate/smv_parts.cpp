@@ -97,17 +97,19 @@ class PartsWriter {
 
     void define_active_states() {
         std::vector<std::string> active{"TRUE"};
+        std::vector<bool> is_lasting{true};
         for (machine::StateId id = 1; vocabulary_ && id < job_.chart->states.size(); ++id) {
             const machine::State& state = job_.chart->states[id];
             const std::string& name = active.emplace_back(names_.fresh("in_" + state.name));
+            data::Expr test = vocabulary_->is_selected(*job_.chart, id);
+            is_lasting.push_back(is_lasting[state.parent] && data::is_true(test));
             if (machine::is_history(state.kind)) {
                 continue;
             }
-            data::Expr test = vocabulary_->is_selected(*job_.chart, id);
             adopt(test);
             const bool tells_alone = test.op == data::Op::equal && test.operands[1].value != 0;
             const std::string value = data::is_true(test) ? active[state.parent]
-                                      : tells_alone || state.parent == 0
+                                      : tells_alone || is_lasting[state.parent]
                                           ? spelling_.whole(test)
                                           : active[state.parent] + " & " + spelling_.operand(test);
             active_.add("DEFINE {} := {};{}", name, value, state.location ? " -- " + origin_of(state.location) : "");
@@ -152,15 +154,13 @@ class PartsWriter {
     }
 
     /// NuSMV wants each value in range even in states that are never reached, and on paths that are not taken.
-    std::string fit(std::size_t variable, const std::string& value, const std::string& old) {
+    std::string fit(std::size_t variable, const std::string& value, const data::TypePtr& range) {
         const data::Type& type = *model_.variables[variable].type;
-        const auto source = std::ranges::find(before_, value);
-        const data::Type* range =
-            source != before_.end() ? model_.variables[source - before_.begin()].type.get() : nullptr;
         if (plan_.word_bits > 0 || (range != nullptr && type.contains(range->low) && type.contains(range->high))) {
             return value;
         }
-        return define(effects_, spelling_.choice(is_in_range(value, type), value, old), new_value(variable));
+        return define(effects_, spelling_.choice(is_in_range(value, type), value, before_[variable]),
+                      new_value(variable));
     }
 
     std::string new_value(std::size_t variable) {
@@ -184,8 +184,8 @@ class PartsWriter {
                          [&](const std::vector<std::string>& options) {
                              return choose(options.empty() ? 0 : choices++, options, demands);
                          },
-                         [&](std::size_t variable, const std::string& value, const std::string& old) {
-                             return fit(variable, value, old);
+                         [&](std::size_t variable, const std::string& value, const data::TypePtr& range) {
+                             return fit(variable, value, range);
                          }});
         for (std::size_t i = 0; i < arguments.size(); ++i) {
             if (const data::Expr& argument = step.arguments[i]; argument.op == data::Op::local) {
@@ -286,6 +286,9 @@ class PartsWriter {
         lines_.open("ASSIGN");
         for (std::size_t i = 0; i < before_.size(); ++i) {
             const data::TypePtr& type = model_.variables[i].type;
+            if (type->size() == 1 && (plan_.word_bits == 0 || !type->is_integer())) {
+                continue;  // NuSMV makes it a constant
+            }
             lines_.add("init({}) := {};", names_.variable(i),
                        plan_.stored(plan_.constant(type, model_.initial[i]), type));
             lines_.add("next({}) := {};", names_.variable(i),

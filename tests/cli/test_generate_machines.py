@@ -133,7 +133,9 @@ class Machines(Case):
         for body in ["", "on go goto A"]:
             self.write("d.machine", f"semantics UML input go state A {{ on go goto B }} state B {{ {body} }}")
             for row in self.answer("crosscheck", "d.machine", "--to=mcrl2,smv")["artifacts"]:
-                self.assertTrue(row["verdict"] == "skipped" or "has 3 of 3 properties" in row["detail"], row)
+                self.assertRegex(row["detail"], r"has (\d) of \1 properties|not on PATH")
+        claims = self.answer("generate", "m.machine", "--to=mcrl2", "-o", "out")["files"]
+        self.assertIn("out/properties/no_runtime_error.mcf", claims)
         self.assertIn("'no deadlock' is left out", self.answer("generate", "d.machine", "--to=promela", "-o", "out")["warnings"][0]["message"])
 
     def test_text_grows_with_the_regions_and_not_with_their_combinations(self):
