@@ -131,16 +131,18 @@ class ProcessWriter {
     Lines lines_;
 };
 
-/// A formula of CTL, on the model with probes.
-std::string as_mcf(const Formula& formula, std::vector<data::Expr>& probes) {
+/// A formula of CTL, on the model with probes. `bound` is a name that the model has for no function.
+std::string as_mcf(const Formula& formula, std::vector<data::Expr>& probes, std::string_view bound) {
     std::size_t fixed_points = 0;
     const auto probe = [&](const data::Expr& condition) {
         probes.push_back(condition);
         return fmt::format("<holds({})>true", probes.size());
     };
     return spell(formula, mcrl2_operators, probe, [&](const Formula& part, const std::vector<std::string>& operands) {
-        const std::string_view next =
-            part.quantifier == Quantifier::all ? "[!(exists n: Pos . holds(n))]" : "<!(exists n: Pos . holds(n))>";
+        const std::string next =
+            fmt::format(fmt::runtime(part.quantifier == Quantifier::all ? "[!(exists {0}: Pos . holds({0}))]"
+                                                                        : "<!(exists {0}: Pos . holds({0}))>"),
+                        bound);
         if (part.op == Op::next) {
             return fmt::format("{}{}", next, operands[0]);
         }
@@ -223,9 +225,10 @@ Artifact to_mcrl2(const Job& job) {
         if (needs_probes) {
             probed.stay_in_deadlocks();
         }
-        const std::string text = needs_probes ? as_mcf(observed_ctl(property, probed).value(), probes)
-                                 : is_mcf     ? formula_in(property)
-                                              : "[true*]<true>true";
+        const std::string text =
+            needs_probes ? as_mcf(observed_ctl(property, probed).value(), probes, probed.flag() ? "n" : "n'")
+            : is_mcf     ? formula_in(property)
+                         : "[true*]<true>true";
         const std::string path = "properties/" + files.fresh(absl::AsciiStrToLower(property.name)) + ".mcf";
         artifact.claims.push_back({&property, path, needs_probes ? probed_path : ""});
         artifact.files.push_back({path, fmt::format("% {}\n% Check it on {}{}.mcrl2.\n{}\n",
