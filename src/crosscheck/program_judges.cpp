@@ -1,7 +1,9 @@
+#include <ranges>
 #include <set>
 
 #include "crosscheck/judges.hpp"
 #include "generate/program.hpp"
+#include "lts/components.hpp"
 
 namespace lockstep::crosscheck {
 namespace {
@@ -27,12 +29,34 @@ Judgement build_and_test(const Hearing& hearing, std::vector<std::string> comman
                            : hearing.reference.test({scratch / "program"}, {});
 }
 
+/// Whether an output lies on a cycle without inputs. In a lowered model it is the only step out of its state.
+bool has_endless_outputs(const lts::Graph& graph, Budget& budget) {
+    const auto direction = [&](lts::Edge edge) { return graph.labels()[edge.label].direction; };
+    const auto edges = [&](lts::StateId state) { return graph.edges(state); };
+    const auto follow = [&](lts::Edge edge) {
+        return direction(edge) == lts::Direction::input ? lts::ComponentFinder::none : edge.target;
+    };
+    const auto sends = [&](lts::StateId state) {
+        return std::ranges::count(edges(state), lts::Direction::output, direction) > 0;
+    };
+    bool found = false;
+    lts::ComponentFinder(graph.states(), budget)
+        .find(std::views::iota(lts::StateId{0}, graph.states()), edges, follow,
+              [&](std::span<const lts::StateId> members) {
+                  found = found || (members.size() > 1 && std::ranges::any_of(members, sends));
+              });
+    return found;
+}
+
 }  // namespace
 
 Judgement judge_c(const Hearing& hearing) { return build_and_test(hearing, {"cc"}, "-std=c99"); }
 Judgement judge_cpp(const Hearing& hearing) { return build_and_test(hearing, {"c++"}, "-std=c++17"); }
 
 Judgement judge_by_running(const Hearing& hearing) {
+    if (hearing.job != nullptr && has_endless_outputs(hearing.reference.graph(), hearing.reference.budget())) {
+        return {std::nullopt, "the model's outputs can go on for ever, and an answer to #sync would be silence"};
+    }
     return hearing.reference.test({hearing.lockstep, "run", std::filesystem::absolute(hearing.path)},
                                   hearing.restoration);
 }

@@ -111,7 +111,8 @@ class Machines(Case):
         done = self.program("m.machine", "-DLOCKSTEP_MAX_STEPS=3")("go", "#sync")
         self.assertEqual(done.stdout, lines("tick", "tick", "tick", "#sync"))
         self.assertIn("may never end", done.stderr)
-        self.assertEqual(self.verdicts("m.machine", "--to=c"), {"c": "pass"})
+        rows = self.answer("crosscheck", "m.machine", "--to=c,poosl")["artifacts"]
+        self.assertEqual([row["verdict"] for row in rows], ["pass", "pass", "skipped"])
 
     def test_what_a_target_cannot_say_is_named(self):
         self.assertIn("internal steps", self.mistake("generate", "m.machine", "--to=aml", "-o", "out")["message"])
