@@ -6,6 +6,7 @@
 #include "logic/implicit.hpp"
 #include "lts/graph_file.hpp"
 #include "notations/file_types.hpp"
+#include "notations/machine/chart.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -22,6 +23,23 @@ void expect_to_fail(const std::string& name, std::vector<logic::Property>& prope
     if (others.size() == properties.size()) {
         throw InputError::in_usage("no property is named " + in_quotes(name),
                                    suggestion(name, others, "the names are " + listed(others, "and")));
+    }
+}
+
+/// An input that sets a variable, or is only collected, always changes something.
+void warn_of_idle_deadlock_check(const notations::Model& model, std::span<const logic::Property> properties,
+                                 Diagnostics& diagnostics) {
+    if (!model.chart || !model.system->signature().traits.ignores_inputs ||
+        std::ranges::count(properties, logic::Property::Kind::no_deadlock, &logic::Property::kind) == 0) {
+        return;
+    }
+    const auto cause = std::ranges::find_if(model.chart->events, [&](const machine::Event& event) {
+        return event.sets || (event.role == machine::Event::Role::input && model.chart->semantics.several_inputs);
+    });
+    const auto asks_more = [](const logic::Property& property) { return property.kind == logic::Property::Kind::ctl; };
+    if (cause != model.chart->events.end() && std::ranges::none_of(properties, asks_more)) {
+        diagnostics.warning(cause->location, "'no deadlock' cannot fail, since this input always changes the state",
+                            "to rule out a trap, add a property such as 'recoverable Idle'");
     }
 }
 
@@ -52,6 +70,7 @@ Answer check_command(Context& context) {
         expect_to_fail(name, properties);
     }
     std::ranges::move(logic::implicit_properties(model.system->signature()), std::back_inserter(properties));
+    warn_of_idle_deadlock_check(model, properties, context.diagnostics);
     prepare_outputs(options);
 
     const lts::System& semantics = *model.semantics;

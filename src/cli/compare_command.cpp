@@ -2,11 +2,15 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <numeric>
 
 #include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/evidence_files.hpp"
 #include "equivalence/compare.hpp"
+#include "lts/clock.hpp"
+#include "notations/file_types.hpp"
 #include "report/comparison_report.hpp"
 
 namespace lockstep::cli {
@@ -27,6 +31,32 @@ std::array<notations::Settings, 2> settings_of_sides(const Options& options) {
     return settings;
 }
 
+/// Time must pass by the same label in both, or it would never pass in both.
+std::array<notations::Model, 2> load_on_one_clock(Context& context, std::span<const std::string> paths,
+                                                  std::span<const notations::Settings> settings) {
+    std::array models{context.load(paths[0], settings[0]), context.load(paths[1], settings[1])};
+    const std::array clocks{lts::Clock::of(models[0].system->signature().labels),
+                            lts::Clock::of(models[1].system->signature().labels)};
+    if (clocks[0].has_value() != clocks[1].has_value()) {
+        context.diagnostics.warning(
+            {}, "time passes only in " + in_quotes(paths[clocks[0] ? 0 : 1]) + ", since the other has no timer",
+            "a refinement then says nothing about what happens after a delay");
+    }
+    const std::uint64_t tick = clocks[0] && clocks[1] ? std::gcd(clocks[0]->tick(), clocks[1]->tick()) : 0;
+    for (std::size_t side = 0; side < models.size() && tick != 0; ++side) {
+        if (clocks[side]->tick() != tick && !models[side].chart) {
+            throw InputError::in_file(
+                paths[side],
+                fmt::format("its time passes by {} ms, and the other model needs {}", clocks[side]->tick(), tick),
+                "compare the machines themselves");
+        }
+        if (Diagnostics shown_before; clocks[side]->tick() != tick) {
+            models[side] = notations::load_model(paths[side], context.budget, shown_before, settings[side], tick);
+        }
+    }
+    return models;
+}
+
 }  // namespace
 
 Answer compare_command(Context& context) {
@@ -38,7 +68,7 @@ Answer compare_command(Context& context) {
         }
     }
     const std::array settings = settings_of_sides(options);
-    const std::array models{context.load(paths[0], settings[0]), context.load(paths[1], settings[1])};
+    const std::array models = load_on_one_clock(context, paths, settings);
     const auto extension = [](const std::string& path) { return std::filesystem::path(path).extension().string(); };
     const bool has_two_semantics = options.semantics.size() == 2;
     std::error_code unknown;

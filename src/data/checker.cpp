@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/budget.hpp"
@@ -89,9 +90,12 @@ void Checker::require_constant(Expr& expr, const std::string& role) {
     if (!expr.type || constant_cells(expr)) {
         return;
     }
+    std::set<Value> bound;
+    for_each_use(expr, Op::let, [&](const Expr& let) { bound.insert(let.value); });
     bool varies = false;
-    for (const Op leaf : {Op::variable, Op::active}) {
-        for_each_use(expr, leaf, [&](const Expr&) { varies = true; });
+    for (const Op leaf : {Op::variable, Op::active, Op::local}) {
+        for_each_use(expr, leaf,
+                     [&](const Expr& use) { varies = varies || leaf != Op::local || !bound.contains(use.value); });
     }
     try {
         if (!varies) {
@@ -105,7 +109,6 @@ void Checker::require_constant(Expr& expr, const std::string& role) {
         expr.location = fault.location ? fault.location : expr.location;
         reject(expr, fault.what(), role + " has no value");
         return;
-    } catch (const std::out_of_range&) {  // it reads an event's data, or a function's argument
     }
     reject(expr, role + " must be a constant", "it can use numbers, constants, parameters of components and functions");
 }

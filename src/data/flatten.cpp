@@ -188,9 +188,9 @@ class Flattener {
         const bool wants_remainder = expr.op == Op::remainder;
         const Op op = wants_remainder ? Op::modulo : Op::divide;
 
-        // A counter that goes round needs no division.
-        if (wants_remainder && b.op == Op::constant && a.op != Op::constant && a.type->low >= -b.value &&
-            a.type->high < 2 * b.value) {
+        // A counter that goes round needs no division. It is read three times, so it must have got a name.
+        if (wants_remainder && b.op == Op::constant && a.op != Op::constant && a.operands.empty() &&
+            a.type->low >= -b.value && a.type->high < 2 * b.value) {
             const Expr is_below = less(a, number(0));
             const Expr is_above = at_most(b, a);
             return narrowed(

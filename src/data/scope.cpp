@@ -129,10 +129,10 @@ void Scope::check(Expr& expr, const TypePtr& wanted, const std::string& role, Di
     Checker(*this, diagnostics).check(expr, wanted, role);
 }
 
-void Scope::check_condition(Expr& expr, Diagnostics& diagnostics) const {
+Expr Scope::check_condition(Expr& expr, Diagnostics& diagnostics) const {
     check(expr, boolean_type(), "a property", diagnostics);
-    if (diagnostics.has_errors()) {
-        return;
+    if (diagnostics.has_errors() || is_plain(expr)) {
+        return truth(false);
     }
     std::unordered_map<std::size_t, Expr> cells;
     for_each_variable(expr, [&](const Expr& variable) {
@@ -148,14 +148,16 @@ void Scope::check_condition(Expr& expr, Diagnostics& diagnostics) const {
     });
     std::size_t size = 0;
     const auto count = [&](Expr value) {
-        if ((size += size_of(value)) > max_operations / 100) {
+        if ((size += size_of(value)) > max_operations / 10) {
             throw InputError(expr.location, "this condition is too large once its functions are written out",
                              "keep a part of it in a variable");
         }
         return value;
     };
-    expr =
-        plain_condition(expr, {[&](std::size_t cell, Moment) { return cells.at(cell); }, outermost().is_active, count});
+    const Substitution leaves{[&](std::size_t cell, Moment) { return cells.at(cell); }, outermost().is_active, count};
+    Expr fault = flatten(expr, leaves).fault;
+    expr = plain_condition(expr, leaves);
+    return fault;
 }
 
 Expr Scope::constant_of(Expr expr, const TypePtr& wanted, const std::string& role, Diagnostics& diagnostics) const {

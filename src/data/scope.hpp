@@ -80,8 +80,8 @@ class Scope {
     /// The same, where the expression must have the type `wanted`, if there is one. `role` is what needs that type.
     void check(Expr& expr, const TypePtr& wanted, const std::string& role, Diagnostics& diagnostics) const;
 
-    /// Checks a condition on states, and makes it plain. It is false where it has a fault.
-    void check_condition(Expr& expr, Diagnostics& diagnostics) const;
+    /// Checks a condition on states, and makes it plain. It is false where it has a fault, which the result tells.
+    Expr check_condition(Expr& expr, Diagnostics& diagnostics) const;
 
     /// Checks a constant. After an error it is `Op::invalid`.
     Expr constant_of(Expr expr, const TypePtr& wanted, const std::string& role, Diagnostics& diagnostics) const;

@@ -46,7 +46,7 @@ class PlanRunner {
     const Word* run_on_all(const Program& program, Frame& frame);
     void run(const std::vector<Stage>& stages, std::size_t depth, lts::Steps& steps);
     void run(const Stage& stage, std::size_t depth, lts::Steps& steps);
-    void run_on(const Stage& stage, const Frame& frame, std::size_t strand, std::size_t fork, lts::Steps& steps);
+    void run_on(const Stage& stage, const Frame& frame, std::size_t number, std::size_t fork, lts::Steps& steps);
     void write_rows(const Stage& stage, const Frame& frame, const Strand& strand, Word* rows,
                     std::uint32_t* sources) const;
     void add_steps(const Stage& stage, const Frame& frame, const Strand& strand, lts::Steps& steps);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "base/text.hpp"
 #include "logic/property_parser.hpp"
@@ -78,14 +79,15 @@ const auto& type_of(const std::string& path, const auto& types, std::string_view
 
 }  // namespace
 
-Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings) {
+Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings,
+                 std::uint64_t tick) {
     const ModelType& type = type_of(path, model_types, "a model");
     if (type.read != nullptr) {
         Settings untimed = settings;
         std::erase_if(untimed.labels,
                       [](const std::string& label) { return lts::split_application(label).name == "elapse"; });
         const std::shared_ptr<machine::Chart> chart = type.read(Source::from_file(path), untimed, diagnostics);
-        chart->tick = lts::longest_exact_tick(settings.labels);
+        chart->tick = std::gcd(tick, lts::longest_exact_tick(settings.labels));
         return machine::load(chart, diagnostics);
     }
     if (settings.semantics || !settings.constants.empty() || !settings.ranges.empty()) {

@@ -12,8 +12,10 @@
 
 namespace lockstep::notations {
 
-/// Loads a model in the notation that the end of its name tells. Throws `InputError`.
-Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings = {});
+/// Loads a model in the notation that the end of its name tells. A machine's time passes by a divisor of `tick`.
+/// Throws `InputError`.
+Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings = {},
+                 std::uint64_t tick = 0);
 
 /// Whether the notation takes `Settings`; `load_model` refuses them for the others. Throws `InputError` for no
 /// notation.

@@ -8,9 +8,9 @@
 
 namespace lockstep::testing {
 
-void Program::ask(std::string control) {
+void Program::ask(std::string control, bool is_early) {
     if (connection_.sync) {
-        link_->send(awaited_.emplace_back(std::move(control)));
+        link_->send(awaited_.emplace_back(Question{std::move(control), is_early}).line);
     }
 }
 
@@ -41,7 +41,11 @@ void Program::send(std::string_view input) {
 
 void Program::elapse(std::uint64_t milliseconds) {
     ++inputs_;
-    ask(fmt::format("#elapse {}", milliseconds));
+    if (milliseconds > 1) {
+        ask(fmt::format("#elapse {}", milliseconds - 1), true);
+        ask("#sync", true);
+    }
+    ask(fmt::format("#elapse {}", std::min<std::uint64_t>(milliseconds, 1)));
     ask("#sync");
 }
 
@@ -64,26 +68,31 @@ std::optional<std::string> Program::next_output(Output expectation) {
             throw ProgramFault("wrote half a line and no more; each line must end with a newline, and be flushed");
         }
         if (!line && connection_.sync) {
-            throw ProgramFault(fmt::format("did not answer {} within {:g} s", awaited_.front(), patience.count()));
+            throw ProgramFault(fmt::format("did not answer {} within {:g} s", awaited_.front().line, patience.count()));
         }
         if (line && !has_answered_) {
             slowest_start_ = std::max(slowest_start_.value_or(Seconds::zero()),
                                       Seconds(std::chrono::steady_clock::now() - started_));
         }
         has_answered_ = has_answered_ || patience > Seconds::zero();
+        const bool is_early = !awaited_.empty() && awaited_.front().is_early;
         if (line && !(connection_.sync && line->starts_with('#'))) {
+            if (is_early) {
+                throw ProgramFault(
+                    fmt::format("wrote {} before the time of the last step had passed", in_quotes(*line)));
+            }
             if (++outputs_ > max_outputs) {
                 throw ProgramFault(fmt::format("wrote more than {} without a pause", counted(max_outputs, "output")));
             }
             return line;
         }
-        if (line && *line != awaited_.front()) {
-            throw ProgramFault(fmt::format("answered {} to {}", in_quotes(*line), awaited_.front()));
+        if (line && *line != awaited_.front().line) {
+            throw ProgramFault(fmt::format("answered {} to {}", in_quotes(*line), awaited_.front().line));
         }
         if (line) {
             awaited_.pop_front();
         }
-        if (!line || line == "#sync") {
+        if (!line || (line == "#sync" && !is_early)) {
             outputs_ = 0;
             return std::nullopt;
         }

@@ -36,7 +36,8 @@ class Program {
     void reset();
     void send(std::string_view input);
 
-    /// Like `send`. Without `sync` it sends nothing, and the caller lets the time pass.
+    /// Like `send`. It stops a millisecond short to hear a timer that is early. Without `sync` it sends nothing, and
+    /// the caller lets the time pass.
     void elapse(std::uint64_t milliseconds);
 
     /// The next output of the oldest open turn, or nothing at its end. Throws `ProgramFault`.
@@ -55,12 +56,17 @@ class Program {
     std::uint64_t resets() const { return resets_; }
 
   private:
-    void ask(std::string control);
+    struct Question {
+        std::string line;
+        bool is_early = false;  // no output is due before its answer
+    };
+
+    void ask(std::string control, bool is_early = false);
     Seconds patience(Output expectation) const;
 
     Connection connection_;
     std::unique_ptr<Link> link_;
-    std::deque<std::string> awaited_;  // the control lines still to be answered
+    std::deque<Question> awaited_;  // the control lines still to be answered
     bool has_answered_ = false;
     std::chrono::steady_clock::time_point started_;
     std::optional<Seconds> slowest_start_;  // until its first line, in any run so far

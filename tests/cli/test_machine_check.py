@@ -3,7 +3,7 @@
 import json
 import shlex
 
-from support import FAIL, PASS, Case
+from support import FAIL, LOCKSTEP, PASS, Case
 
 LAMPS = """
 type Id = 0..2
@@ -64,8 +64,41 @@ class MachineCheckTest(Case):
             with self.subTest(claim):
                 self.holds(LAMPS, claim)
 
-    def test_a_condition_without_a_value_is_false(self):
-        self.holds(LAMPS, "!always head(order) >= 0")
+    def test_the_arguments_of_an_action_are_worked_out_or_refused(self):
+        self.holds(LAMPS, "!never shown(3 - 1)")
+        self.holds(LAMPS, "!never exists i in 1..2: shown(i - 1)")
+        for claim in ("never shown(3)", "never shown(len(order))", "never shown(0, 0)"):
+            self.assertIn("no label", self.mistake("check", "m.machine", "--property", claim)["message"])
+
+    def test_a_name_that_is_both_an_output_and_a_condition_is_refused(self):
+        text = "input go\noutput beam\nvar beam: bool\nstate A { on go { send beam } }"
+        self.holds(text, '!never "beam"')
+        self.holds(text, "never beam == true")
+        self.assertIn("both", self.mistake("check", "m.machine", "--property", "never beam")["message"])
+
+    def test_a_deadlock_check_that_cannot_fail_says_so(self):
+        answer = self.verdicts("environment door: bool\nstate A")
+        self.assertIn("cannot fail", answer["warnings"][0]["message"])
+
+    def test_timers_are_compared_and_tested_on_one_clock(self):
+        text = "input go\noutput off\nstate A { on go goto B }\nstate B { after %s goto A { send off } }"
+        for name, delay in (("spec", "10 s"), ("late", "10 min"), ("early", "9999 ms")):
+            self.write(f"{name}.machine", text % delay)
+        self.write("same.machine", text % "10 s" + "\nstate Unused { after 1 s goto A }")
+        self.answer("compare", "late.machine", "spec.machine", "--by", "ioco", status=FAIL)
+        self.answer("compare", "same.machine", "spec.machine", "--by", "weak-trace")
+        for name, status in (("spec", PASS), ("early", FAIL)):
+            program = shlex.join([LOCKSTEP, "run", f"{name}.machine"])
+            self.answer("test", "spec.machine", "--sut", program, "--sync", status=status)
+
+    def test_nested_functions_do_not_multiply_a_condition(self):
+        text = "var x: 0..3\nfunction next(a: 0..3): 0..3 = (a + 1) % 4\nfinal A"
+        self.holds(text, "always " + "next(" * 40 + "x" + ")" * 40 + " == x")
+
+    def test_a_condition_without_a_value_fails_wherever_it_is_negated(self):
+        for claim in ("always head(order) >= 0", "ltl not F head(order) > 2", "never shown and head(order) > 2"):
+            self.holds(LAMPS, "!" + claim)
+        self.holds(LAMPS, "never shown and (len(order) > 0 and head(order) > 2)")
         self.holds(LAMPS, "always len(order) > 0 implies head(order) >= 0")
 
     def test_the_mu_calculus_names_states_and_numbers(self):

@@ -10,8 +10,10 @@
 #include "base/text.hpp"
 #include "data/checker.hpp"
 #include "data/expr_parser.hpp"
+#include "data/terms.hpp"
 #include "logic/action_names.hpp"
 #include "logic/temporal/formula.hpp"
+#include "logic/temporal/machine_names.hpp"
 #include "logic/temporal/parser.hpp"
 
 namespace lockstep::logic::temporal {
@@ -75,8 +77,24 @@ class Checker {
 
     Expr state_condition(Expr expr) {
         parse_calls(expr);
-        scope_->check_condition(expr, diagnostics_);
+        faults_.push_back(scope_->check_condition(expr, diagnostics_));
         return expr;
+    }
+
+    /// Where one of the conditions so far has no value.
+    Expr fault() const { return data::any_of(faults_); }
+
+    /// Goes through the places in which either a condition or an action can stand.
+    void report_double_meanings(const Expr& expr) {
+        const bool is_operator =
+            expr.op == data::Op::name && expr.name.starts_with(operator_mark) && expr.name.back() != '"';
+        if (is_quantifier(expr)) {
+            report_double_meanings(expr.operands[2]);
+        } else if (is_operator || (expr.op >= data::Op::negation && expr.op <= data::Op::implication)) {
+            std::ranges::for_each(expr.operands, [&](const Expr& operand) { report_double_meanings(operand); });
+        } else if (is_machine()) {
+            report_double_meaning(expr, *scope_, labels_, diagnostics_);
+        }
     }
 
     Fairness fairness(const Assumption& assumption) {
@@ -122,7 +140,7 @@ class Checker {
         const data::Meaning* meaning = scope_->find(expr.name);
         return meaning != nullptr && meaning->kind != data::Meaning::Kind::value
                    ? meaning->kind == data::Meaning::Kind::function || meaning->kind == data::Meaning::Kind::constructor
-                   : scope_->works_out_constants() && data::Checker::is_built_in(expr.name) && !is_action(expr.name);
+                   : is_machine() && data::Checker::is_built_in(expr.name) && !is_action(expr.name);
     }
 
     /// The parser has left arguments as text. A state whose name is no identifier is written `In("name")`.
@@ -145,14 +163,7 @@ class Checker {
         }
     }
 
-    /// The text of an action's argument, with a constant of the model or a quantifier replaced by its value.
-    std::string spelled(const Expr& argument) const {
-        const data::Meaning* meaning = scope_->find(argument.name);
-        const std::optional<data::Cells> value = meaning != nullptr && meaning->kind == data::Meaning::Kind::value
-                                                     ? data::constant_cells(meaning->value)
-                                                     : std::nullopt;
-        return value ? meaning->value.type->spell(*value) : argument.name;
-    }
+    bool is_machine() const { return scope_->works_out_constants(); }
 
     bool is_action(const std::string& name) const {
         return name == "deadlock" || name == "tau" || std::ranges::binary_search(action_names_, name);
@@ -190,7 +201,10 @@ class Checker {
         for (const Expr& argument :
              std::span(expr.operands).first(expr.op == data::Op::form ? 0 : expr.operands.size())) {
             (atom.action.arguments ? *atom.action.arguments : atom.action.arguments.emplace())
-                .push_back(spelled(argument));
+                .push_back(is_machine() ? spell_argument(argument, *scope_) : argument.name);
+        }
+        if (is_machine()) {
+            require_label(atom, labels_, diagnostics_);
         }
         return atom;
     }
@@ -246,6 +260,7 @@ class Checker {
         return result;
     }
 
+    std::vector<Expr> faults_;
     std::size_t instances_ = 0;
     Property::Kind kind_;
     const data::Scope* scope_;
@@ -264,10 +279,17 @@ void check_condition(Property& property, const data::Scope& scope, const lts::Al
 void check_claim(Property& property, const data::Scope& scope, const lts::Alphabet& labels, Diagnostics& diagnostics) {
     Claim& claim = *property.temporal;
     Checker checker(property, scope, labels, diagnostics);
+    const auto needs_values = [&] {
+        const bool may_lack_one = !data::is_false(checker.fault());
+        property.text += may_lack_one ? ", and its conditions always have a value" : "";
+        return may_lack_one;
+    };
+    checker.report_double_meanings(claim.written);
     if (property.kind == Property::Kind::always) {
         if (claim.assumptions.empty() && checker.is_expression(claim.written.operands.front())) {
             property.condition = checker.state_condition(std::move(claim.written.operands.front()));
             property.temporal = nullptr;
+            needs_values();
             return;
         }
         property.kind = Property::Kind::ltl;
@@ -276,6 +298,14 @@ void check_claim(Property& property, const data::Scope& scope, const lts::Alphab
     for (const Assumption& assumption : claim.assumptions) {
         claim.fairness.push_back(checker.fairness(assumption));
         claim.always_feasible = claim.always_feasible && assumption.kind != Assumption::Kind::often;
+    }
+    // Taking a condition without a value as false would make the verdict depend on where a `not` stands.
+    if (needs_values()) {
+        const Location& at = claim.written.location;
+        Formula has_values = make(Op::state, at);
+        has_values.expr = data::negated(checker.fault());
+        const Quantifier quantifier = property.kind == Property::Kind::ctl ? Quantifier::all : Quantifier::none;
+        claim.formula = make(Op::conjunction, at, {claim.formula, make(Op::globally, at, {has_values}, quantifier)});
     }
 }
 

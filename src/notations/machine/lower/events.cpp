@@ -95,7 +95,8 @@ void EventAlgebra::push(std::vector<Item>& queue, const Item& item, std::size_t 
     if (queue.size() < most) {
         queue.push_back(code_.nothing());
     }
-    for (std::size_t i = queue.size(); i-- > 0 && !is_true(queue[i].present);) {
+    for (std::size_t end = queue.size(); end > 0 && !is_true(queue[end - 1].present); --end) {
+        const std::size_t i = end - 1;
         const Expr is_next = share_(
             data::all_of({item.present, negated(queue[i].present), i > 0 ? queue[i - 1].present : data::truth(true)}));
         queue[i] = chosen(is_next, item, queue[i]);

@@ -49,7 +49,7 @@ class Picks {
     }
 
     /// Cases that together have the pick's steps, and are not many more than its offers.
-    std::vector<Case> cases(Id pick) const;
+    std::vector<Case> cases(Id id) const;
 
     /// Writes the choices among the steps of a case that has one, and returns whether each offer fires.
     std::map<std::size_t, Expr> choose(const Case& taken_case);
@@ -67,7 +67,7 @@ class Picks {
     using Taken = std::map<Id, std::vector<Expr>, std::greater<>>;
 
     Maybe add(Pick pick);
-    bool add_offers(Id pick, std::vector<std::size_t>& offers) const;
+    bool add_offers(Id id, std::vector<std::size_t>& offers) const;
     bool are_exclusive(const Pick& sum) const;
     void choose_in_sum(const Pick& pick, const Expr& is_taken, Taken& taken);
     void choose_in_some(const Pick& pick, const Expr& is_taken, Taken& taken);
