@@ -148,7 +148,8 @@ Expr Scope::check_condition(Expr& expr, Diagnostics& diagnostics) const {
     });
     std::size_t size = 0;
     const auto count = [&](Expr value) {
-        if ((size += size_of(value)) > max_operations / 10) {
+        size += size_of(value);
+        if (size > max_operations / 10) {
             throw InputError(expr.location, "this condition is too large once its functions are written out",
                              "keep a part of it in a variable");
         }
