@@ -132,7 +132,10 @@ void Checker::work_out(Expr& expr) const {
 
 void Checker::infer(Expr& expr, const TypePtr& expected) {
     checkpoint();
-    if (++operations_ > Scope::max_operations || ++depth_ > 2 * Parser::max_depth) {
+    ++operations_;
+    ++depth_;
+    // Only where there are functions and constants can an expression outgrow its text.
+    if (scope_->works_out_constants() && (operations_ > Scope::max_operations || depth_ > 2 * Parser::max_depth)) {
         throw InputError(expr.location,
                          "this expression grows too large as its functions and quantifiers are written out",
                          "a function may only call itself as often as its constant arguments tell");

@@ -67,11 +67,12 @@ Scope::Scope(const Scope* outer)
 }
 
 bool Scope::add(const std::string& name, Meaning meaning) {
-    const bool is_new = meanings_.try_emplace(name, std::move(meaning)).second;
-    if (is_new) {
-        names_.push_back(name);
+    if (meanings_.contains(name)) {
+        return false;
     }
-    return is_new;
+    meanings_[name] = std::move(meaning);
+    names_.push_back(name);
+    return true;
 }
 
 void Scope::declare(const Name& name, Meaning meaning, Diagnostics& diagnostics) {

@@ -63,6 +63,9 @@ class Sweep {
     }
 };
 
+/// Drops what has no effect, and returns how often each local is read.
+std::vector<std::size_t> sweep(Command& command) { return Sweep(command).uses; }
+
 bool changes_what_it_tests(const If& branch) {
     bool changes = false;
     for (const Block* block : {&branch.then_block, &branch.else_block}) {
@@ -132,11 +135,11 @@ void renumber_locals(Command& command, std::span<const data::TypePtr> types) {
 
 void optimise(Command& command, const Constants& constants) {
     for (int round = 0; round < 2; ++round) {
-        Sweep{command};
+        sweep(command);
         join_conditionals(command.body);
-        propagate(command, Sweep(command).uses, constants);
+        propagate(command, sweep(command), constants);
     }
-    Sweep{command};
+    sweep(command);
     join_conditionals(command.body);
     renumber_locals(command, command.locals);
 }

@@ -45,34 +45,34 @@ StateId Chart::child_towards(StateId outer, StateId inner) const {
     return inner;
 }
 
-data::Expr Chart::finished(StateId id) const {
-    const State& state = states[id];
-    if (state.kind == Kind::final) {
-        return data::typed(data::Op::active, data::boolean_type(), {}, {}, static_cast<data::Value>(id));
+data::Expr Chart::finished(StateId state) const {
+    const State& whole = states[state];
+    if (whole.kind == Kind::final) {
+        return data::typed(data::Op::active, data::boolean_type(), {}, {}, static_cast<data::Value>(state));
     }
     std::vector<data::Expr> parts;
-    for (const StateId child : state.children) {
-        const bool counts = state.kind == Kind::sequence ? child == state.children.back()
-                            : state.kind == Kind::compound
-                                ? states[child].kind == Kind::final || (id == 0 && state.children.size() == 1)
+    for (const StateId child : whole.children) {
+        const bool counts = whole.kind == Kind::sequence ? child == whole.children.back()
+                            : whole.kind == Kind::compound
+                                ? states[child].kind == Kind::final || (state == 0 && whole.children.size() == 1)
                                 : true;
         if (counts) {
             parts.push_back(finished(child));
         }
     }
-    return data::operation(is_concurrent(state.kind) ? data::Op::conjunction : data::Op::disjunction, std::move(parts));
+    return data::operation(is_concurrent(whole.kind) ? data::Op::conjunction : data::Op::disjunction, std::move(parts));
 }
 
-std::string Chart::spell(EventId id, std::span<const data::Value> data) const {
-    const Event& event = events[id];
-    std::vector<std::string> arguments(event.indices.size());
-    std::ranges::transform(event.indices, arguments.begin(),
+std::string Chart::spell(EventId event, std::span<const data::Value> data) const {
+    const Event& declared = events[event];
+    std::vector<std::string> arguments(declared.indices.size());
+    std::ranges::transform(declared.indices, arguments.begin(),
                            [](const data::Expr& index) { return index.type->spell(index.value); });
-    for (std::size_t i = 0; i < event.data.size() && !data.empty(); ++i) {
-        arguments.push_back(event.data[i]->spell(data));
-        data = data.subspan(event.data[i]->width());
+    for (std::size_t i = 0; i < declared.data.size() && !data.empty(); ++i) {
+        arguments.push_back(declared.data[i]->spell(data));
+        data = data.subspan(declared.data[i]->width());
     }
-    return lts::spell_label(event.name, arguments);
+    return lts::spell_label(declared.name, arguments);
 }
 
 }  // namespace lockstep::machine

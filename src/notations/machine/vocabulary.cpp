@@ -78,7 +78,8 @@ Vocabulary::Vocabulary(const Chart& chart) {
             }
             double count = 1;
             std::ranges::for_each(action.parameters, [&](const data::TypePtr& type) { count *= type->size(); });
-            if ((labels += count) > Chart::max_labels) {
+            labels += count;
+            if (labels > Chart::max_labels) {
                 throw InputError(
                     event.location,
                     fmt::format("the inputs and outputs have more than {} labels", format_count(Chart::max_labels)),
