@@ -17,7 +17,7 @@ from harness.table import duration, print_table
 from models.workload import load
 from suites.explore import compare
 
-MODELS = ["philosophers:17", "window:10", "lifts:12"]
+MODELS = ["philosophers:16", "window:10", "lifts:10"]
 QUICK_MODELS = ["philosophers:13", "window:6", "lifts:7"]
 
 REGIONS = """

@@ -268,7 +268,8 @@ Expr written_out(const Expr& guard, std::span<const kernel::Let> prelude, const 
             auto& [value, parts] = known[local] = {substituted(*definitions[local], value_of), 0};
             for_each_part(value, [&count = parts](const Expr&) { ++count; });
         }
-        if ((size += known[local].second) > max_written_out) {
+        size += known[local].second;
+        if (size > max_written_out) {
             throw InputError(location,
                              fmt::format("the condition for a step has more than {} operations when it is written out",
                                          format_count(max_written_out)),

@@ -206,7 +206,8 @@ Finding judge(const std::string& text, std::optional<std::uint64_t> variation) {
 std::string shrunk(std::string text, const std::function<bool(const std::string&)>& keeps) {
     std::vector<std::string> candidates = simplified(text);
     for (std::size_t next = 0, tried = 0; tried++ < candidates.size();) {
-        if (keeps(candidates[next %= candidates.size()])) {
+        next %= candidates.size();
+        if (keeps(candidates[next])) {
             text = candidates[next];
             candidates = simplified(text);
             tried = 0;

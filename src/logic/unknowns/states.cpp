@@ -109,7 +109,11 @@ Decision decide_reaching(const Sought& sought, const Space& space, const Doubts&
     if (decision.path) {
         std::optional<Path> path =
             shortest_path(space, surely, [&](StateId source, Edge edge) { return doubts.is_sure(source, edge); });
-        if (!path && (path = forced_path(space, doubts, surely))) {
+        const bool needs_forcing = !path;
+        if (needs_forcing) {
+            path = forced_path(space, doubts, surely);
+        }
+        if (needs_forcing && path) {
             decision.reason = "however the unknowns turn out, some run gets there";
         }
         if (path) {
