@@ -120,7 +120,10 @@ Decision decide_reaching(const Sought& sought, const Space& space, const Doubts&
             return {.holds = true, .path = std::move(path), .reason = decision.reason};
         }
         decision.reason = depends_on_unknowns;
-    } else if ((decision.path = shortest_path(space, [&](StateId state) { return doubts.is_blind(state); }))) {
+        return decision;
+    }
+    decision.path = shortest_path(space, [&](StateId state) { return doubts.is_blind(state); });
+    if (decision.path) {
         decision.reason = doubts.blindness(decision.path->steps.empty() ? 0 : decision.path->steps.back().target);
     } else if (space.known == space.graph.states()) {
         decision.holds = false;
