@@ -51,7 +51,13 @@ Budget::Budget(Limits limits, ProgressSink sink)
       outer_(std::exchange(current_budget, this)),
       memory_limit_(std::min(limits.max_memory.value_or(UINT64_MAX), resident_bytes() + free_bytes() / 100 * 85)) {}
 
-Budget::~Budget() { current_budget = outer_; }
+Budget::Budget(const Budget& whole, Limits limits, ProgressSink sink)
+    : limits_(limits),
+      sink_(std::move(sink)),
+      memory_limit_(std::min(limits.max_memory.value_or(UINT64_MAX), whole.memory_limit_)),
+      start_(whole.start_) {}
+
+Budget::~Budget() { current_budget = outer_.value_or(current_budget); }
 
 BudgetUse::BudgetUse(Budget& budget) : outer_(std::exchange(current_budget, &budget)) {}
 
@@ -60,6 +66,9 @@ BudgetUse::~BudgetUse() { current_budget = outer_; }
 void Budget::poll() {
     if (interrupted.load(std::memory_order_relaxed)) {
         throw Stopped("by an interrupt");
+    }
+    if (is_cancelled_.load(std::memory_order_relaxed)) {
+        throw Stopped("since it was no longer needed");
     }
     if (limits_.timeout && Clock::now() - start_ > *limits_.timeout) {
         throw Stopped(fmt::format("at the time limit of {:g} s", limits_.timeout->count()));

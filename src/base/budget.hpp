@@ -33,11 +33,17 @@ class Budget {
     using ProgressSink = std::function<void(const std::string&)>;
 
     explicit Budget(Limits limits = {}, ProgressSink sink = {});
+
+    /// For one of several jobs that run side by side. It has the clock of `whole` and no more memory, and may outlive
+    /// it. `checkpoint` polls it only through a `BudgetUse`.
+    Budget(const Budget& whole, Limits limits, ProgressSink sink);
+
     Budget(const Budget&) = delete;
     Budget& operator=(const Budget&) = delete;
     ~Budget();
 
     const Limits& limits() const { return limits_; }
+    std::uint64_t memory_limit() const { return memory_limit_; }
     double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
     /// Throws `Stopped` after Ctrl-C, or when time or memory has run out. Cheap enough to call every 10 microseconds.
@@ -52,6 +58,9 @@ class Budget {
         }
     }
 
+    /// From now on polling throws `Stopped`.
+    void cancel() { is_cancelled_ = true; }
+
     /// Throws `Stopped` unless the process may take `bytes` more memory.
     void require_memory(std::uint64_t bytes) const;
 
@@ -63,7 +72,8 @@ class Budget {
 
     Limits limits_;
     ProgressSink sink_;
-    Budget* outer_;
+    std::optional<Budget*> outer_;  // set if this became the thread's current budget
+    std::atomic<bool> is_cancelled_ = false;
     std::uint64_t memory_limit_;
     Clock::time_point start_ = Clock::now();
     std::atomic<Clock::time_point> next_memory_check_{start_};

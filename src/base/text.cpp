@@ -87,12 +87,6 @@ std::string shell_word(std::string_view text) {
 
 std::string shell_path(const std::string& path) { return shell_word(path.starts_with('-') ? "./" + path : path); }
 
-std::string format_count(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
-}
-
 std::string format_bytes(std::uint64_t bytes) {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     if (bytes < 1024) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/count.hpp"
+
 namespace lockstep {
 
 std::string_view without_byte_order_mark(std::string_view text);
@@ -28,12 +30,6 @@ std::string shell_word(std::string_view text);
 
 /// The same for a file's name, which must not look like an option.
 std::string shell_path(const std::string& path);
-
-/// "7,883,520"
-std::string format_count(std::uint64_t count);
-
-/// "1 state", "12 states"
-std::string counted(std::uint64_t count, std::string_view noun);
 
 /// "1.5 GiB"
 std::string format_bytes(std::uint64_t bytes);

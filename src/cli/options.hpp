@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/budget.hpp"
+#include "base/engine.hpp"
 #include "equivalence/relation.hpp"
 #include "generate/target.hpp"
 #include "lts/relabelling.hpp"
@@ -28,6 +29,9 @@ struct Options {
     bool json = false;
     Limits limits;
     std::uint64_t seed = 0;
+    std::optional<Engine> engine;
+    std::optional<std::uint64_t> depth;
+    bool no_slice = false;
 
     std::string model;
     std::string other_model;
@@ -65,6 +69,7 @@ struct Options {
     std::uint64_t max_inputs = UINT64_MAX;
 
     std::vector<generate::Target> targets;
+    bool flat = false;
     std::vector<std::string> artifacts;
     std::optional<std::uint64_t> random_models;
     std::string notation = "pedal";

@@ -264,11 +264,11 @@ std::uint64_t Search::states() const {
 }
 
 Extent Search::extent(std::optional<std::string> stopped) const {
-    Extent extent{.states = states(), .complete = complete(), .stopped = std::move(stopped)};
+    std::uint64_t transitions = 0;
     for (const auto& member : workers_) {
-        extent.transitions += member ? member->transitions : 0;
+        transitions += member ? member->transitions : 0;
     }
-    return extent;
+    return {states(), transitions, complete(), std::move(stopped)};
 }
 
 void Search::warn_of_unused_rules(Diagnostics& diagnostics) const {

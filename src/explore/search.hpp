@@ -11,6 +11,7 @@
 #include "base/diagnostic.hpp"
 #include "base/team.hpp"
 #include "data/expr.hpp"
+#include "explore/extent.hpp"
 #include "explore/graph_builder.hpp"
 #include "explore/state_store.hpp"
 #include "lts/graph.hpp"
@@ -24,14 +25,6 @@ struct Goal {
     const data::Expr* condition = nullptr;
     bool wanted = true;
     bool traced = true;  // otherwise its trace stays empty, and tells only that it was found
-};
-
-/// How far a search came.
-struct Extent {
-    std::uint64_t states = 0;
-    std::uint64_t transitions = 0;
-    bool complete = false;
-    std::optional<std::string> stopped;  // why it was cut short, if it was
 };
 
 enum class Keep : std::uint8_t { states, graph };

@@ -172,6 +172,7 @@ Result confirm_decision(const Property& property, const Decision& decision, cons
     }
     result.run = replayed(*decision.path, space, semantics);
     result.loop = decision.path->loop;
+    result.is_branching = decision.branches.has_value();
     if (decision.branches) {
         result.branches = std::make_shared<lts::Graph>(as_graph(*decision.branches, space.graph.labels()));
     } else {

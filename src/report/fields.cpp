@@ -37,7 +37,9 @@ std::vector<Json> to_json(std::span<const Diagnostic> diagnostics) {
 
 Json to_json(const explore::Extent& extent) {
     Json json;
-    json.count("states", extent.states).count("transitions", extent.transitions).flag("complete", extent.complete);
+    extent.states ? json.count("states", *extent.states) : json.null("states");
+    extent.transitions ? json.count("transitions", *extent.transitions) : json.null("transitions");
+    json.flag("complete", extent.complete);
     if (extent.stopped) {
         json.text("reason", "stopped " + *extent.stopped);
     }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
-#include "explore/search.hpp"
+#include "explore/extent.hpp"
 #include "lts/replay.hpp"
 #include "report/json.hpp"
 

@@ -26,8 +26,9 @@ Json& Json::lists(const std::string& key, const std::vector<std::vector<std::str
     return *this;
 }
 
-Json& Json::count(const std::string& key, std::uint64_t value) {
-    (*value_)[key] = value > std::uint64_t{1} << 53 ? Value(std::to_string(value)) : Value(value);
+Json& Json::count(const std::string& key, const Count& value) {
+    const bool is_small = value.digits.size() <= 16 && std::stoull(value.digits) <= std::uint64_t{1} << 53;
+    (*value_)[key] = is_small ? Value(std::stoull(value.digits)) : Value(value.digits);
     return *this;
 }
 

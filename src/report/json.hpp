@@ -9,6 +9,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "base/count.hpp"
+
 namespace lockstep::report {
 
 /// A JSON object under construction. It keeps the JSON library out of all other files.
@@ -25,7 +27,7 @@ class Json {
     Json& lists(const std::string& key, const std::vector<std::vector<std::string>>& values);
 
     /// A number, or past 2^53 a decimal string, since many readers would round it.
-    Json& count(const std::string& key, std::uint64_t value);
+    Json& count(const std::string& key, const Count& value);
     Json& flag(const std::string& key, bool value);
     Json& null(const std::string& key);
     Json& object(const std::string& key, Json value);

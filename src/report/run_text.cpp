@@ -82,7 +82,11 @@ std::string table(std::span<const Row> rows, const Style& style) {
 }  // namespace
 
 std::string describe(const explore::Extent& extent) {
-    const std::string size = counted(extent.states, "state") + ", " + counted(extent.transitions, "transition");
+    if (!extent.states) {
+        return extent.stopped ? "stopped " + *extent.stopped : "";
+    }
+    const std::string size = counted(*extent.states, "state") +
+                             (extent.transitions ? ", " + counted(*extent.transitions, "transition") : "");
     if (extent.stopped) {
         return fmt::format("stopped {}, after {}", *extent.stopped, size);
     }

@@ -140,6 +140,7 @@ Result decide_as_it_stands(const Property& property, const Space& space, const D
     const Reach reach = reach_of(property);
     if (result.holds && (*result.holds ? reach.speaks_of_some : reach.speaks_of_all)) {
         result.holds.reset();
+        result.is_branching = false;
         result.branches = nullptr;
         result.reason = depends_on_unknowns;
     }
