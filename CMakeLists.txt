@@ -24,8 +24,11 @@ find_package(PkgConfig REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(utf8cpp REQUIRED)
+find_library(buddy bdd REQUIRED)
+pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(libcgraph REQUIRED IMPORTED_TARGET libcgraph)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 
 add_subdirectory(src)
 

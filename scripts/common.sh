@@ -17,10 +17,13 @@ build_packages=(
     'nlohmann-json3-dev:<nlohmann/json.hpp>'
     'libabsl-dev:<absl/base/config.h>'
     'libhwy-dev:<hwy/base.h>'
+    'libbdd-dev:<bdd.h>'
     'libedit-dev:<histedit.h>'
+    'libgmp-dev:<gmpxx.h>'
     'libgraphviz-dev:<graphviz/cgraph.h>'
     'libpugixml-dev:<pugixml.hpp>'
     'libutfcpp-dev:<utf8cpp/utf8.h>'
+    'libz3-dev:<z3++.h>'
 )
 test_packages=(
     "${build_packages[@]}"
@@ -29,6 +32,7 @@ test_packages=(
     'python3:python3'
     'graphviz:dot'
     'spin:spin'
+    'z3:z3'
 )
 # shellcheck disable=SC2034
 lint_packages=(
