@@ -1,8 +1,8 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/engine_choice.hpp"
 #include "cli/evidence_files.hpp"
-#include "logic/check.hpp"
 #include "logic/implicit.hpp"
 #include "lts/graph_file.hpp"
 #include "notations/file_types.hpp"
@@ -63,7 +63,8 @@ void prepare_outputs(const Options& options) {
 
 Answer check_command(Context& context) {
     const Options& options = context.options;
-    const notations::Model model = context.load_relabelled();
+    const EngineChoice choice(context);
+    const notations::Model& model = choice.model;
     std::vector<logic::Property> properties =
         notations::load_properties(model, options.property_files, options.properties, context.diagnostics);
     for (const std::string& name : options.expect_fail) {
@@ -75,7 +76,7 @@ Answer check_command(Context& context) {
 
     const lts::System& semantics = *model.semantics;
     const logic::Findings findings =
-        logic::check(*model.system, semantics, properties, context.budget, context.diagnostics);
+        engines::check(choice.subject, properties, choice.request, context.budget, context.diagnostics);
     const report::CheckReport report{options.model, semantics, findings, hand_over(findings, semantics, options)};
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));

@@ -35,7 +35,8 @@ struct Context {
     notations::Model load(const std::string& path, const notations::Settings& settings);
 
     /// The command's one model, with its actions renamed and hidden as the options ask.
-    notations::Model load_relabelled();
+    notations::Model load_relabelled() { return relabelled(load(options.model)); }
+    notations::Model relabelled(notations::Model model);
     void show_warnings();
 };
 

@@ -2,38 +2,50 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/engine_choice.hpp"
 #include "explore/search.hpp"
+#include "logic/unused_rules.hpp"
 #include "lts/graph_file.hpp"
 #include "report/fields.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+engines::Census write_state_space(const lts::System& system, Context& context) {
+    lts::require_graph_path(context.options.output);
+    explore::Search search(system, context.budget, {}, explore::Keep::graph);
+    const explore::Extent extent = search.extent(until_stopped([&] {
+        search.finish();
+        lts::write_graph(search.graph(), context.options.output, context.budget);
+    }));
+    logic::warn_of_unused_rules(search, context.diagnostics);
+    return {extent};
+}
+
+}  // namespace
 
 Answer explore_command(Context& context) {
     const std::string& output = context.options.output;
-    const notations::Model model = context.load_relabelled();
-    if (!output.empty()) {
-        lts::require_graph_path(output);
-    }
-    explore::Search search(*model.system, context.budget, {},
-                           output.empty() ? explore::Keep::states : explore::Keep::graph);
-    const explore::Extent extent = search.extent(until_stopped([&] {
-        search.finish();
-        if (!output.empty()) {
-            lts::write_graph(search.graph(), output, context.budget);
-        }
-    }));
-    search.warn_of_unused_rules(context.diagnostics);
+    const EngineChoice choice(context);
+    const auto [extent, engine] =
+        output.empty() ? engines::count(choice.subject, choice.request, context.budget, context.diagnostics)
+                       : write_state_space(*choice.model.system, context);
 
     const Verdict verdict = extent.stopped ? Verdict::inconclusive : Verdict::pass;
     std::string text = report::describe(extent);
     if (extent.stopped) {
         text = fmt::format("{}: {}", context.console.style().verdict(verdict), text);
     }
+    if (engine != Engine::explicit_) {
+        text += context.console.style().faint(fmt::format("  ({})", name_of(engine)));
+    }
     if (!output.empty()) {
         text += fmt::format("; {} {}", extent.stopped ? "did not write" : "wrote", printable(output));
     }
-    return {verdict, text + "\n", report::to_json(extent)};
+    report::Json json = report::to_json(extent);
+    json.text("engine", name_of(engine));
+    return {verdict, text + "\n", std::move(json)};
 }
 
 }  // namespace lockstep::cli

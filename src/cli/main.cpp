@@ -1,10 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <string_view>
 
 #include "cli/commands.hpp"
+#include "engines/engines.hpp"
 #include "notations/file_types.hpp"
 #include "report/fields.hpp"
 
@@ -28,8 +31,7 @@ notations::Model Context::load(const std::string& path, const notations::Setting
     return model;
 }
 
-notations::Model Context::load_relabelled() {
-    notations::Model model = load(options.model);
+notations::Model Context::relabelled(notations::Model model) {
     if (!options.relabelling.empty()) {
         options.relabelling.warn_of_unused_names({&model.system->signature().labels}, diagnostics);
         show_warnings();
@@ -105,5 +107,10 @@ Verdict run(std::span<const char* const> arguments, Console& console) {
 int main(int count, char** arguments) {
     lockstep::catch_signals();
     lockstep::cli::Console console;
-    return static_cast<int>(lockstep::cli::run({arguments, static_cast<std::size_t>(count)}, console));
+    const int status = static_cast<int>(lockstep::cli::run({arguments, static_cast<std::size_t>(count)}, console));
+    if (lockstep::engines::has_stragglers()) {
+        std::fflush(nullptr);
+        std::_Exit(status);
+    }
+    return status;
 }

@@ -38,23 +38,55 @@ void add_settings(CLI::App& command, Options& options) {
     add("--range", "NAME=LOW..HIGH", options.ranges, "The range of a variable in an .scxml file; may be repeated");
 }
 
-void add_search_options(CLI::App& command, Options& options) {
+namespace {
+
+/// `--max-states`, `--threads`, and `--engine` for the first `count` engines, which it returns.
+CLI::Option* add_engines(CLI::App& command, Options& options, std::size_t count) {
     add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
                  "Stop past this many states, as in 1000 or 2M");
     command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
         ->check(CLI::Range(1U, max_threads).description(""))
         ->type_name("N");
-    command
-        .add_option_function<std::string>(
-            "--engine",
-            [](const std::string& engine) {
-                if (engine != "explicit") {
-                    throw InputError::in_usage(fmt::format("the engine {} is not supported", in_quotes(engine)),
-                                               "the only engine is 'explicit'");
-                }
-            },
-            "How to search: explicit")
+    std::vector<std::string> names(engine_names.begin(), engine_names.begin() + count);
+    names.emplace_back("auto");
+    const auto choose = [&options, names, name = command.get_name()](const std::string& engine) {
+        if (std::ranges::count(engine_names, engine) > std::ranges::count(names, engine)) {
+            throw InputError::in_usage(fmt::format("the engine {} is not supported by '{}'", in_quotes(engine), name),
+                                       "choose " + listed(names, "or"));
+        }
+        const std::size_t place =
+            choice_among(std::vector<std::string_view>(names.begin(), names.end()), engine, "engine");
+        options.engine = place + 1 < names.size() ? std::optional(static_cast<Engine>(place)) : std::nullopt;
+    };
+    return command.add_option_function<std::string>("--engine", choose, "How to search: " + listed(names, "or"))
         ->type_name("NAME");
+}
+
+}  // namespace
+
+void add_search_options(CLI::App& command, Options& options) { add_engines(command, options, 1); }
+
+void add_engine_choice(CLI::App& command, Options& options, Engine last, Answer (*answer)(Context&)) {
+    const CLI::Option* const engine = add_engines(command, options, static_cast<std::size_t>(last) + 1);
+    command.callback([&options, engine, answer] {
+        options.command = answer;
+        const auto needs = [&](Engine wanted, const char* option, bool is_given, bool suits_auto) {
+            if (is_given && engine->empty() && !options.engine) {
+                options.engine = wanted;
+            }
+            if (is_given && (options.engine ? options.engine != wanted : !suits_auto)) {
+                throw InputError::in_usage(
+                    fmt::format("{} needs the engine '{}'", option, name_of(wanted)),
+                    suits_auto ? "leave it out, or give --engine auto" : "leave it out, or give --engine explicit");
+            }
+        };
+        needs(Engine::explicit_, "--output", !options.output.empty(), false);
+        needs(Engine::explicit_, "--save-graph", !options.save_graph.empty(), false);
+        if (engine->empty() && options.limits.max_states) {
+            options.engine = Engine::explicit_;
+        }
+        needs(Engine::smt, "--depth", options.depth.has_value(), true);
+    });
 }
 
 void add_list(CLI::App& command, const std::string& name, const char* type, const char* help,

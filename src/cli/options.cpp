@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/option_groups.hpp"
+#include "cli/quantities.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -93,7 +94,9 @@ void add_check(CLI::App& app, Options& options) {
         ->type_name("NAME");
     command.add_option("--evidence", options.evidence, "Save each property's evidence in this folder")
         ->type_name("DIR");
-    add_search_options(command, options);
+    add_engine_choice(command, options, Engine::smt, check_command);
+    add_quantity(command, "--depth", "N", options.depth, parse_count, "The most steps that the SMT engine looks ahead");
+    command.add_flag("--no-slice", options.no_slice, "Keep what the properties do not depend on");
 }
 
 void add_explore(CLI::App& app, Options& options) {
@@ -103,7 +106,7 @@ void add_explore(CLI::App& app, Options& options) {
     add_model(command, options);
     add_relabelling(command, options);
     command.add_option("-o,--output", options.output, "Write it as .aut or .dot")->type_name("FILE");
-    add_search_options(command, options);
+    add_engine_choice(command, options, Engine::bdd, explore_command);
 }
 
 void add_simulate(CLI::App& app, Options& options) {

@@ -111,6 +111,9 @@ bool Search::visit(Worker& worker, std::size_t index, bool storing) {
             builder_->record(index, batch.size() / width_, worker.steps, worker.insertion.numbers);
         }
     }
+    if (store_.size() > alarm_at_ && alarm_at_.exchange(UINT64_MAX) != UINT64_MAX) {
+        alarm_();
+    }
     worker.transitions += worker.steps.size();
     for (const lts::Steps::Group& group : worker.steps.groups()) {
         if (group.rule != lts::no_rule) {
@@ -210,6 +213,11 @@ void Search::finish() {
     }
 }
 
+void Search::when_past(std::uint64_t states, std::function<void()> call) {
+    alarm_ = std::move(call);
+    alarm_at_ = states;
+}
+
 void Search::trace_new_goals() {
     for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
         lts::State least;
@@ -271,25 +279,15 @@ Extent Search::extent(std::optional<std::string> stopped) const {
     return {states(), transitions, complete(), std::move(stopped)};
 }
 
-void Search::warn_of_unused_rules(Diagnostics& diagnostics) const {
-    const std::vector<lts::Mark>& marks = system_.signature().marks;
-    for (std::size_t mark = 0; mark < marks.size(); ++mark) {
-        const bool is_met = std::ranges::any_of(workers_, [&](const auto& member) {
-            return member && mark / 64 < member->steps.marks.size() &&
-                   (member->steps.marks[mark / 64] >> mark % 64 & 1) != 0;
-        });
-        if (marks[mark].is_wanted ? complete() && !is_met : is_met) {
-            diagnostics.warning(marks[mark].location, marks[mark].message, marks[mark].hint);
-        }
-    }
-    const std::vector<lts::Rule>& rules = system_.signature().rules;
-    for (lts::RuleId rule = 0; complete() && !system_.signature().traits.names && rule < rules.size(); ++rule) {
-        if (std::ranges::none_of(workers_, [&](const auto& member) { return member && member->rule_used[rule]; })) {
-            diagnostics.warning(rules[rule].location,
-                                fmt::format("the rule for {} is never enabled", in_quotes(rules[rule].name)),
-                                "its guard is false in every reachable state");
-        }
-    }
+bool Search::has_met(std::size_t mark) const {
+    return std::ranges::any_of(workers_, [&](const auto& member) {
+        return member && mark / 64 < member->steps.marks.size() &&
+               (member->steps.marks[mark / 64] >> mark % 64 & 1) != 0;
+    });
+}
+
+bool Search::has_used(lts::RuleId rule) const {
+    return std::ranges::any_of(workers_, [&](const auto& member) { return member && member->rule_used[rule]; });
 }
 
 lts::Graph build_graph(const lts::System& system, Budget& budget) {

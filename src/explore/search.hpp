@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,6 +44,9 @@ class Search {
     void advance();
     void finish();
 
+    /// Has `call` called once, on any of the search's threads, as soon as there are more states than this.
+    void when_past(std::uint64_t states, std::function<void()> call);
+
     bool complete() const { return layer_begin() == layers_.back(); }
     std::size_t expanded_layers() const { return layers_.size() - 2; }
     std::uint64_t states() const;
@@ -53,8 +58,10 @@ class Search {
     /// The state after each step of that trace.
     std::span<const lts::State> states_to(std::size_t goal) const { return paths_[goal]; }
 
-    /// After a complete search, warns of each rule that gave no step. For a machine, warns as its marks ask.
-    void warn_of_unused_rules(Diagnostics& diagnostics) const;
+    /// Whether a step so far has met the mark, or has come from the rule.
+    bool has_met(std::size_t mark) const;
+    bool has_used(lts::RuleId rule) const;
+    const lts::Signature& signature() const { return system_.signature(); }
 
     /// With `Keep::graph`: the states in breadth-first order, with the transitions out of all but the newest layer.
     const lts::Graph& graph() const { return builder_->graph(); }
@@ -84,6 +91,8 @@ class Search {
     std::vector<std::uint64_t> layers_;  // layer i is the stored states from layers_[i] to layers_[i + 1]
     std::optional<GraphBuilder> builder_;
     std::vector<std::unique_ptr<Worker>> workers_;
+    std::atomic<std::uint64_t> alarm_at_ = UINT64_MAX;
+    std::function<void()> alarm_;
     Team team_;
     StateStore store_;
 };

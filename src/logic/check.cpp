@@ -6,6 +6,7 @@
 #include "logic/decide.hpp"
 #include "logic/premises.hpp"
 #include "logic/unknowns/decide.hpp"
+#include "logic/unused_rules.hpp"
 #include "logic/vacuity.hpp"
 
 namespace lockstep::logic {
@@ -17,147 +18,132 @@ constexpr std::uint64_t first_attempt = 512;
 constexpr std::uint64_t growth_for_safety = 4;
 constexpr std::uint64_t growth_for_liveness = 16;
 
-class Checker {
-  public:
-    Checker(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
-            Budget& budget, Diagnostics& diagnostics, Guesses guesses)
-        : system_(system),
-          semantics_(semantics),
-          budget_(budget),
-          diagnostics_(diagnostics),
-          doubts_(guesses == Guesses::doubted && system.signature().traits.guessed),
-          tasks_(tasks_for(properties)),
-          search_(system, budget, goals_,
-                  doubts_ || std::ranges::any_of(properties, &Property::is_temporal) ? explore::Keep::graph
-                                                                                     : explore::Keep::states) {}
-
-    Findings run() {
-        for (const Task& task : tasks_) {
-            warn_of_missing_actions(*task.result.property, system_.signature(), diagnostics_);
-        }
-        const std::optional<std::string> stopped = until_stopped([&] {
-            while (!std::ranges::all_of(tasks_, &Task::done)) {
-                search_.advance();
-                settle(search_.complete());
-            }
-        });
-        until_stopped([&] { settle(true); });  // what was found before the stop may decide something
-        search_.warn_of_unused_rules(diagnostics_);
-
-        Findings findings{.extent = search_.extent(stopped)};
-        for (Task& task : tasks_) {
-            if (!task.result.property->is_implicit || task.result.holds != true) {
-                findings.results.push_back(std::move(task.result));
-            }
-        }
-        return findings;
-    }
-
-  private:
-    struct Task {
-        Result result;
-        bool done = false;
-        std::size_t goal = 0;  // followed by one for each premise
-        std::size_t premises = 0;
-        std::uint64_t next_attempt = first_attempt;
-        std::size_t depth_needed = SIZE_MAX;  // to be sure that no trace is shorter than the one found
-    };
-
-    std::vector<Task> tasks_for(std::span<const Property> properties) {
-        std::vector<Task> tasks;
-        for (const Property& property : properties) {
-            Task& task = tasks.emplace_back(Task{.result = {.property = &property}, .goal = goals_.size()});
-            if (doubts_) {
-                continue;
-            }
-            if (property.kind == Property::Kind::no_deadlock) {
-                goals_.emplace_back();
-            } else if (!property.is_temporal()) {
-                goals_.push_back({&property.condition, property.kind == Property::Kind::reachable});
-            }
-            if (property.kind == Property::Kind::always) {
-                for (const data::Expr* premise : premises_of(property.condition)) {
-                    goals_.push_back({.condition = premise, .traced = false});
-                    ++task.premises;
-                }
-            }
-        }
-        return tasks;
-    }
-
-    bool needs_graph(const Task& task) const { return doubts_ || task.result.property->is_temporal(); }
-
-    void settle(bool final) {
-        for (Task& task : tasks_) {
-            if (!task.done && !needs_graph(task)) {
-                look_at_goal(task);
-            }
-        }
-        for (Task& task : tasks_) {
-            if (!task.done && needs_graph(task) && search_.graph().expanded() > 0 &&
-                (final || search_.graph().expanded() >= task.next_attempt ||
-                 search_.expanded_layers() >= task.depth_needed)) {
-                attempt(task, final);
-            }
-        }
-    }
-
-    void look_at_goal(Task& task) {
-        const std::optional<lts::Trace>& trace = search_.trace_to(task.goal);
-        if (trace) {
-            task.result.run =
-                confirm_trace(*trace, search_.states_to(task.goal), goals_[task.goal], system_, semantics_);
-        } else if (!search_.complete()) {
-            return;
-        }
-        task.result.holds = trace.has_value() == (task.result.property->kind == Property::Kind::reachable);
-        task.done = true;
-        for (std::size_t goal = task.goal + 1; !trace && goal <= task.goal + task.premises; ++goal) {
-            if (!search_.trace_to(goal)) {
-                warn_of_idle_premise(goals_[goal].condition->location, diagnostics_);
-            }
-        }
-    }
-
-    void attempt(Task& task, bool final) {
-        const Property& property = *task.result.property;
-        const Space space{system_, search_.graph(), search_.graph().expanded(),
-                          [&](lts::StateId state) { return search_.state(state); }, final};
-        if (doubts_) {
-            task.result = decide_with_unknowns(property, space, semantics_, budget_);
-            task.next_attempt = space.known * growth_for_safety;
-            task.done = final || task.result.holds;
-            return;
-        }
-        const Decision decision = decide(property, space, Evidence::wanted, budget_);
-        if (decision.holds || !task.result.holds) {
-            task.result = confirm_decision(property, decision, space, semantics_, budget_);
-        }
-        const bool is_finite = decision.path && !decision.branches &&
-                               decision.path->loop.value_or(decision.path->steps.size()) == decision.path->steps.size();
-        task.depth_needed = is_finite ? decision.path->steps.size() : SIZE_MAX;
-        task.next_attempt = space.known * (decision.asks_progress ? growth_for_liveness : growth_for_safety);
-        task.done = final || (decision.holds && (!is_finite || search_.expanded_layers() >= task.depth_needed));
-        if (task.done && decision.holds == true && !property.expected_to_fail && !property.is_implicit) {
-            warn_of_empty_success(property, decision, space, budget_, diagnostics_);
-        }
-    }
-
-    const lts::System& system_;
-    const lts::System& semantics_;
-    Budget& budget_;
-    Diagnostics& diagnostics_;
-    bool doubts_;  // then each property is decided on the graph
-    std::vector<explore::Goal> goals_;
-    std::vector<Task> tasks_;
-    explore::Search search_;
-};
-
 }  // namespace
+
+Checker::Checker(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
+                 Budget& budget, Diagnostics& diagnostics, Guesses guesses)
+    : system_(system),
+      semantics_(semantics),
+      budget_(budget),
+      diagnostics_(diagnostics),
+      doubts_(guesses == Guesses::doubted && system.signature().traits.guessed),
+      tasks_(tasks_for(properties)),
+      search_(system, budget, goals_,
+              doubts_ || std::ranges::any_of(properties, &Property::is_temporal) ? explore::Keep::graph
+                                                                                 : explore::Keep::states) {
+    for (const Property& property : properties) {
+        warn_of_missing_actions(property, system.signature(), diagnostics);
+    }
+}
+
+bool Checker::is_done() const { return std::ranges::all_of(tasks_, &Task::done); }
+
+void Checker::advance() {
+    search_.advance();
+    settle(search_.complete());
+}
+
+void Checker::conclude() {
+    until_stopped([&] { settle(true); });
+    warn_of_unused_rules(search_, diagnostics_);
+}
+
+std::vector<Checker::Task> Checker::tasks_for(std::span<const Property> properties) {
+    std::vector<Task> tasks;
+    for (const Property& property : properties) {
+        Task& task = tasks.emplace_back(
+            Task{.result = {.property = &property}, .goal = goals_.size(), .next_attempt = first_attempt});
+        if (doubts_) {
+            continue;
+        }
+        if (property.kind == Property::Kind::no_deadlock) {
+            goals_.emplace_back();
+        } else if (!property.is_temporal()) {
+            goals_.push_back({&property.condition, property.kind == Property::Kind::reachable});
+        }
+        if (property.kind == Property::Kind::always) {
+            for (const data::Expr* premise : premises_of(property.condition)) {
+                goals_.push_back({.condition = premise, .traced = false});
+                ++task.premises;
+            }
+        }
+    }
+    return tasks;
+}
+
+bool Checker::needs_graph(const Task& task) const { return doubts_ || task.result.property->is_temporal(); }
+
+void Checker::settle(bool final) {
+    for (Task& task : tasks_) {
+        if (!task.done && !needs_graph(task)) {
+            look_at_goal(task);
+        }
+    }
+    for (Task& task : tasks_) {
+        if (!task.done && needs_graph(task) && search_.graph().expanded() > 0 &&
+            (final || search_.graph().expanded() >= task.next_attempt ||
+             search_.expanded_layers() >= task.depth_needed)) {
+            attempt(task, final);
+        }
+    }
+}
+
+void Checker::look_at_goal(Task& task) {
+    const std::optional<lts::Trace>& trace = search_.trace_to(task.goal);
+    if (trace) {
+        task.result.run = confirm_trace(*trace, search_.states_to(task.goal), goals_[task.goal], system_, semantics_);
+    } else if (!search_.complete()) {
+        return;
+    }
+    task.result.holds = trace.has_value() == (task.result.property->kind == Property::Kind::reachable);
+    task.done = true;
+    for (std::size_t goal = task.goal + 1; !trace && goal <= task.goal + task.premises; ++goal) {
+        if (!search_.trace_to(goal)) {
+            warn_of_idle_premise(goals_[goal].condition->location, diagnostics_);
+        }
+    }
+}
+
+void Checker::attempt(Task& task, bool final) {
+    const Property& property = *task.result.property;
+    const Space space{system_, search_.graph(), search_.graph().expanded(),
+                      [&](lts::StateId state) { return search_.state(state); }, final};
+    if (doubts_) {
+        task.result = decide_with_unknowns(property, space, semantics_, budget_);
+        task.next_attempt = space.known * growth_for_safety;
+        task.done = final || task.result.holds;
+        return;
+    }
+    const Decision decision = decide(property, space, Evidence::wanted, budget_);
+    if (decision.holds || !task.result.holds) {
+        task.result = confirm_decision(property, decision, space, semantics_, budget_);
+    }
+    const bool is_finite = decision.path && !decision.branches &&
+                           decision.path->loop.value_or(decision.path->steps.size()) == decision.path->steps.size();
+    task.depth_needed = is_finite ? decision.path->steps.size() : SIZE_MAX;
+    task.next_attempt = space.known * (decision.asks_progress ? growth_for_liveness : growth_for_safety);
+    task.done = final || (decision.holds && (!is_finite || search_.expanded_layers() >= task.depth_needed));
+    if (task.done && decision.holds == true && !property.expected_to_fail && !property.is_implicit) {
+        warn_of_empty_success(property, decision, space, budget_, diagnostics_);
+    }
+}
 
 Findings check(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
                Budget& budget, Diagnostics& diagnostics, Guesses guesses) {
-    return Checker(system, semantics, properties, budget, diagnostics, guesses).run();
+    Checker checker(system, semantics, properties, budget, diagnostics, guesses);
+    const std::optional<std::string> stopped = until_stopped([&] {
+        while (!checker.is_done()) {
+            checker.advance();
+        }
+    });
+    checker.conclude();
+
+    Findings findings{.extent = checker.search().extent(stopped)};
+    for (std::size_t i = 0; i < properties.size(); ++i) {
+        findings.results.push_back(checker.result(i));
+    }
+    findings.drop_implicit_passes();
+    return findings;
 }
 
 }  // namespace lockstep::logic

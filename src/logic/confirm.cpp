@@ -80,34 +80,6 @@ lts::Run replayed(const Path& path, const Space& space, const lts::System& seman
         });
 }
 
-/// Whether the run alone gives the verdict. It is laid out as a space with a state for each position, in which every
-/// step that leaves the run leads to the unknown.
-bool decides(const Property& property, bool holds, const lts::Run& run, std::optional<std::size_t> loop,
-             const lts::System& semantics, Budget& budget) {
-    const std::size_t length = run.moves.size();
-    const bool cycles = loop && *loop < length;
-    const lts::StateId positions = cycles ? length : length + 1;
-    lts::Graph graph(semantics.signature().labels, positions + 1);
-    Path path{{}, loop};
-    lts::Walker walker(semantics);
-    for (std::size_t i = 0; i < positions; ++i) {
-        checkpoint();
-        const std::vector<lts::Move> moves = walker.moves(run.after(i));
-        lts::Edge* edge = graph.expand_next(moves.size()).data();
-        for (const lts::Move& move : moves) {
-            *edge = {move.label, positions};
-            if (i < length && move.label == run.moves[i].label && move.target == run.moves[i].target) {
-                edge->target = cycles && i + 1 == length ? *loop : i + 1;
-                path.steps.push_back(*edge);
-            }
-            ++edge;
-        }
-    }
-    const Space space{semantics, graph, positions, [&](lts::StateId i) { return lts::StateView(run.after(i)); }};
-    return property.kind == Property::Kind::ltl ? temporal::violates_ltl(*property.temporal, space, path)
-                                                : decide(property, space, Evidence::none, budget).holds == holds;
-}
-
 /// The transitions as a graph of their own, numbered breadth first.
 lts::Graph as_graph(std::vector<Transition> transitions, const lts::Alphabet& labels) {
     std::ranges::sort(transitions);
@@ -162,6 +134,34 @@ lts::Run confirm_path(const Path& path, const explore::Goal* goal, const Space& 
         states.emplace_back(target.begin(), target.end());
     }
     return confirm_trace(trace, states, *goal, space.system, semantics);
+}
+
+/// The run is laid out as a space with a state for each position, in which every step that leaves it leads to the
+/// unknown.
+bool decides(const Property& property, bool holds, const lts::Run& run, std::optional<std::size_t> loop,
+             const lts::System& semantics, Budget& budget) {
+    const std::size_t length = run.moves.size();
+    const bool cycles = loop && *loop < length;
+    const lts::StateId positions = cycles ? length : length + 1;
+    lts::Graph graph(semantics.signature().labels, positions + 1);
+    Path path{{}, loop};
+    lts::Walker walker(semantics);
+    for (std::size_t i = 0; i < positions; ++i) {
+        checkpoint();
+        const std::vector<lts::Move> moves = walker.moves(run.after(i));
+        lts::Edge* edge = graph.expand_next(moves.size()).data();
+        for (const lts::Move& move : moves) {
+            *edge = {move.label, positions};
+            if (i < length && move.label == run.moves[i].label && move.target == run.moves[i].target) {
+                edge->target = cycles && i + 1 == length ? *loop : i + 1;
+                path.steps.push_back(*edge);
+            }
+            ++edge;
+        }
+    }
+    const Space space{semantics, graph, positions, [&](lts::StateId i) { return lts::StateView(run.after(i)); }};
+    return property.kind == Property::Kind::ltl ? temporal::violates_ltl(*property.temporal, space, path)
+                                                : decide(property, space, Evidence::none, budget).holds == holds;
 }
 
 Result confirm_decision(const Property& property, const Decision& decision, const Space& space,

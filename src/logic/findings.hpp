@@ -60,6 +60,8 @@ struct Findings {
     std::vector<Result> results;
     explore::Extent extent;
 
+    void drop_implicit_passes();
+
     /// `fail` if any property fails, or else `inconclusive` if any is.
     Verdict verdict() const;
 };

@@ -49,6 +49,10 @@ std::string conclusion(const logic::Result& result, const lts::System& semantics
             counted(result.branches->transitions(), "transition"),
             graph_file.empty() ? "--save-graph FILE writes it" : "see " + printable(graph_file));
     }
+    if (result.is_branching) {
+        return fmt::format("  {} no single path explains the rest; --save-graph FILE writes the states that do.\n",
+                           result.run->moves.empty() ? "From the start" : "From here");
+    }
     if (property.is_implicit || (result.loop && *result.loop < result.run->moves.size())) {
         return "";
     }
@@ -62,6 +66,44 @@ std::string conclusion(const logic::Result& result, const lts::System& semantics
         return fmt::format("  {} no input changes anything any more, and the machine has not finished.\n", here);
     }
     return *result.holds ? "" : fmt::format("  {} it is violated, whatever follows.\n", here);
+}
+
+/// The texts that are not empty, in a row.
+std::string joined(std::vector<std::string> texts, std::string_view separator) {
+    std::erase(texts, "");
+    return fmt::format("{}", fmt::join(texts, separator));
+}
+
+using Slices = std::vector<const logic::Dropped*>;
+
+/// Who answered, unless it was an explicit search of the whole model. Slices are numbered as they are first named.
+std::string origin(const logic::Result& result, Slices& slices) {
+    if (result.engine == Engine::explicit_ && !result.dropped) {
+        return "";
+    }
+    std::string slice;
+    if (result.dropped) {
+        const std::size_t place = std::ranges::find(slices, result.dropped.get()) - slices.begin();
+        slices.resize(std::max(slices.size(), place + 1), result.dropped.get());
+        slice = fmt::format("slice {}", place + 1);
+    }
+    return joined({std::string(name_of(result.engine)), result.method, slice}, ", ");
+}
+
+std::string describe_slices(const Slices& slices) {
+    const auto named = [](const char* noun, const std::vector<std::string>& names) {
+        return names.empty()
+                   ? ""
+                   : fmt::format("the {}{} {}", noun, names.size() > 1 ? "s" : "", printable(listed(names, "and")));
+    };
+    std::string text;
+    for (std::size_t number = 1; const logic::Dropped* dropped : slices) {
+        const std::string what =
+            joined({named("variable", dropped->variables), named("action", dropped->actions)}, "; and ");
+        text += fmt::format("Slice {} keeps {} of {}.{}\n", number++, format_count(dropped->kept_bits),
+                            counted(dropped->bits, "bit"), what.empty() ? "" : " It drops " + what + ".");
+    }
+    return text.empty() ? text : "\n" + text;
 }
 
 std::string tally(const logic::Findings& findings) {
@@ -80,7 +122,9 @@ std::string tally(const logic::Findings& findings) {
 std::string CheckReport::remark(std::size_t i) const {
     const logic::Result& result = findings.results[i];
     if (!result.holds) {
-        return result.reason;
+        return result.depth && result.reason.empty()
+                   ? fmt::format("no run of up to {} decides it", counted(*result.depth, "step"))
+                   : result.reason;
     }
     if (result.property->expected_to_fail) {
         return *result.holds ? "it holds, but was expected to fail" : "it fails, as expected";
@@ -98,7 +142,7 @@ std::string CheckReport::remark(std::size_t i) const {
     if (*result.holds) {
         return (result.property->kind == Kind::reachable ? "reached in " : "shown by ") + steps;
     }
-    return result.branches && length == 0 ? "" : "after " + steps;
+    return result.is_branching && length == 0 ? "" : "after " + steps;
 }
 
 std::string CheckReport::evidence(std::size_t i, const Style& style) const {
@@ -115,23 +159,24 @@ std::string CheckReport::evidence(std::size_t i, const Style& style) const {
     text += property.name == property.text ? "\n" : "\n  " + property.text + "\n";
     text += describe_steps(*result.run, 0, semantics, style, result.loop);
     text += conclusion(result, semantics, handovers[i].graph);
-    return result.branches && result.run->moves.empty() ? text : text + "  Replay: " + handovers[i].replay + "\n";
+    return result.is_branching && result.run->moves.empty() ? text : text + "  Replay: " + handovers[i].replay + "\n";
 }
 
 std::string CheckReport::text(const Style& style) const {
     std::string summary;
     std::string details;
+    Slices slices;
     for (std::size_t i = 0; i < findings.results.size(); ++i) {
         const logic::Result& result = findings.results[i];
-        const std::string note = remark(i);
+        const std::string note = joined({remark(i), origin(result, slices)}, "; ");
         summary += fmt::format("{}  {}{}\n", style.verdict(result.verdict()), result.property->name,
                                note.empty() ? "" : style.faint("  (" + note + ")"));
         if (result.verdict() != Verdict::pass && result.run) {
             details += "\n" + evidence(i, style);
         }
     }
-    return fmt::format("{}{}\n{}: {}; {}\n", summary, details, style.verdict(findings.verdict()), tally(findings),
-                       describe(findings.extent));
+    return fmt::format("{}{}{}\n{}: {}\n", summary, describe_slices(slices), details, style.verdict(findings.verdict()),
+                       joined({tally(findings), describe(findings.extent)}, "; "));
 }
 
 std::string CheckReport::junit(double seconds) const {

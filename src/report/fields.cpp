@@ -17,6 +17,22 @@ Json differences(const lts::Picture& before, const lts::Picture& after) {
     return json;
 }
 
+void add_origin(const logic::Result& result, Json& json) {
+    json.text("engine", name_of(result.engine));
+    if (!result.method.empty()) {
+        json.text("method", result.method);
+    }
+    if (result.depth) {
+        json.count("depth", *result.depth);
+    }
+    if (const logic::Dropped* dropped = result.dropped.get()) {
+        Json slice;
+        slice.texts("dropped_variables", dropped->variables).texts("dropped_actions", dropped->actions);
+        slice.count("bits", dropped->bits).count("kept_bits", dropped->kept_bits);
+        json.object("slice", std::move(slice));
+    }
+}
+
 }  // namespace
 
 std::vector<Json> to_json(std::span<const Diagnostic> diagnostics) {
@@ -89,6 +105,9 @@ Json CheckReport::json() const {
         if (result.run) {
             json.merge(to_json(*result.run, semantics, result.loop)).text("replay", handover.replay);
         }
+        if (result.is_branching) {
+            json.flag("branching", true);
+        }
         if (result.branches) {
             Json graph;
             graph.count("states", result.branches->states()).count("transitions", result.branches->transitions());
@@ -98,6 +117,7 @@ Json CheckReport::json() const {
         if (!result.reason.empty()) {
             json.text("reason", result.reason);
         }
+        add_origin(result, json);
     }
     Json json = to_json(findings.extent);
     json.objects("results", std::move(results));

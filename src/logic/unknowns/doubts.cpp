@@ -10,29 +10,39 @@
 
 namespace lockstep::logic {
 
-Doubts::Doubts(const Property& property, const Space& space) : space_(space) {
+std::optional<std::size_t> flag_named(std::string_view name, const lts::Signature& signature) {
+    const auto found = std::ranges::find(signature.variables, name, &data::Variable::name);
+    return found == signature.variables.end() ? std::nullopt
+                                              : std::optional<std::size_t>(found - signature.variables.begin());
+}
+
+UnknownFlags unknown_flags_of(const Property& property, const lts::Signature& signature) {
+    UnknownFlags flags;
+    for (const std::string& word : property.words) {
+        if (const std::optional<std::size_t> flag = flag_named(fmt::format("{}.{}", word, unknown_field), signature)) {
+            flags.emplace_back(word, *flag);
+        }
+    }
+    return flags;
+}
+
+Doubts::Doubts(const Property& property, const Space& space)
+    : space_(space), unknown_flags_(unknown_flags_of(property, space.system.signature())) {
     const lts::Signature& signature = space.system.signature();
-    const auto named = [&](std::string_view name) -> std::optional<std::size_t> {
-        const auto found = std::ranges::find(signature.variables, name, &data::Variable::name);
-        return found == signature.variables.end() ? std::nullopt
-                                                  : std::optional<std::size_t>(found - signature.variables.begin());
-    };
     const Space all{space.system, space.graph, space.graph.states(), space.state};
     const auto where = [&](std::optional<std::size_t> flag) {
         return flag ? all.satisfying(data::reference(signature.variables, *flag)) : Flags(all.known);
     };
     guessed = where(signature.traits.guessed);
     failed = where(signature.traits.error);
-    lost = where(named(lost_flag));
+    lost = where(flag_named(lost_flag, signature));
     std::vector<data::Expr> flags;
-    for (const std::string& word : property.words) {
-        if (const std::optional<std::size_t> flag = named(fmt::format("{}.{}", word, unknown_field))) {
-            unknown_flags_.emplace_back(word, *flag);
-            flags.push_back(data::reference(signature.variables, *flag));
-        }
+    flags.reserve(unknown_flags_.size());
+    for (const auto& [word, flag] : unknown_flags_) {
+        flags.push_back(data::reference(signature.variables, flag));
     }
     vague = flags.empty() ? Flags(all.known) : all.satisfying(data::operation(data::Op::disjunction, std::move(flags)));
-    has_false_start = named(starting_flag).has_value();
+    has_false_start = flag_named(starting_flag, signature).has_value();
     vague[0] = has_false_start ? 0 : vague[0];
 }
 

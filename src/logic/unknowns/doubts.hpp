@@ -7,6 +7,12 @@
 
 namespace lockstep::logic {
 
+std::optional<std::size_t> flag_named(std::string_view name, const lts::Signature& signature);
+
+/// The words of a property that name a variable whose value can be unknown, each with the flag that tells when.
+using UnknownFlags = std::vector<std::pair<std::string, std::size_t>>;
+UnknownFlags unknown_flags_of(const Property& property, const lts::Signature& signature);
+
 /// What may be relied on in the known part of a system with unknowns, for one property.
 ///
 /// Each way in which the unknowns can turn out keeps some of the steps: all that guess nothing, and at least one
@@ -34,7 +40,7 @@ class Doubts {
 
   private:
     const Space& space_;
-    std::vector<std::pair<std::string, std::size_t>> unknown_flags_;
+    UnknownFlags unknown_flags_;
 };
 
 /// Why a verdict is missing where the over-approximation has evidence.

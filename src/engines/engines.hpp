@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "base/budget.hpp"
+#include "base/diagnostic.hpp"
+#include "base/engine.hpp"
+#include "kernel/model.hpp"
+#include "logic/findings.hpp"
+#include "lts/relabelling.hpp"
+#include "lts/system.hpp"
+
+namespace lockstep::engines {
+
+/// A model in the forms that the engines take. The two systems are relabelled already, and the kernel is not.
+struct Subject {
+    std::shared_ptr<const lts::System> system;
+    std::shared_ptr<const lts::System> semantics;
+    std::shared_ptr<const kernel::Model> kernel;  // may be null if only the explicit engine is to run
+    lts::Relabelling relabelling;
+};
+
+struct Request {
+    /// With none, the explicit engine starts and the others join in.
+    std::optional<Engine> engine;
+
+    /// The most steps that a bounded search looks ahead.
+    std::optional<std::uint64_t> depth;
+    bool slices = true;
+
+    /// Up to this many states, an explicit search of the whole model works alone.
+    std::uint64_t head_start = std::uint64_t{1} << 17;
+};
+
+/// Decides the properties. Whoever finds a run, it is replayed on the semantics; if that fails, this throws.
+logic::Findings check(const Subject& subject, std::span<const logic::Property> properties, const Request& request,
+                      Budget& budget, Diagnostics& diagnostics);
+
+struct Census {
+    explore::Extent extent;
+    Engine engine = Engine::explicit_;
+};
+
+/// Counts the states and transitions, which the SMT engine cannot.
+Census count(const Subject& subject, const Request& request, Budget& budget, Diagnostics& diagnostics);
+
+/// Whether an engine that is no longer needed has yet to stop. Static objects must not be destroyed until it has.
+bool has_stragglers();
+
+}  // namespace lockstep::engines

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engines/ledger.hpp"
+
+namespace lockstep::engines {
+
+/// Puts the jobs to the BDD or the SMT engine, one after the other. Throws `Stopped` at a limit.
+void answer_symbolically(Engine engine, Ledger& ledger, Budget& budget);
+
+}  // namespace lockstep::engines
