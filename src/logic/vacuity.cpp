@@ -30,7 +30,7 @@ void warn_in(const temporal::Formula& formula, const lts::Alphabet& labels, Diag
 }
 
 /// Most such properties fail close to the initial state, so ever larger parts of the space are tried.
-bool holds(const Property& property, const Space& space, Budget& budget) {
+bool holds_in(const Property& property, const Space& space, Budget& budget) {
     for (std::uint64_t size = 1024;; size *= 8) {
         Space part = space;
         part.known = std::min<std::uint64_t>(size, space.known);
@@ -42,14 +42,14 @@ bool holds(const Property& property, const Space& space, Budget& budget) {
     }
 }
 
-bool has_no_fair_path(const Property& property, const Space& space, Budget& budget) {
+bool has_no_fair_path(const Property& property, const std::function<bool(const Property&)>& holds) {
     if (!property.temporal || property.temporal->always_feasible) {
         return false;
     }
     const Property absurd{.kind = Property::Kind::ltl,
                           .temporal = std::make_shared<temporal::Claim>(*property.temporal)};
     absurd.temporal->formula = temporal::make(temporal::Op::falsity, property.temporal->assuming);
-    return holds(absurd, space, budget);
+    return holds(absurd);
 }
 
 }  // namespace
@@ -73,12 +73,18 @@ void warn_of_idle_premise(const Location& premise, Diagnostics& diagnostics) {
 
 void warn_of_empty_success(const Property& property, const Decision& decision, const Space& space, Budget& budget,
                            Diagnostics& diagnostics) {
-    if (decision.asks_progress && space.can_deadlock()) {
+    const auto holds = [&](const Property& other) { return holds_in(other, space, budget); };
+    warn_of_empty_success(property, decision.asks_progress && space.can_deadlock(), holds, diagnostics);
+}
+
+void warn_of_empty_success(const Property& property, bool may_end_early,
+                           const std::function<bool(const Property&)>& holds, Diagnostics& diagnostics) {
+    if (may_end_early) {
         diagnostics.warning(property.mcf ? property.mcf->formula.location : property.temporal->formula.location,
                             fmt::format("{} holds, but the model can deadlock", in_quotes(property.name)),
                             "a run that ends may meet it by default; the property 'no deadlock' shows such a run");
     }
-    if (has_no_fair_path(property, space, budget)) {
+    if (has_no_fair_path(property, holds)) {
         diagnostics.warning(property.temporal->assuming, "no path meets these assumptions",
                             "so the property says nothing about the model");
         return;
@@ -88,7 +94,7 @@ void warn_of_empty_success(const Property& property, const Decision& decision, c
         const auto has_premise = [&](const Location& part) {
             return part.begin <= stronger.premise.begin && stronger.premise.end <= part.end;
         };
-        if (std::ranges::none_of(untested, has_premise) && holds(stronger.property, space, budget)) {
+        if (std::ranges::none_of(untested, has_premise) && holds(stronger.property)) {
             warn_of_idle_premise(stronger.premise, diagnostics);
             untested.push_back(stronger.consequence);
         }

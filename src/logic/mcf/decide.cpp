@@ -12,13 +12,6 @@ namespace {
 constexpr std::array<Effort, 4> efforts{{{64, 128}, {512, 4096}, {4096, 65'536}, {65'536, 1'048'576}}};
 constexpr std::size_t efforts_on_a_part = 2;
 
-/// Whether it asks only that something is possible, so that a path can show that it holds.
-bool is_existential(const NormalForm& form) {
-    return std::ranges::none_of(form.parts, [](const NormalForm::Part& part) {
-        return part.kind == NormalForm::Kind::modality && part.universal;
-    });
-}
-
 void explain(Game& game, const Solution& solution, Vertex root, Decision& decision, Budget& budget) {
     const Play play = winning_play(game, solution, root, budget);
     if (*decision.holds && (play.branches || play.path.steps.empty())) {
@@ -40,14 +33,15 @@ Decision decide(const Node& formula, const Space& space, Evidence evidence, Budg
     Decision decision{.asks_progress = form.asks_progress};
     for (const Effort effort : std::span(efforts).first(space.final ? efforts.size() : efforts_on_a_part)) {
         Equations equations;
-        Grounder grounder(form, space, effort, equations);
+        const auto atom = [&](const data::Expr& condition) { return equations.atom(space.satisfying(condition)); };
+        Grounder grounder(form, space.system.signature(), atom, effort, equations);
         Game game(equations, space.graph, space.known, budget);
         grounder.is_full = [&] { return game.arena().size() > most_vertices; };
         const Vertex root = game.add(grounder.root(), 0);
         const Outcome outcome = decide_game(game, root);
         decision.holds = outcome.holds;
         decision.reason = outcome.holds ? "" : grounder.reason();
-        if (outcome.holds && evidence == Evidence::wanted && (!*outcome.holds || is_existential(form))) {
+        if (outcome.holds && evidence == Evidence::wanted && (!*outcome.holds || form.is_existential())) {
             explain(game, outcome.solution, root, decision, budget);
         }
         if (outcome.holds || !grounder.ran_out() || grounder.is_full()) {

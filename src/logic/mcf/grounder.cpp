@@ -14,13 +14,14 @@ using Form = NormalForm::Kind;
 
 }  // namespace
 
-Grounder::Grounder(const NormalForm& form, const Space& space, Effort effort, Equations& equations)
+Grounder::Grounder(const NormalForm& form, const lts::Signature& signature, StateAtoms::Maker make_atom, Effort effort,
+                   Equations& equations)
     : form_(form),
-      space_(space),
+      signature_(signature),
       effort_(effort),
       equations_(equations),
-      evaluator_(space.system.signature(), effort.pieces),
-      atoms_(space, evaluator_, equations) {
+      evaluator_(signature, effort.pieces),
+      atoms_(signature, std::move(make_atom), evaluator_, equations) {
     equations.definer = [this](Equations::Id equation) { return define(equation); };
 }
 
@@ -74,7 +75,7 @@ const Grounder::Labels& Grounder::labels(const Node& actions, Environment& envir
     if (const auto found = labels_.find(key); found != labels_.end()) {
         return found->second;
     }
-    Flags surely(space_.graph.labels().size());
+    Flags surely(signature_.labels.size());
     Flags perhaps(surely.size());
     for (lts::LabelId label = 0; label < surely.size(); ++label) {
         const std::optional<bool> matches = evaluator_.matches(actions, label, environment);

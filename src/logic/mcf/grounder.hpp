@@ -26,7 +26,8 @@ struct Effort {
 /// its variables. An equation is written only when the game asks for it.
 class Grounder {
   public:
-    Grounder(const NormalForm& form, const Space& space, Effort effort, Equations& equations);
+    Grounder(const NormalForm& form, const lts::Signature& signature, StateAtoms::Maker make_atom, Effort effort,
+             Equations& equations);
 
     Equations::Id root();
 
@@ -72,7 +73,7 @@ class Grounder {
     Outlook quantifier_outlook(const Part& part, Environment& environment, std::size_t slot, std::size_t depth);
 
     const NormalForm& form_;
-    const Space& space_;
+    const lts::Signature& signature_;
     Effort effort_;
     Equations& equations_;
     Evaluator evaluator_;

@@ -167,4 +167,8 @@ NormalForm::NormalForm(const Node& formula) {
     }
 }
 
+bool NormalForm::is_existential() const {
+    return std::ranges::none_of(parts, [](const Part& part) { return part.kind == Kind::modality && part.universal; });
+}
+
 }  // namespace lockstep::logic::mcf

@@ -34,6 +34,9 @@ struct NormalForm {
 
     explicit NormalForm(const Node& formula);
 
+    /// Whether it asks only that something is possible, so that a path can show that it holds.
+    bool is_existential() const;
+
     std::vector<Part> parts;
     Id root = 0;
 

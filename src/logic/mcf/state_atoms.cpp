@@ -37,7 +37,7 @@ const Node* first_open_variable(const Node& expression, const Environment& envir
 }
 
 Expr StateAtoms::has_value(std::size_t variable, data::Value value) const {
-    Expr read = data::reference(space_.system.signature().variables, variable);
+    Expr read = data::reference(signature_.variables, variable);
     return {.op = data::Op::equal, .operands = {read, constant(read.type, value)}, .type = data::boolean_type()};
 }
 
@@ -57,7 +57,7 @@ Expr StateAtoms::bound(const Node& expression, bool wanted, bool if_unknown, Env
         }
         return junction((expression.kind == Kind::conjunction) == wanted, std::move(parts));
     }
-    const data::Type& type = *space_.system.signature().variables[variable->index].type;
+    const data::Type& type = *signature_.variables[variable->index].type;
     for (data::Value value = type.low; value <= type.high; ++value) {
         environment.variables[variable->index] = value;
         parts.push_back(
@@ -72,7 +72,7 @@ Equations::Id StateAtoms::atom(const Expr& condition) {
         return Equations::constant(condition.value != 0);
     }
     const auto [entry, added] = atoms_.try_emplace(data::key_of(condition));
-    return added ? entry->second = equations_.atom(space_.satisfying(condition)) : entry->second;
+    return added ? entry->second = make_(condition) : entry->second;
 }
 
 Equations::Id StateAtoms::condition(const Node& expression, bool wanted, Environment& environment,
@@ -85,7 +85,7 @@ Equations::Id StateAtoms::condition(const Node& expression, bool wanted, Environ
 
 Equations::Id StateAtoms::by_cases(const Node& variable, Environment& environment,
                                    const std::function<Equations::Id()>& each) {
-    const data::Type& type = *space_.system.signature().variables[variable.index].type;
+    const data::Type& type = *signature_.variables[variable.index].type;
     std::vector<Equations::Id> cases;
     for (data::Value value = type.low; value <= type.high; ++value) {
         environment.variables[variable.index] = value;

@@ -7,7 +7,7 @@
 #include "data/expr.hpp"
 #include "logic/game/equations.hpp"
 #include "logic/mcf/evaluator.hpp"
-#include "logic/space.hpp"
+#include "lts/system.hpp"
 
 namespace lockstep::logic::mcf {
 
@@ -17,8 +17,11 @@ const Node* first_open_variable(const Node& expression, const Environment& envir
 /// Turns data that reads the model's variables into sets of states.
 class StateAtoms {
   public:
-    StateAtoms(const Space& space, Evaluator& evaluator, Equations& equations)
-        : space_(space), evaluator_(evaluator), equations_(equations) {}
+    /// Adds an atom for the states in which a condition holds.
+    using Maker = std::function<Equations::Id(const data::Expr&)>;
+
+    StateAtoms(const lts::Signature& signature, Maker make, Evaluator& evaluator, Equations& equations)
+        : signature_(signature), make_(std::move(make)), evaluator_(evaluator), equations_(equations) {}
 
     /// Where the Boolean expression has the value `wanted`. `doubt` stands in where its value is not known.
     Equations::Id condition(const Node& expression, bool wanted, Environment& environment,
@@ -32,7 +35,8 @@ class StateAtoms {
     data::Expr has_value(std::size_t variable, data::Value value) const;
     Equations::Id atom(const data::Expr& condition);
 
-    const Space& space_;
+    const lts::Signature& signature_;
+    Maker make_;
     Evaluator& evaluator_;
     Equations& equations_;
     std::map<std::string, Equations::Id> atoms_;

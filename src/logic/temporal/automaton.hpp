@@ -6,12 +6,11 @@
 #include <cstdint>
 #include <map>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "base/budget.hpp"
 #include "logic/space.hpp"
-#include "logic/temporal/formula.hpp"
+#include "logic/temporal/tableau.hpp"
 
 namespace lockstep::logic::temporal {
 
@@ -24,9 +23,6 @@ class Automaton {
   public:
     using State = std::uint32_t;
 
-    /// The most conditions, and the most eventualities.
-    static constexpr std::size_t max_parts = 64;
-
     static constexpr State initial = 0;
 
     /// Nothing is left to meet: the path violates the formula however it goes on.
@@ -35,11 +31,7 @@ class Automaton {
     /// Throws `InputError` past the limits.
     explicit Automaton(const Formula& formula);
 
-    const std::vector<const Formula*>& conditions() const { return conditions_; }
-    std::size_t eventualities() const { return eventualities_; }
-
-    /// Whether a violation can need an endless path to show.
-    bool needs_cycles() const { return needs_cycles_; }
+    const Tableau& tableau() const { return tableau_; }
 
     /// Bit i of the valuation tells whether condition i holds at the position that is read.
     std::span<const State> successors(State state, std::uint64_t valuation) {
@@ -55,30 +47,14 @@ class Automaton {
     /// A bit for each eventuality that was put off.
     std::uint64_t put_off(State state) const { return states_[state].promise.put_off; }
 
-    /// False if the state puts off something that is asked only once, so that no accepting cycle passes through it.
-    bool may_recur(State state) const { return (put_off(state) & ~recurring_) == 0; }
+    bool may_recur(State state) const { return tableau_.may_recur(states_[state].promise); }
 
     /// The states that the transitions used so far put in a component where no eventuality is always put off.
     Flags accepting_components(Budget& budget) const;
 
   private:
-    using Id = std::uint32_t;
-    enum class Kind : std::uint8_t { truth, falsity, literal, conjunction, disjunction, next, until, release };
-
-    /// A formula with negations on conditions only. `bit` is that of a literal's condition, or an until's eventuality.
-    struct Node {
-        Kind kind;
-        std::vector<Id> parts;
-        std::size_t bit = 0;
-        bool positive = true;
-    };
-
-    struct Promise {
-        std::vector<Id> next;  // sorted
-        std::uint64_t put_off = 0;
-
-        auto operator<=>(const Promise&) const = default;
-    };
+    using Id = Tableau::Id;
+    using Promise = Tableau::Promise;
     using Options = std::vector<Promise>;
 
     static constexpr std::uint64_t nearby = 16;
@@ -87,21 +63,11 @@ class Automaton {
         std::array<const std::vector<State>*, nearby> known{};
     };
 
-    Id translate(const Formula& formula, bool positive);
-    Id translate_operator(const Formula& formula, bool positive);
-    Id node(Kind kind, std::vector<Id> parts, std::size_t bit = 0, bool positive = true);
     const Options& options(Id id, std::uint64_t valuation, std::map<Id, Options>& known) const;
     std::span<const State> look_up(State state, std::uint64_t valuation);
     State state_of(const Promise& promise);
 
-    Location location_;
-    std::vector<const Formula*> conditions_;
-    std::size_t eventualities_ = 0;
-    bool needs_cycles_ = false;
-    std::uint64_t recurring_ = 0;  // the eventualities that stand under a release
-    std::vector<Node> nodes_;
-    std::map<std::tuple<Kind, std::vector<Id>, std::size_t, bool>, Id> node_ids_;
-    std::map<std::pair<const Formula*, bool>, Id> translated_;
+    Tableau tableau_;
     std::vector<Entry> states_;
     std::map<Promise, State> state_ids_;
     absl::node_hash_map<std::pair<State, std::uint64_t>, std::vector<State>> transitions_;

@@ -9,10 +9,6 @@
 namespace lockstep::logic::temporal {
 namespace {
 
-bool is_taken(const ActionPattern& action, lts::LabelId label, const Space& space) {
-    return label != no_step(space) && action.matches(space.graph.labels()[label]);
-}
-
 /// The truth of a condition at `size` places at once, given that of its atoms.
 Flags evaluate(const Formula& formula, std::size_t size, const std::function<Flags(const Formula&)>& atom) {
     poll_current_budget();
@@ -39,21 +35,11 @@ Flags evaluate(const Formula& formula, std::size_t size, const std::function<Fla
     return result;
 }
 
-Flags labels_of(const Formula& actions, const Space& space) {
-    return evaluate(actions, no_step(space), [&](const Formula& atom) {
-        Flags matching(no_step(space));
-        for (lts::LabelId label = 0; label < matching.size(); ++label) {
-            matching[label] = is_taken(atom.action, label, space) ? 1 : 0;
-        }
-        return matching;
-    });
-}
-
 Flags states_of(const Formula& atom, const Space& space) {
     if (atom.op == Op::state) {
         return space.satisfying(atom.expr);
     }
-    const Flags wanted = atom.op == Op::enabled ? labels_of(atom.operands.front(), space) : Flags();
+    const Flags wanted = atom.op == Op::enabled ? labels_of(atom.operands.front(), space.graph.labels()) : Flags();
     Flags states(space.known);
     for (lts::StateId state = 0; state < space.known; ++state) {
         const auto edges = space.graph.edges(state);
@@ -67,32 +53,47 @@ Flags states_of(const Formula& atom, const Space& space) {
     return states;
 }
 
-void refine(std::vector<std::uint32_t>& classes, const Formula& formula, const Space& space) {
+void refine(std::vector<std::uint32_t>& classes, const Formula& formula, const lts::Alphabet& labels) {
     if (formula.op == Op::action) {
         std::map<std::pair<std::uint32_t, bool>, std::uint32_t> finer;
         for (lts::LabelId label = 0; label < classes.size(); ++label) {
             checkpoint();
-            classes[label] =
-                finer.try_emplace({classes[label], is_taken(formula.action, label, space)}, finer.size()).first->second;
+            classes[label] = finer.try_emplace({classes[label], is_taken(formula.action, label, labels)}, finer.size())
+                                 .first->second;
         }
     } else if (formula.op != Op::enabled) {
         for (const Formula& operand : formula.operands) {
-            refine(classes, operand, space);
+            refine(classes, operand, labels);
         }
     }
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> label_classes(const std::vector<const Formula*>& formulas, const Space& space) {
-    std::vector<std::uint32_t> classes(no_step(space) + 1);
+bool is_taken(const ActionPattern& action, lts::LabelId label, const lts::Alphabet& labels) {
+    return label < labels.size() && action.matches(labels[label]);
+}
+
+Flags labels_of(const Formula& actions, const lts::Alphabet& labels) {
+    return evaluate(actions, labels.size(), [&](const Formula& atom) {
+        Flags matching(labels.size());
+        for (lts::LabelId label = 0; label < matching.size(); ++label) {
+            matching[label] = is_taken(atom.action, label, labels) ? 1 : 0;
+        }
+        return matching;
+    });
+}
+
+std::vector<std::uint32_t> label_classes(const std::vector<const Formula*>& formulas, const lts::Alphabet& labels) {
+    std::vector<std::uint32_t> classes(labels.size() + 1);
     for (const Formula* formula : formulas) {
-        refine(classes, *formula, space);
+        refine(classes, *formula, labels);
     }
     return classes;
 }
 
-Condition::Condition(const Formula& formula, const Space& space) : row_of_(label_classes({&formula}, space)) {
+Condition::Condition(const Formula& formula, const Space& space)
+    : row_of_(label_classes({&formula}, space.graph.labels())) {
     std::map<const Formula*, Flags> state_atoms;
     for (lts::LabelId label = 0; label < row_of_.size(); ++label) {
         if (row_of_[label] < rows_.size()) {
@@ -100,7 +101,7 @@ Condition::Condition(const Formula& formula, const Space& space) : row_of_(label
         }
         rows_.push_back(evaluate(formula, space.known, [&](const Formula& atom) {
             if (atom.op == Op::action) {
-                return Flags(space.known, is_taken(atom.action, label, space) ? 1 : 0);
+                return Flags(space.known, is_taken(atom.action, label, space.graph.labels()) ? 1 : 0);
             }
             const auto [entry, added] = state_atoms.try_emplace(&atom);
             return added ? entry->second = states_of(atom, space) : entry->second;

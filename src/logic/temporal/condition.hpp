@@ -11,8 +11,14 @@ namespace lockstep::logic::temporal {
 /// The label of a position that has no step: the first one, and those of a path that stays in a deadlock.
 inline lts::LabelId no_step(const Space& space) { return space.graph.labels().size(); }
 
+/// Whether the step with this label, or `no_step`, is the action.
+bool is_taken(const ActionPattern& action, lts::LabelId label, const lts::Alphabet& labels);
+
+/// The labels that meet a condition on actions.
+Flags labels_of(const Formula& actions, const lts::Alphabet& labels);
+
 /// Numbers the labels, and `no_step`, so that two get the same number if the formulas' actions cannot tell them apart.
-std::vector<std::uint32_t> label_classes(const std::vector<const Formula*>& formulas, const Space& space);
+std::vector<std::uint32_t> label_classes(const std::vector<const Formula*>& formulas, const lts::Alphabet& labels);
 
 /// Where a formula without temporal operators holds, as a table.
 class Condition {

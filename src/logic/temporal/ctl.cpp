@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "logic/game/play.hpp"
+#include "logic/temporal/ctl_equations.hpp"
 #include "logic/temporal/decide.hpp"
 #include "logic/temporal/fair_cycles.hpp"
 #include "logic/temporal/product.hpp"
@@ -12,46 +13,27 @@ namespace {
 
 using Id = Equations::Id;
 
-constexpr std::uint32_t least = 1;
-constexpr std::uint32_t greatest = 2;
-
-/// A formula in both polarities, so that negation is a swap.
-struct Sides {
-    Id holds;
-    Id fails;
-
-    Sides operator!() const { return {fails, holds}; }
-};
-
-constexpr Sides always_true{Equations::truth, Equations::falsity};
-
-/// Every operator is reduced to EX, EU and EG. Each fixed point recurs only in itself, so the game has no alternation.
-class CtlGame {
+class CtlGame : CtlEquations {
   public:
     CtlGame(const Claim& claim, const Space& space, Budget& budget)
-        : claim_(claim),
+        : CtlEquations(claim, no_step(space) + 1),
+          claim_(claim),
           space_(space),
           budget_(budget),
-          classes_(label_classes({&claim.formula}, space)),
+          classes_(label_classes({&claim.formula}, space.graph.labels())),
           product_(build_product(
               space, budget,
               [&](std::uint32_t, lts::LabelId label, lts::StateId) { return std::span(&classes_[label], 1); },
               [](std::uint32_t) { return true; })),
-          obligations_(obligations_of(claim.fairness, product_, space)),
-          any_label_(equations_.keep(Flags(classes_.size(), 1))) {
-        if (!claim.always_feasible) {
-            fair_ = fairly_globally(always_true, true);
-        }
-    }
+          obligations_(obligations_of(claim.fairness, product_, space)) {}
 
     Decision decide(Evidence evidence) {
+        const Id formula = translate_claim();
         Game game = new_game();
-        const Id formula = translate(claim_.formula).holds;
         const Vertex root = game.add(formula, first_position);
         const Outcome outcome = decide_game(game, root);
-        Decision decision{.holds = outcome.holds, .asks_progress = asks_progress(claim_.formula, true)};
-        if (evidence == Evidence::wanted && outcome.holds &&
-            (!*outcome.holds || claim_.formula.quantifier == Quantifier::some)) {
+        Decision decision{.holds = outcome.holds, .asks_progress = asks_progress()};
+        if (evidence == Evidence::wanted && outcome.holds && wants_evidence(*outcome.holds)) {
             explain(game, outcome.solution, root, decision);
         }
         return decision;
@@ -66,7 +48,7 @@ class CtlGame {
         bool within_condition;
     };
 
-    Game new_game() { return {equations_, product_.graph, product_.graph.states(), budget_}; }
+    Game new_game() { return {equations, product_.graph, product_.graph.states(), budget_}; }
 
     void explain(Game& game, const Solution& solution, Vertex root, Decision& decision) {
         const auto stays = [&](lts::StateId node) { return space_.graph.edges(product_.nodes[node].state).empty(); };
@@ -124,30 +106,13 @@ class CtlGame {
         return transitions;
     }
 
-    static bool asks_progress(const Formula& formula, bool positive) {
-        const bool is_least = formula.op == Op::eventually || formula.op == Op::until;
-        const bool is_greatest = formula.op >= Op::globally && !is_least;
-        if (positive ? is_least && formula.quantifier == Quantifier::all
-                     : is_greatest && formula.quantifier == Quantifier::some) {
-            return true;
-        }
-        for (std::size_t i = 0; i < formula.operands.size(); ++i) {
-            const bool flips = formula.op == Op::negation || (formula.op == Op::implication && i == 0);
-            if (formula.op == Op::equivalence ? !formula.is_condition
-                                              : asks_progress(formula.operands[i], positive != flips)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     Sides atom(Flags nodes) {
         Flags others(nodes.size());
         std::ranges::transform(nodes, others.begin(), [](std::uint8_t flag) { return flag ^ 1; });
-        return {equations_.atom(std::move(nodes)), equations_.atom(std::move(others))};
+        return {equations.atom(std::move(nodes)), equations.atom(std::move(others))};
     }
 
-    Sides condition(const Formula& formula) {
+    Sides condition(const Formula& formula) override {
         std::vector<lts::LabelId> example(classes_.size());
         for (lts::LabelId label = 0; label < classes_.size(); ++label) {
             example[classes_[label]] = label;
@@ -160,25 +125,7 @@ class CtlGame {
         return atom(std::move(nodes));
     }
 
-    Sides both(Sides a, Sides b) { return {equations_.all({a.holds, b.holds}), equations_.any({a.fails, b.fails})}; }
-    Sides either(Sides a, Sides b) { return !both(!a, !b); }
-
-    Sides step(Sides body) {
-        return {equations_.modality(false, any_label_, body.holds), equations_.modality(true, any_label_, body.fails)};
-    }
-
-    /// E[meanwhile U goal] on all paths, fair or not; or with `weak`, E[meanwhile W goal].
-    Sides reach(Sides meanwhile, Sides goal, bool weak = false) {
-        const Sides self{equations_.fixpoint(weak ? greatest : least), equations_.fixpoint(weak ? least : greatest)};
-        const Sides body = either(goal, both(meanwhile, step(self)));
-        equations_.define(self.holds, body.holds);
-        equations_.define(self.fails, body.fails);
-        return self;
-    }
-
-    Sides until(Sides meanwhile, Sides goal) { return reach(meanwhile, both(goal, fair_)); }
-
-    Sides fairly_globally(Sides body, bool is_condition) {
+    Sides recurring(Sides body, bool is_condition) override {
         Game game = new_game();
         std::vector<Vertex> vertices(product_.nodes.size());
         for (lts::StateId node = 0; node < vertices.size(); ++node) {
@@ -195,70 +142,12 @@ class CtlGame {
         }
         Sides recurs = atom(std::move(allowed));
         for (Id* side : {&recurs.holds, &recurs.fails}) {  // named, so that a play that ends there is recognised
-            const Id name = equations_.fixpoint(0);
-            equations_.define(name, std::exchange(*side, name));
+            const Id name = equations.fixpoint(0);
+            equations.define(name, std::exchange(*side, name));
             recurrences_[name] = {cycles, is_condition};
         }
-        if (product_.is_open) {  // more cycles may come
-            recurs = either(recurs, {Equations::unknown, Equations::unknown});
-        }
-        return reach(body, recurs);
-    }
-
-    /// E[meanwhile W goal]
-    Sides unless(Sides meanwhile, Sides goal, bool is_condition) {
-        if (claim_.fairness.empty()) {
-            return reach(meanwhile, goal, true);
-        }
-        const Sides finite = until(meanwhile, goal);
-        return either(finite, fairly_globally(meanwhile, is_condition));
-    }
-
-    Sides translate(const Formula& formula) {
-        if (formula.is_condition) {
-            return condition(formula);
-        }
-        std::vector<Sides> parts;
-        parts.reserve(formula.operands.size());
-        for (const Formula& operand : formula.operands) {
-            parts.push_back(translate(operand));
-        }
-        const Sides p = parts.front();
-        const Sides q = parts.back();
-        const bool some = formula.quantifier == Quantifier::some;
-        const bool plain = std::ranges::all_of(formula.operands, &Formula::is_condition);
-        switch (formula.op) {
-            case Op::negation:
-                return !p;
-            case Op::implication:
-                return either(!p, q);
-            case Op::equivalence:
-                return either(both(p, q), both(!p, !q));
-            case Op::next:
-                return some ? step(both(p, fair_)) : !step(both(!p, fair_));
-            case Op::eventually:
-                return some ? until(always_true, p) : !unless(!p, !always_true, plain);
-            case Op::globally:
-                return some ? unless(p, !always_true, plain) : !until(always_true, !p);
-            case Op::until:
-                return some ? until(p, q) : !unless(!q, both(!p, !q), plain);
-            case Op::weak_until:
-                return some ? unless(p, q, plain) : !until(!q, both(!p, !q));
-            case Op::release:
-                return some ? unless(q, both(p, q), plain) : !until(!p, !q);
-            default:
-                return junction(formula.op == Op::conjunction, parts);
-        }
-    }
-
-    Sides junction(bool universal, const std::vector<Sides>& parts) {
-        std::vector<Id> holds;
-        std::vector<Id> fails;
-        for (const Sides part : parts) {
-            holds.push_back(part.holds);
-            fails.push_back(part.fails);
-        }
-        return {equations_.junction(universal, holds), equations_.junction(!universal, fails)};
+        // In a part of the space, more cycles may come.
+        return product_.is_open ? either(recurs, {Equations::unknown, Equations::unknown}) : recurs;
     }
 
     const Claim& claim_;
@@ -267,10 +156,7 @@ class CtlGame {
     std::vector<std::uint32_t> classes_;
     Product product_;
     std::vector<Obligation> obligations_;
-    Equations equations_;
-    const Flags* any_label_;
     std::map<Id, Recurrence> recurrences_;
-    Sides fair_ = always_true;  // some fair path starts here
 };
 
 }  // namespace

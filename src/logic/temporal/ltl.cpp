@@ -10,7 +10,7 @@ namespace {
 std::optional<Path> accepting_lasso(const Claim& claim, const Automaton& automaton, const Product& product,
                                     const Space& space, Evidence evidence, Budget& budget) {
     std::vector<Obligation> obligations = obligations_of(claim.fairness, product, space);
-    for (std::size_t bit = 0; bit < automaton.eventualities(); ++bit) {
+    for (std::size_t bit = 0; bit < automaton.tableau().eventualities(); ++bit) {
         obligations.push_back({nullptr, [&, bit](lts::Edge edge) {
                                    return (automaton.put_off(product.nodes[edge.target].memory) >> bit & 1) == 0;
                                }});
@@ -40,7 +40,7 @@ std::optional<Path> accepting_lasso(const Claim& claim, const Automaton& automat
 Decision decide_ltl(const Claim& claim, const Space& space, Evidence evidence, Budget& budget) {
     Automaton automaton(claim.formula);
     std::vector<Condition> conditions;
-    for (const Formula* condition : automaton.conditions()) {
+    for (const Formula* condition : automaton.tableau().conditions()) {
         conditions.emplace_back(*condition, space);
     }
     const auto valuation = [&](lts::LabelId label, lts::StateId state) {
@@ -58,7 +58,7 @@ Decision decide_ltl(const Claim& claim, const Space& space, Evidence evidence, B
                                automaton.leads_to_violation(next, valuation(no_step(space), state));
         return is_doomed ? std::span(&Automaton::violated, 1) : next;
     };
-    const bool looks_for_cycles = automaton.needs_cycles() || !claim.always_feasible;
+    const bool looks_for_cycles = automaton.tableau().needs_cycles() || !claim.always_feasible;
     const auto matters = [&](Automaton::State memory) { return looks_for_cycles && automaton.may_recur(memory); };
     const Product product =
         build_product(space, budget, read, matters, claim.always_feasible ? Automaton::violated : UINT32_MAX);
@@ -70,7 +70,7 @@ Decision decide_ltl(const Claim& claim, const Space& space, Evidence evidence, B
     } else if (looks_for_cycles) {
         path = accepting_lasso(claim, automaton, product, space, evidence, budget);
     }
-    Decision decision{.asks_progress = automaton.needs_cycles()};
+    Decision decision{.asks_progress = automaton.tableau().needs_cycles()};
     if (path) {
         decision.holds = false;
         Path& found = decision.path.emplace(product.project(*path, space));
