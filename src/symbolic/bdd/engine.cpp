@@ -1,15 +1,189 @@
+#include <algorithm>
+#include <optional>
+#include <ranges>
+#include <utility>
+
+#include "logic/mcf/syntax.hpp"
+#include "logic/premises.hpp"
+#include "logic/unused_rules.hpp"
+#include "logic/vacuity.hpp"
+#include "symbolic/bdd/counting.hpp"
+#include "symbolic/bdd/decide.hpp"
+#include "symbolic/bdd/search.hpp"
 #include "symbolic/task.hpp"
+
+namespace lockstep::symbolic::bdd {
+namespace {
+
+using logic::Property;
+
+/// Saturation finds all states soonest, and a breadth-first search finds a near one where there are too many. They
+/// take turns of growing length, in which the search gets a share.
+constexpr std::uint64_t first_turn = 1 << 18;
+constexpr std::uint64_t share_of_search = 8;
+
+void warn_of_unused_rules(Space& space, Diagnostics& diagnostics) {
+    Encoding& encoding = space.encoding();
+    const auto occurs = [&](Term term) {
+        return std::ranges::any_of(encoding.parts_of(term, Op::disjunction), [&](const Bdd& cause) {
+            return intersects(space.states(), encoding.possible(cause));
+        });
+    };
+    const Relation& relation = space.relation();
+    logic::warn_of_unused_rules(relation.signature,
+                                {[&](std::size_t mark) { return occurs(relation.marks[mark]); },
+                                 [&](lts::RuleId rule) { return occurs(relation.rules[rule]); }, true},
+                                diagnostics);
+}
+
+Decision decide(const Property& property, Space& space, logic::Evidence evidence) {
+    if (property.kind == Property::Kind::mcf) {
+        return decide_mcf(property.mcf->formula, space, evidence);
+    }
+    return (property.kind == Property::Kind::ltl ? decide_ltl : decide_ctl)(*property.temporal, space, evidence);
+}
+
+class Checker {
+  public:
+    Checker(const Task& task, Board& board, Budget& budget)
+        : task_(task), board_(board), relation_(*task.model, task.relabelling), space_(relation_, budget) {}
+
+    void run() {
+        for (std::size_t i = 0; i < task_.properties.size(); ++i) {
+            if (const Property& property = task_.properties[i]; !property.is_temporal() && board_.is_open(i)) {
+                goals_.push_back({i, states_that_decide(property)});
+            }
+        }
+        for (std::uint64_t work = first_turn; !space_.is_complete(); work *= 2) {
+            if (std::ranges::none_of(std::views::iota(std::size_t{0}, task_.properties.size()),
+                                     [&](std::size_t i) { return board_.is_open(i); })) {
+                return;
+            }
+            space_.advance(work);
+            if (!space_.is_complete()) {
+                search_until(work_done() + work / share_of_search);
+            }
+        }
+        board_.measure({.states = count_states(space_), .complete = true});
+        warn([&](Diagnostics& diagnostics) { warn_of_unused_rules(space_, diagnostics); });
+        std::erase_if(goals_, [&](const Goal& goal) { return is_unreachable(goal); });
+        search_until(UINT64_MAX);
+        for (std::size_t i = 0; i < task_.properties.size(); ++i) {
+            if (task_.properties[i].is_temporal() && board_.is_open(i)) {
+                answer_temporal(i);
+            }
+        }
+    }
+
+  private:
+    struct Goal {
+        std::size_t property;
+        Condition states;
+    };
+
+    Condition states_that_decide(const Property& property) {
+        if (property.kind == Property::Kind::no_deadlock) {
+            return space_.deadlock();
+        }
+        const Condition holds = condition(property.condition);
+        return property.kind == Property::Kind::reachable ? holds : !holds;
+    }
+
+    Condition condition(const data::Expr& expr) { return space_.encoding().condition(relation_.condition(expr)); }
+
+    void warn(const std::function<void(Diagnostics&)>& look) {
+        Diagnostics diagnostics;
+        look(diagnostics);
+        board_.warn(diagnostics.take());
+    }
+
+    /// If so, it is answered.
+    bool is_unreachable(const Goal& goal) {
+        if (goal.states.meets(space_.states())) {
+            return false;
+        }
+        const Property& property = task_.properties[goal.property];
+        if (property.kind == Property::Kind::always) {
+            warn([&](Diagnostics& diagnostics) {
+                for (const data::Expr* premise : logic::premises_of(property.condition)) {
+                    if (!condition(*premise).meets(space_.states())) {
+                        logic::warn_of_idle_premise(premise->location, diagnostics);
+                    }
+                }
+            });
+        }
+        board_.post(goal.property, {.holds = property.kind != Property::Kind::reachable});
+        return true;
+    }
+
+    void search_until(std::uint64_t deadline) {
+        std::erase_if(goals_, [&](const Goal& goal) { return !board_.is_open(goal.property); });
+        if (!goals_.empty() && !search_) {
+            graph_.arcs = {{0, {{0}}, &space_.steps().moves(), true}};
+            search_.emplace(graph_, Region(1, space_.initial()), Region(1, bddtrue), space_.encoding());
+        }
+        for (; !goals_.empty() && work_done() < deadline && (next_layer_ < search_->layers() || search_->advance());
+             ++next_layer_) {
+            std::erase_if(goals_,
+                          [&](const Goal& goal) { return !board_.is_open(goal.property) || is_in_next_layer(goal); });
+        }
+    }
+
+    /// If so, it is answered.
+    bool is_in_next_layer(const Goal& goal) {
+        const Bdd& layer = search_->layer(next_layer_)[0];
+        if (!goal.states.meets(layer)) {
+            return false;
+        }
+        const Walk walk = search_->way_to(next_layer_, Region(1, goal.states.within(layer)));
+        board_.post(goal.property, {.holds = task_.properties[goal.property].kind == Property::Kind::reachable,
+                                    .trail = trail_of(walk, space_.encoding())});
+        return true;
+    }
+
+    void answer_temporal(std::size_t number) {
+        const Property& property = task_.properties[number];
+        Decision decision = decide(property, space_, logic::Evidence::wanted);
+        const bool is_success = decision.answer.holds == true && !property.expected_to_fail && !property.is_implicit;
+        board_.post(number, std::move(decision.answer));
+        if (is_success) {
+            const auto holds = [&](const Property& other) {
+                return decide(other, space_, logic::Evidence::none).answer.holds == true;
+            };
+            warn([&](Diagnostics& diagnostics) {
+                logic::warn_of_empty_success(property, decision.asks_progress && !is_empty(space_.ends()), holds,
+                                             diagnostics);
+            });
+        }
+    }
+
+    const Task& task_;
+    Board& board_;
+    Relation relation_;
+    Space space_;
+    std::vector<Goal> goals_;
+    Graph graph_;
+    std::optional<Search> search_;
+    std::size_t next_layer_ = 0;
+};
+
+}  // namespace
+}  // namespace lockstep::symbolic::bdd
 
 namespace lockstep::symbolic {
 
-void check_with_bdds(const Task& task, Board& board, Budget& /*budget*/) {
-    for (std::size_t i = 0; i < task.properties.size(); ++i) {
-        board.post(i, {.reason = "the BDD engine takes no property yet"});
-    }
-}
+void check_with_bdds(const Task& task, Board& board, Budget& budget) { bdd::Checker(task, board, budget).run(); }
 
-void explore_with_bdds(const Task& /*task*/, Board& /*board*/, Budget& /*budget*/) {
-    throw Stopped("since the BDD engine cannot count yet");
+void explore_with_bdds(const Task& task, Board& board, Budget& budget) {
+    Relation relation(*task.model, task.relabelling);
+    bdd::Space space(relation, budget);
+    space.finish();
+    const Count states = bdd::count_states(space);
+    board.measure({.states = states});
+    Diagnostics diagnostics;
+    bdd::warn_of_unused_rules(space, diagnostics);
+    board.warn(diagnostics.take());
+    board.measure({.states = states, .transitions = bdd::count_transitions(space), .complete = true});
 }
 
 }  // namespace lockstep::symbolic
