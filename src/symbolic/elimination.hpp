@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "symbolic/terms.hpp"
+
+namespace lockstep::symbolic {
+
+/// A term without these variables that tells whether some values in their ranges make the condition true. Nothing if
+/// that takes too many terms.
+std::optional<Term> for_some(Terms& terms, std::span<const std::size_t> variables, Term condition);
+
+}  // namespace lockstep::symbolic

@@ -1,0 +1,172 @@
+#include "symbolic/smt/wiring.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "symbolic/elimination.hpp"
+
+namespace lockstep::symbolic::smt {
+namespace {
+
+Value number_of(const Bits::Word& word, const Values& values) {
+    Value number = 0;
+    for (int place = 0; const Term bit : word) {
+        number |= Value{values[bit]} << place++;
+    }
+    return number;
+}
+
+}  // namespace
+
+Wiring::Wiring(const Task& task)
+    : relation_(*task.model, task.relabelling), bits_(relation_.terms), circuit_(bits_.gates) {
+    add_selector();
+    add_latches();
+}
+
+void Wiring::add_selector() {
+    Terms& gates = circuit_.gates;
+    std::vector<Term> picks{Terms::truth};
+    while (picks.size() < relation_.steps.size()) {
+        const Term bit = circuit_.fresh();
+        for (std::size_t i = 0, half = picks.size(); i < half && i + half < relation_.steps.size(); ++i) {
+            picks.push_back(gates.both(picks[i], bit));
+            picks[i] = gates.both(picks[i], gates.negated(bit));
+        }
+    }
+    for (const Step& step : relation_.steps) {
+        Term is_possible = bits_.gate(step.guard);
+        for (const std::size_t input : step.inputs) {
+            is_possible = gates.both(is_possible, bits_.in_range(input));
+        }
+        fires_.push_back(gates.both(picks[fires_.size()], is_possible));
+    }
+    moves_ = gates.any_of(fires_);
+}
+
+void Wiring::add_latches() {
+    Terms& gates = circuit_.gates;
+    std::map<Term, std::map<Term, std::vector<Term>>> writers;  // for each latch and value, when it gets that
+    for (std::size_t i = 0; i < fires_.size(); ++i) {
+        for (const auto [cell, value] : relation_.steps[i].updates) {
+            const Bits::Word next = bits_.encoded(value, cell);
+            for (std::size_t place = 0; const Term latch : bits_.of(cell)) {
+                if (const Term bit = next[place++]; bit != latch) {
+                    writers[latch][bit].push_back(fires_[i]);
+                }
+            }
+        }
+    }
+    for (std::size_t cell = 0; cell < relation_.cells(); ++cell) {
+        const Value initial = relation_.initial[cell] - relation_.terms[relation_.terms.variable(cell)].low;
+        for (int place = 0; const Term latch : bits_.of(cell)) {
+            std::vector<Term> writes;
+            std::vector<Term> sets;
+            for (const auto& [value, fires] : writers[latch]) {
+                writes.push_back(gates.any_of(fires));
+                sets.push_back(gates.both(writes.back(), value));
+            }
+            sets.push_back(gates.both(gates.negated(gates.any_of(writes)), latch));
+            circuit_.latch(latch, gates.any_of(sets), (initial >> place++ & 1) != 0);
+            state_.push_back(latch);
+        }
+        circuit_.add_fact(bits_.in_range(cell));
+    }
+}
+
+Term Wiring::takes(const logic::Flags& labels) {
+    std::vector<Term> ways(fires_.size());
+    std::ranges::transform(fires_, relation_.steps, ways.begin(), [&](Term fires, const Step& step) {
+        return circuit_.gates.both(fires, bits_.gate(relation_.has_label(step, labels)));
+    });
+    return circuit_.gates.any_of(ways);
+}
+
+Term Wiring::for_some_step(const std::function<Term(const Step&)>& condition) {
+    std::vector<Term> ways;
+    for (const Step& step : relation_.steps) {
+        const std::optional<Term> way = for_some(relation_.terms, step.inputs, condition(step));
+        if (!way) {
+            throw NotTaken("a step has too many arguments and choices for the SMT engine to tell when it is possible");
+        }
+        ways.push_back(*way);
+    }
+    return bits_.gate(relation_.terms.any_of(ways));
+}
+
+Term Wiring::enables(const logic::Flags& labels) {
+    return for_some_step(
+        [&](const Step& step) { return relation_.terms.both(step.guard, relation_.has_label(step, labels)); });
+}
+
+Term Wiring::has_no_step() {
+    if (!has_no_step_) {
+        has_no_step_ = circuit_.gates.negated(for_some_step(&Step::guard));
+    }
+    return *has_no_step_;
+}
+
+Term Wiring::is_deadlock() {
+    const Term goes_on = for_some_step([&](const Step& step) { return relation_.makes_progress(step); });
+    return circuit_.gates.negated(circuit_.gates.either(goes_on, bits_.gate(relation_.has_failed())));
+}
+
+Term Wiring::is_busy() {
+    logic::Flags outputs(labels().size());
+    for (lts::LabelId label = 0; label < outputs.size(); ++label) {
+        outputs[label] = labels()[label].direction == lts::Direction::output ? 1 : 0;
+    }
+    for (const Step& step : relation_.steps) {
+        if (step.kind != Step::Kind::send && relation_.has_label(step, outputs) != Terms::falsity) {
+            throw NotTaken("the SMT engine does not take 'weak' where an input has been given the name of an output");
+        }
+    }
+    return enables(outputs);
+}
+
+std::optional<std::size_t> Wiring::first_moment(Term gate, const Stimulus& stimulus) const {
+    std::vector<bool> truths;
+    circuit_.simulate(circuit_.cone_of({&gate, 1}), stimulus,
+                      [&](const Values& values) { truths.push_back(values[gate] != 0); });
+    const std::size_t moment = std::ranges::find(truths, true) - truths.begin();
+    return moment < truths.size() ? std::optional(moment) : std::nullopt;
+}
+
+Trail Wiring::trail_of(const Stimulus& stimulus) {
+    const std::size_t any_label = relation_.terms.add_integer(0, labels().size());
+    std::vector<Term> roots = state_;
+    roots.push_back(moves_);
+    std::vector<Bits::Word> label_words;
+    for (std::size_t i = 0; i < fires_.size(); ++i) {
+        roots.push_back(fires_[i]);
+        std::ranges::copy(label_words.emplace_back(bits_.encoded(relation_.steps[i].label, any_label)),
+                          std::back_inserter(roots));
+    }
+    Trail trail;
+    std::map<Value, std::shared_ptr<logic::Flags>> alone;
+    std::shared_ptr<logic::Flags> taken;
+    bool has_stayed = false;
+    circuit_.simulate(circuit_.cone_of(roots), stimulus, [&](const Values& values) {
+        if (taken) {
+            lts::State& target = trail.steps.emplace_back(lts::State(), std::exchange(taken, {})).target;
+            for (std::size_t cell = 0; cell < relation_.cells(); ++cell) {
+                target.push_back(relation_.terms[relation_.terms.variable(cell)].low +
+                                 number_of(bits_.of(cell), values));
+            }
+            target.resize(std::max<std::size_t>(1, target.size()));
+        }
+        has_stayed = has_stayed || values[moves_] == 0;
+        if (!has_stayed) {
+            const auto fired = std::ranges::find_if(fires_, [&](Term fires) { return values[fires] != 0; });
+            const Value label = number_of(label_words[fired - fires_.begin()], values);
+            if (!alone.contains(label)) {
+                (*(alone[label] = std::make_shared<logic::Flags>(labels().size())))[label] = 1;
+            }
+            taken = alone[label];
+        }
+    });
+    return trail;
+}
+
+}  // namespace lockstep::symbolic::smt
