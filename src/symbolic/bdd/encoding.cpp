@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -14,6 +15,27 @@ namespace {
 /// A renaming has an entry for every variable, so steps share a few.
 constexpr Slot most_renamings = 128;
 
+constexpr std::size_t usual_gate = 600;
+constexpr std::size_t usual_gate_per_slot = 4;
+
+Bdd applied(const Terms::Node& gate, const std::array<Bdd, 3>& operands) {
+    const auto& [a, b, c] = operands;
+    switch (gate.op) {
+        case Op::constant:
+            return gate.value != 0 ? bddtrue : bddfalse;
+        case Op::negation:
+            return !a;
+        case Op::conjunction:
+            return a & b;
+        case Op::disjunction:
+            return a | b;
+        case Op::equal:
+            return bdd_biimp(a, b);
+        default:
+            return bdd_ite(a, b, c);
+    }
+}
+
 Bdd spelling(const std::vector<Slot>& slots, std::uint64_t number) {
     std::vector<Bdd> bits(slots.size());
     for (std::size_t i = 0; i < slots.size(); ++i) {
@@ -24,19 +46,6 @@ Bdd spelling(const std::vector<Slot>& slots, std::uint64_t number) {
 
 }  // namespace
 
-Bdd Condition::within(const Bdd& set) const {
-    Bdd inside = set;
-    for (const Bdd& part : parts) {
-        inside &= part;
-    }
-    return is_negated ? set ^ inside : inside;
-}
-
-bool Condition::meets(const Bdd& set) const {
-    return is_negated ? std::ranges::any_of(parts, [&](const Bdd& part) { return intersects(set, !part); })
-                      : !is_empty(within(set));
-}
-
 Encoding::Layout::Layout(const Relation& relation) : slots(relation.terms.variables()) {
     const auto take = [&](bool for_input) {
         is_input.push_back(for_input);
@@ -44,7 +53,6 @@ Encoding::Layout::Layout(const Relation& relation) : slots(relation.terms.variab
     };
     tag.resize(std::bit_width(relation.signature.labels.size()));
     std::generate(tag.rbegin(), tag.rend(), [&] { return take(false); });
-    block_ends.push_back(static_cast<Slot>(is_input.size()));
     for (const Bundle& bundle : order_of(relation)) {
         std::size_t widest = 0;
         for (const std::size_t variable : bundle) {
@@ -58,7 +66,6 @@ Encoding::Layout::Layout(const Relation& relation) : slots(relation.terms.variab
                 }
             }
         }
-        block_ends.push_back(static_cast<Slot>(is_input.size()));
     }
     for (std::size_t cell = 0; cell < relation.cells(); ++cell) {
         state.insert(state.end(), slots[cell].begin(), slots[cell].end());
@@ -66,12 +73,13 @@ Encoding::Layout::Layout(const Relation& relation) : slots(relation.terms.variab
     std::ranges::sort(state);
 }
 
-Encoding::Encoding(Relation& relation, Budget& budget)
+Encoding::Encoding(Relation& relation, Budget& budget, std::optional<std::size_t> largest_gate)
     : relation_(relation),
       budget_(budget),
       layout_(relation),
-      package_(static_cast<Slot>(layout_.is_input.size()), budget),
-      bits_(relation.terms) {
+      package_(slots(), budget),
+      bits_(relation.terms),
+      largest_gate_(largest_gate.value_or(usual_gate + usual_gate_per_slot * slots())) {
     for (std::size_t variable = 0; variable < layout_.slots.size(); ++variable) {
         const Bits::Word word = bits_.of(variable);
         slot_of_bit_.resize(bits_.gates.variables());
@@ -81,7 +89,7 @@ Encoding::Encoding(Relation& relation, Budget& budget)
     }
     std::vector<int> inputs;
     std::vector<int> others;
-    for (Slot slot = 0; std::cmp_less(slot, layout_.is_input.size()); ++slot) {
+    for (Slot slot = 0; slot < slots(); ++slot) {
         (layout_.is_input[slot] ? inputs : others).push_back(now(slot));
     }
     inputs_ = cube_of(inputs);
@@ -93,31 +101,41 @@ Encoding::Encoding(Relation& relation, Budget& budget)
     inputs_in_range_ = stacked(std::move(ranges));
 }
 
+void Encoding::confine_to(const Bdd& states) {
+    if (!same(states, std::exchange(confines_, states))) {
+        for (const Term gate : std::exchange(cut_down_, {})) {
+            gates_[gate].value.reset();
+        }
+    }
+}
+
+void Encoding::translate(Term gate) {
+    const Terms::Node node = bits_.gates[gate];
+    auto& [value, is_cut] = gates_[gate];
+    std::array<Bdd, 3> operands;
+    for (std::size_t i = 0; i < node.arity; ++i) {
+        is_cut = is_cut || gates_[node.slots[i]].is_cut;
+    }
+    for (std::size_t i = 0; i < node.arity; ++i) {
+        const Gate& operand = gates_[node.slots[i]];
+        operands[i] = is_cut && !operand.is_cut ? bdd_simplify(*operand.value, confines_) : *operand.value;
+    }
+    value = node.op == Op::variable ? bdd_ithvar(now(slot_of_bit_[node.value])) : applied(node, operands);
+    if (size_of(*value) > largest_gate_) {
+        value = bdd_simplify(*value, confines_);
+        is_cut = true;
+    }
+    if (is_cut) {
+        cut_down_.push_back(gate);
+    }
+}
+
 Bdd Encoding::gate(Term root) {
     gates_.resize(bits_.gates.size());
-    const auto translate = [&](const Terms::Node& node) {
-        const auto operand = [&](std::size_t i) { return *gates_[node.slots[i]]; };
-        switch (node.op) {
-            case Op::constant:
-                return node.value != 0 ? bddtrue : bddfalse;
-            case Op::variable:
-                return bdd_ithvar(now(slot_of_bit_[node.value]));
-            case Op::negation:
-                return !operand(0);
-            case Op::conjunction:
-                return operand(0) & operand(1);
-            case Op::disjunction:
-                return operand(0) | operand(1);
-            case Op::equal:
-                return bdd_biimp(operand(0), operand(1));
-            default:
-                return bdd_ite(operand(0), operand(1), operand(2));
-        }
-    };
     bits_.gates.visit(
-        root, [&](Term part) { return gates_[part].has_value(); },
-        [&](Term part) { gates_[part] = translate(bits_.gates[part]); });
-    return *gates_[root];
+        root, [&](Term part) { return gates_[part].value.has_value(); }, [&](Term part) { translate(part); });
+    cuts_ += gates_[root].is_cut ? 1 : 0;
+    return *gates_[root].value;
 }
 
 std::vector<Bdd> Encoding::of(const Update& update) {
@@ -147,16 +165,6 @@ std::vector<Bdd> Encoding::parts_of(Term condition, Op junction) {
         }
     }
     return parts;
-}
-
-Condition Encoding::condition(Term term) {
-    const Terms::Node node = relation_.terms[term];
-    if (node.op == Op::negation) {
-        return !condition(node.slots[0]);
-    }
-    const bool is_negated = node.op == Op::disjunction;
-    return {clustered(parts_of(is_negated ? relation_.terms.negated(term) : term, Op::conjunction), bddop_and),
-            is_negated};
 }
 
 Bdd Encoding::possible(const Bdd& condition) const {
@@ -193,9 +201,8 @@ std::pair<lts::State, std::uint32_t> Encoding::decode(const Bdd& point) const {
 }
 
 Bdd Encoding::advanced(const Bdd& set, Slot last) {
-    const auto slots = static_cast<Slot>(layout_.is_input.size());
-    const Slot stride = slots / most_renamings + 1;
-    const Slot end = std::min(slots, (last / stride + 1) * stride);
+    const Slot stride = slots() / most_renamings + 1;
+    const Slot end = std::min(slots(), (last / stride + 1) * stride);
     auto found = renamings_.find(end);
     if (found == renamings_.end()) {
         found = renamings_.emplace(end, new_renaming()).first;
@@ -207,14 +214,12 @@ Bdd Encoding::advanced(const Bdd& set, Slot last) {
 }
 
 void Encoding::reorder() {
-    if (!std::exchange(has_blocks_, true)) {
-        for (Slot begin = 0; const Slot end : layout_.block_ends) {
-            if (end > begin) {
-                bdd_intaddvarblock(now(std::exchange(begin, end)), after(end - 1), BDD_REORDER_FIXED);
-            }
-        }
+    for (Slot slot = std::exchange(has_blocks_, true) ? 0 : slots(); slot-- > 0;) {
+        bdd_intaddvarblock(now(slot), after(slot), BDD_REORDER_FIXED);
     }
+    confine_to(bddfalse);
     gates_.clear();
+    cut_down_.clear();
     renamings_.clear();
     bdd_reorder(BDD_REORDER_SIFT);
 }

@@ -51,7 +51,7 @@ class Checker {
     void run() {
         for (std::size_t i = 0; i < task_.properties.size(); ++i) {
             if (const Property& property = task_.properties[i]; !property.is_temporal() && board_.is_open(i)) {
-                goals_.push_back({i, states_that_decide(property)});
+                goals_.push_back({i, deciding_condition(property)});
             }
         }
         for (std::uint64_t work = first_turn; !space_.is_complete(); work *= 2) {
@@ -60,7 +60,10 @@ class Checker {
                 return;
             }
             space_.advance(work);
-            if (!space_.is_complete()) {
+            if (space_.wants_reordering()) {
+                search_.reset();
+                space_.reorder();
+            } else if (!space_.is_complete()) {
                 search_until(work_done() + work / share_of_search);
             }
         }
@@ -78,18 +81,20 @@ class Checker {
   private:
     struct Goal {
         std::size_t property;
-        Condition states;
+        std::optional<Term> condition;  // of the states that decide it, unless those are the deadlocks
     };
 
-    Condition states_that_decide(const Property& property) {
+    std::optional<Term> deciding_condition(const Property& property) {
         if (property.kind == Property::Kind::no_deadlock) {
-            return space_.deadlock();
+            return std::nullopt;
         }
-        const Condition holds = condition(property.condition);
-        return property.kind == Property::Kind::reachable ? holds : !holds;
+        const Term holds = relation_.condition(property.condition);
+        return property.kind == Property::Kind::reachable ? holds : relation_.terms.negated(holds);
     }
 
-    Condition condition(const data::Expr& expr) { return space_.encoding().condition(relation_.condition(expr)); }
+    Bdd meeting(const Goal& goal, const Bdd& states) {
+        return goal.condition ? space_.satisfying(*goal.condition, states) : space_.deadlocked(states);
+    }
 
     void warn(const std::function<void(Diagnostics&)>& look) {
         Diagnostics diagnostics;
@@ -99,14 +104,14 @@ class Checker {
 
     /// If so, it is answered.
     bool is_unreachable(const Goal& goal) {
-        if (goal.states.meets(space_.states())) {
+        if (!is_empty(meeting(goal, space_.states()))) {
             return false;
         }
         const Property& property = task_.properties[goal.property];
         if (property.kind == Property::Kind::always) {
             warn([&](Diagnostics& diagnostics) {
                 for (const data::Expr* premise : logic::premises_of(property.condition)) {
-                    if (!condition(*premise).meets(space_.states())) {
+                    if (is_empty(space_.satisfying(relation_.condition(*premise), space_.states()))) {
                         logic::warn_of_idle_premise(premise->location, diagnostics);
                     }
                 }
@@ -118,24 +123,30 @@ class Checker {
 
     void search_until(std::uint64_t deadline) {
         std::erase_if(goals_, [&](const Goal& goal) { return !board_.is_open(goal.property); });
-        if (!goals_.empty() && !search_) {
-            graph_.arcs = {{0, {{0}}, &space_.steps().moves(), true}};
-            search_.emplace(graph_, Region(1, space_.initial()), Region(1, bddtrue), space_.encoding());
-        }
-        for (; !goals_.empty() && work_done() < deadline && (next_layer_ < search_->layers() || search_->advance());
-             ++next_layer_) {
+        while (!goals_.empty() && work_done() < deadline && add_layer()) {
             std::erase_if(goals_,
-                          [&](const Goal& goal) { return !board_.is_open(goal.property) || is_in_next_layer(goal); });
+                          [&](const Goal& goal) { return !board_.is_open(goal.property) || is_in_last_layer(goal); });
         }
     }
 
+    bool add_layer() {
+        if (!search_) {
+            search_.emplace(graph_, Region(1, space_.initial()), Region(1, bddtrue), space_.encoding());
+            return true;
+        }
+        graph_.arcs.front().moves = &space_.moves_from(search_->layer(search_->layers() - 1)[0]);
+        return search_->advance();
+    }
+
     /// If so, it is answered.
-    bool is_in_next_layer(const Goal& goal) {
-        const Bdd& layer = search_->layer(next_layer_)[0];
-        if (!goal.states.meets(layer)) {
+    bool is_in_last_layer(const Goal& goal) {
+        const std::size_t last = search_->layers() - 1;
+        const Bdd found = meeting(goal, search_->layer(last)[0]);
+        if (is_empty(found)) {
             return false;
         }
-        const Walk walk = search_->way_to(next_layer_, Region(1, goal.states.within(layer)));
+        graph_.arcs.front().moves = &space_.moves_from(search_->reached()[0]);
+        const Walk walk = search_->way_to(last, Region(1, found));
         board_.post(goal.property, {.holds = task_.properties[goal.property].kind == Property::Kind::reachable,
                                     .trail = trail_of(walk, space_.encoding())});
         return true;
@@ -162,9 +173,8 @@ class Checker {
     Relation relation_;
     Space space_;
     std::vector<Goal> goals_;
-    Graph graph_;
+    Graph graph_{.arcs = {{.targets = {{0}}, .is_step = true}}};
     std::optional<Search> search_;
-    std::size_t next_layer_ = 0;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ Decision decide_mcf(const logic::mcf::Node& formula, Space& space, logic::Eviden
         Domain domain = domain_of(space);
         const auto atom = [&](const data::Expr& condition) {
             const Equations::Id id = equations.atom({});
-            domain.atoms[id] = encoding.condition(space.relation().condition(condition)).within(space.states());
+            domain.atoms[id] = space.satisfying(space.relation().condition(condition), space.states());
             return id;
         };
         logic::mcf::Grounder grounder(form, space.relation().signature, atom, effort, equations);

@@ -90,6 +90,23 @@ Bdd Move::pairs_from(const Bdd& set) const {
     return pairs;
 }
 
+void Move::confine_to(const Bdd& states) {
+    constexpr std::size_t most_growth = 32;
+    constexpr std::size_t always_small = 20'000;
+    if (is_one_cluster()) {
+        return;
+    }
+    const std::size_t largest = most_growth * size_of(states) + always_small;
+    Bdd pairs = states;
+    for (const Stage& stage : plan(clusters_, {})) {
+        pairs = bdd_appex(pairs, stage.cluster, bddop_and, stage.dropped);
+        if (size_of(pairs) > largest) {
+            return;
+        }
+    }
+    *this = Move({pairs}, written_, *encoding_);
+}
+
 int Move::top() const {
     int level = bdd_varnum();
     for (const Bdd& cluster : clusters_) {

@@ -23,6 +23,10 @@ class Move {
     /// Its pairs of a state of the set and the new values of the written slots.
     Bdd pairs_from(const Bdd& set) const;
 
+    /// Makes it one cluster that leaves from these states only, if that is not much larger than they are. Otherwise
+    /// a backward image would pass through states that never occur.
+    void confine_to(const Bdd& states);
+
     /// The level of the topmost slot that it reads or writes.
     int top() const;
 

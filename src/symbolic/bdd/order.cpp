@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
 #include <utility>
 
+#include "symbolic/bdd/dependencies.hpp"
 #include "symbolic/bits.hpp"
 
 namespace lockstep::symbolic::bdd {
 namespace {
 
-using Variables = std::vector<std::size_t>;
-
-/// Two numbers of more bits than this, one above the other, take too many nodes to compare.
-constexpr std::size_t widest_apart = 6;
-
 constexpr std::size_t least_hub_degree = 8;
+
+/// A number that chooses among this many variables is an index. So many cells at most move with one.
+constexpr std::size_t least_array = 4;
+constexpr std::size_t largest_component = 8;
+
 constexpr std::size_t pulling_rounds = 200;
 constexpr double declaration_weight = 0.05;
 
@@ -74,119 +74,56 @@ Variables pulled_together(Variables order, const std::vector<Tie>& ties, std::si
     return best;
 }
 
+/// The least number that is far above most of these.
+std::size_t hub_degree(std::vector<std::size_t> degrees) {
+    std::erase(degrees, 0);
+    std::ranges::sort(degrees);
+    return std::max(least_hub_degree, degrees.empty() ? 0 : 2 * degrees[degrees.size() / 2] + 1);
+}
+
 class Orderer {
   public:
     explicit Orderer(const Relation& relation)
-        : relation_(relation), terms_(relation.terms), leader_(terms_.variables()), is_free_(terms_.variables()) {
-        std::iota(leader_.begin(), leader_.end(), 0);
-        for (const Step& step : relation.steps) {
-            if (step.kind == Step::Kind::command) {
-                add(step);
-            }
-        }
-    }
+        : relation_(relation), uses_(relation), variables_(relation.terms.variables()), is_free_(variables_) {}
 
     std::vector<Bundle> order() {
-        Variables order = top();
-        Variables rest;
-        for (std::size_t cell = 0; cell < relation_.first_pending; ++cell) {
-            if (std::ranges::find(order, cell) == order.end() && width(cell) > 0) {
+        Variables top(relation_.cells() - relation_.first_pending);
+        std::iota(top.begin(), top.end(), relation_.first_pending);
+        Variables middle;
+        Variables bottom;
+        std::vector<std::size_t> influence(relation_.first_pending);
+        std::vector<std::size_t> use(relation_.first_pending);
+        for (std::size_t cell = 0; cell < use.size(); ++cell) {
+            use[cell] = uses_.users[cell].size();
+            influence[cell] = use[cell] > 0 ? uses_.influenced[cell].size() + 1 : 0;
+        }
+        const std::size_t much_influence = hub_degree(influence);
+        const std::size_t much_use = std::max(hub_degree(use), relation_.steps.size() / 4);
+        for (std::size_t cell = 0; cell < use.size(); ++cell) {
+            if (cell == relation_.signature.traits.error || (influence[cell] >= much_influence && !is_index(cell))) {
+                top.push_back(cell);
+            } else if (use[cell] >= much_use && !is_index(cell)) {
+                bottom.push_back(cell);
+            } else if (width_of(relation_.terms[relation_.terms.variable(cell)]) > 0) {
                 is_free_[cell] = true;
-                rest.push_back(cell);
+                middle.push_back(cell);
             }
         }
-        std::ranges::copy(pulled_together(rest, ties_among(rest), terms_.variables()), std::back_inserter(order));
-        return bundled(with_inputs(order));
+        std::ranges::copy(pulled_together(middle, ties_among(middle), variables_), std::back_inserter(top));
+        std::ranges::copy(bottom, std::back_inserter(top));
+        raise_indices(top);
+        return bundled(with_inputs(top));
     }
 
   private:
-    std::size_t width(std::size_t variable) const { return width_of(terms_[terms_.variable(variable)]); }
-
-    std::size_t leader(std::size_t v) {
-        while (leader_[v] != v) {
-            v = leader_[v] = leader_[leader_[v]];
-        }
-        return v;
-    }
-
-    void add(const Step& step) {
-        Variables all = terms_.variables_of(std::array{step.guard, step.label});
-        std::vector<Term> roots{step.guard};
-        for (const auto& [cell, value] : step.updates) {
-            Variables own = terms_.variables_of(std::array{value});
-            own.push_back(cell);
-            all.insert(all.end(), own.begin(), own.end());
-            if (cell < relation_.first_pending) {
-                note(std::move(own));
-                bundle_with(cell, value);
-            }
-            roots.push_back(value);
-        }
-        note(std::move(all));
-        for (const Term part : terms_.parts_of(roots)) {
-            const Terms::Node node = terms_[part];
-            if ((node.op == Op::equal || node.op == Op::less) && !terms_[node.slots[0]].is_boolean) {
-                bundle_with(bundle_with(std::nullopt, node.slots[0]), node.slots[1]);
-            }
-        }
-    }
-
-    void note(Variables group) {
-        std::ranges::sort(group);
-        group.erase(std::ranges::unique(group).begin(), group.end());
-        groups_.insert(std::move(group));
-    }
-
-    /// Bundles the wide variables that a number is calculated from, also with `other`. Returns one of them all.
-    std::optional<std::size_t> bundle_with(std::optional<std::size_t> other, Term number) {
-        if (other && width(*other) <= widest_apart) {
-            return std::nullopt;
-        }
-        std::set<Term> seen;
-        for (std::vector<Term> stack{number}; !stack.empty();) {
-            const Terms::Node node = terms_[stack.back()];
-            const bool is_new = !node.is_boolean && seen.insert(stack.back()).second;
-            stack.pop_back();
-            if (is_new && node.op == Op::variable && width_of(node) > widest_apart) {
-                const std::size_t found = leader(node.value);
-                leader_[found] = leader(other.value_or(found));
-                other = found;
-            } else if (is_new) {
-                stack.insert(stack.end(), node.operands().begin(), node.operands().end());
-            }
-        }
-        return other;
-    }
-
-    /// The pending outputs, the sign of an error, and the cells that are in far more groups than most.
-    Variables top() const {
-        Variables cells(relation_.cells() - relation_.first_pending);
-        std::iota(cells.begin(), cells.end(), relation_.first_pending);
-        const std::optional<std::size_t> error = relation_.signature.traits.error;
-        if (error) {
-            cells.push_back(*error);
-        }
-        std::vector<std::size_t> degree(terms_.variables());
-        for (const Variables& group : groups_) {
-            for (const std::size_t v : group) {
-                ++degree[v];
-            }
-        }
-        degree.resize(relation_.first_pending);
-        std::vector<std::size_t> used = degree;
-        std::erase(used, 0);
-        std::ranges::sort(used);
-        for (std::size_t cell = 0; cell < degree.size(); ++cell) {
-            if (cell != error && degree[cell] >= least_hub_degree && degree[cell] > 2 * used[used.size() / 2]) {
-                cells.push_back(cell);
-            }
-        }
-        return cells;
+    bool is_index(std::size_t variable) const {
+        const auto found = uses_.chosen_by.find(variable);
+        return found != uses_.chosen_by.end() && found->second.size() >= least_array;
     }
 
     std::vector<Tie> ties_among(const Variables& cells) const {
         std::vector<Tie> ties;
-        for (Variables members : groups_) {
+        for (Variables members : uses_.groups) {
             std::erase_if(members, [&](std::size_t v) { return !is_free_[v]; });
             if (const std::size_t size = members.size(); size > 1) {
                 ties.push_back({std::move(members), 1 / static_cast<double>(size - 1)});
@@ -198,58 +135,68 @@ class Orderer {
         return ties;
     }
 
-    /// An input that all of a step reads stands above its cells, and one that few assignments read above theirs.
+    /// Below an array, an index would have to remember all of its cells. It takes along the cells that are used
+    /// wherever it is, which belong to its component.
+    void raise_indices(Variables& order) const {
+        for (const auto& [index, chosen] : uses_.chosen_by) {
+            checkpoint();
+            if (index >= relation_.cells() || !is_index(index)) {
+                continue;
+            }
+            const auto first = std::ranges::find_if(order, [&](std::size_t v) { return chosen.contains(v); });
+            const auto belongs = [&](std::size_t v) {
+                return v == index || (!chosen.contains(v) && std::ranges::includes(uses_.users[v], uses_.users[index]));
+            };
+            const bool is_alone = std::cmp_greater(std::count_if(first, order.end(), belongs), largest_component);
+            std::stable_partition(first, order.end(),
+                                  [&](std::size_t v) { return is_alone ? v == index : belongs(v); });
+        }
+    }
+
+    /// An input stands above the cells of the small groups that have it. Those of a large one, such as a whole
+    /// command's, may be all over the order.
     Variables with_inputs(const Variables& cells) const {
-        std::vector<std::size_t> place(terms_.variables(), cells.size());
+        std::vector<std::size_t> place(variables_, cells.size());
         for (std::size_t i = 0; i < cells.size(); ++i) {
             place[cells[i]] = i;
         }
-        for (const Variables& group : groups_) {
+        std::vector<std::size_t> smallest(variables_, variables_);
+        for (const Variables& group : uses_.groups) {
+            for (const std::size_t v : group) {
+                smallest[v] = std::min(smallest[v], group.size());
+            }
+        }
+        for (const Variables& group : uses_.groups) {
             std::size_t highest = cells.size();
             for (const std::size_t v : group) {
-                highest = v < relation_.first_pending && is_free_[v] ? std::min(highest, place[v]) : highest;
+                highest = is_free_[v] ? std::min(highest, place[v]) : highest;
             }
             for (const std::size_t v : group) {
-                if (v >= relation_.cells() && group.size() <= smallest_group(v)) {
+                if (v >= relation_.cells() && group.size() <= 2 * smallest[v] + largest_component) {
                     place[v] = std::min(place[v], highest);
                 }
             }
         }
-        Variables order(terms_.variables());
+        Variables order(variables_);
         std::iota(order.begin(), order.end(), 0);
         std::ranges::stable_sort(order, {}, [&](std::size_t v) { return std::pair(place[v], v < relation_.cells()); });
         return order;
     }
 
-    /// Twice the size of the smallest group that has the input. Larger ones, such as a whole step's, do not place it.
-    std::size_t smallest_group(std::size_t input) const {
-        if (smallest_.empty()) {
-            smallest_.assign(terms_.variables(), SIZE_MAX);
-            for (const Variables& group : groups_) {
-                for (const std::size_t v : group) {
-                    smallest_[v] = std::min(smallest_[v], 2 * group.size() + 4);
-                }
-            }
-        }
-        return smallest_[input];
-    }
-
-    std::vector<Bundle> bundled(const Variables& order) {
+    std::vector<Bundle> bundled(const Variables& order) const {
         std::vector<Bundle> bundles;
         std::map<std::size_t, std::size_t> numbers;
         for (const std::size_t v : order) {
-            const auto [entry, is_new] = numbers.try_emplace(leader(v), bundles.size());
+            const auto [entry, is_new] = numbers.try_emplace(uses_.leader[v], bundles.size());
             (is_new ? bundles.emplace_back() : bundles[entry->second]).push_back(v);
         }
         return bundles;
     }
 
     const Relation& relation_;
-    const Terms& terms_;
-    std::set<Variables> groups_;  // the variables of each step and of each assignment
-    Variables leader_;            // of a variable's bundle
-    std::vector<bool> is_free_;   // a cell that is not on top
-    mutable std::vector<std::size_t> smallest_;
+    Dependencies uses_;
+    std::size_t variables_;
+    std::vector<bool> is_free_;  // a cell that goes where its ties pull it
 };
 
 }  // namespace

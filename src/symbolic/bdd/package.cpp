@@ -26,7 +26,7 @@ constexpr int least_free_percent = 75;
 constexpr std::uint64_t bytes_per_node = 20 + 6 * 24 / nodes_per_cache_entry;
 
 constexpr std::size_t largest_cluster = 5000;
-constexpr std::size_t largest_product = 1 << 20;
+constexpr std::size_t largest_product = 1 << 18;
 
 std::timed_mutex in_use;
 Budget* current_budget = nullptr;

@@ -41,7 +41,7 @@ Bdd Positions::atom(const Formula& formula) {
     const lts::Alphabet& labels = space_.relation().signature.labels;
     switch (formula.op) {
         case Connective::state:
-            return space_.encoding().condition(space_.relation().condition(formula.expr)).within(all_);
+            return space_.satisfying(space_.relation().condition(formula.expr), all_);
         case Connective::action: {
             std::set<std::uint32_t> tags;
             for (lts::LabelId label = 0; label < labels.size(); ++label) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <utility>
 
 namespace lockstep::symbolic::bdd {
@@ -15,8 +16,8 @@ Bdd state_of(const std::vector<Value>& values, const Encoding& encoding) {
     return stacked(std::move(cells));
 }
 
-/// That no step has the quality with any inputs.
-Condition for_no_step(Encoding& encoding, const std::function<Term(const Step&)>& quality) {
+/// That no step has the quality with any inputs, as a conjunction.
+std::vector<Bdd> for_no_step(Encoding& encoding, const std::function<Term(const Step&)>& quality) {
     std::vector<Bdd> parts;
     for (const Step& step : encoding.relation().steps) {
         const Term term = quality(step);
@@ -25,24 +26,20 @@ Condition for_no_step(Encoding& encoding, const std::function<Term(const Step&)>
             parts.push_back(!encoding.possible(cause));
         }
     }
-    return {clustered(parts, bddop_and)};
+    return clustered(parts, bddop_and);
 }
 
-Bdd closure(Bdd set, Bdd fresh, const Moves& moves) {
-    while (!is_empty(fresh = without(fresh, set))) {
-        set |= fresh;
-        fresh = moves.successors(fresh);
-    }
-    return set;
+Bdd meeting(const std::vector<Bdd>& conditions, const Bdd& states) {
+    return std::accumulate(conditions.begin(), conditions.end(), states, std::bit_and());
 }
 
 }  // namespace
 
-Space::Space(Relation& relation, Budget& budget)
-    : encoding_(relation, budget), steps_(encoding_), initial_(state_of(relation.initial, encoding_)) {
+Space::Space(Relation& relation, Budget& budget, std::optional<std::size_t> largest_gate)
+    : encoding_(relation, budget, largest_gate), steps_(encoding_), initial_(state_of(relation.initial, encoding_)) {
     std::vector<Value> sent = relation.initial;
     std::fill(sent.begin() + static_cast<std::ptrdiff_t>(relation.first_pending), sent.end(), 0);
-    saturation_.emplace(steps_.whole_commands(), state_of(sent, encoding_), encoding_);
+    saturation_.emplace(state_of(sent, encoding_), steps_, encoding_);
 }
 
 void Space::advance(std::uint64_t work) {
@@ -55,52 +52,77 @@ void Space::advance(std::uint64_t work) {
 void Space::finish() {
     for (std::uint64_t work = 1 << 18; !is_complete(); work *= 2) {
         advance(work);
+        if (wants_reordering()) {
+            reorder();
+        }
     }
 }
 
 /// Adds the states in which outputs are pending, and those after an error.
 void Space::complete(const Bdd& idle) {
-    std::vector<Move> emitting;
-    std::vector<Move> sending;
+    encoding_.confine_to(idle);
+    Bdd fresh = initial_;
     bool can_fail = false;
+    const auto occurs = [&](const Bdd& cause) { return intersects(idle, encoding_.possible(cause)); };
     for (const Step& step : relation().steps) {
-        if (step.kind == Step::Kind::failure) {
-            can_fail = can_fail || std::ranges::any_of(
-                                       encoding_.parts_of(step.guard, Op::disjunction),
-                                       [&](const Bdd& cause) { return intersects(idle, encoding_.possible(cause)); });
-        } else if (!step.updates.empty() && step.updates.back().cell >= relation().first_pending) {
-            std::ranges::move(steps_.moves_of(step),
-                              std::back_inserter(step.kind == Step::Kind::send ? sending : emitting));
+        const bool fails = step.kind == Step::Kind::failure &&
+                           std::ranges::any_of(encoding_.parts_of(step.guard, Op::disjunction), occurs);
+        const bool emits = step.kind == Step::Kind::command && !step.updates.empty() &&
+                           step.updates.back().cell >= relation().first_pending;
+        for (const Move& move : fails || emits ? steps_.moves_of(step) : std::vector<Move>()) {
+            fresh |= move.successors(idle);
+        }
+        can_fail = can_fail || fails;
+    }
+    for (states_ = idle; !is_empty(fresh = without(fresh, states_));) {
+        states_ |= fresh;
+        encoding_.confine_to(fresh);
+        const Bdd sources = std::exchange(fresh, bddfalse);
+        for (const Step& step : relation().steps) {
+            for (const Move& move :
+                 can_fail || step.kind == Step::Kind::send ? steps_.moves_of(step) : std::vector<Move>()) {
+                fresh |= move.successors(sources);
+            }
         }
     }
-    Bdd busy = initial_;
-    for (const Move& move : emitting) {
-        busy |= move.successors(idle);
-    }
-    states_ = closure(idle, busy, Moves(std::move(sending)));
-    if (can_fail) {
-        states_ = closure(states_, steps_.moves().successors(idle), steps_.moves());
-    } else {
-        steps_.forget_failures();
+    encoding_.confine_to(states_);
+    steps_.settle(can_fail);
+}
+
+void Space::attend_to(const Bdd& states) {
+    if (!is_complete()) {
+        encoding_.confine_to(states);
     }
 }
 
-Condition Space::deadlock() {
-    Condition stuck = for_no_step(encoding_, [&](const Step& step) { return relation().makes_progress(step); });
-    stuck.parts.push_back(!encoding_.of(relation().has_failed()));
-    return stuck;
+const Moves& Space::moves_from(const Bdd& states) {
+    attend_to(states);
+    return steps_.moves();
+}
+
+Bdd Space::satisfying(Term condition, const Bdd& states) {
+    attend_to(states);
+    return encoding_.of(condition) & states;
+}
+
+Bdd Space::deadlocked(const Bdd& states) {
+    attend_to(states);
+    const std::vector<Bdd>& stuck = without_progress_.get(encoding_, [&] {
+        return for_no_step(encoding_, [&](const Step& step) { return relation().makes_progress(step); });
+    });
+    return without(meeting(stuck, states), encoding_.of(relation().has_failed()));
 }
 
 Bdd Space::enabling(const Flags& labels) {
     const auto has_label = [&](const Step& step) {
         return relation().terms.both(step.guard, relation().has_label(step, labels));
     };
-    return (!for_no_step(encoding_, has_label)).within(states_);
+    return states_ ^ meeting(for_no_step(encoding_, has_label), states_);
 }
 
 const Bdd& Space::ends() {
     if (!ends_) {
-        ends_ = for_no_step(encoding_, [](const Step& step) { return step.guard; }).within(states_);
+        ends_ = meeting(for_no_step(encoding_, [](const Step& step) { return step.guard; }), states_);
     }
     return *ends_;
 }

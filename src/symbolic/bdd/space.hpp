@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "symbolic/bdd/saturation.hpp"
 #include "symbolic/bdd/steps.hpp"
@@ -11,7 +12,7 @@ namespace lockstep::symbolic::bdd {
 /// The reachable states of a relation. They leave the tag open.
 class Space {
   public:
-    Space(Relation& relation, Budget& budget);
+    Space(Relation& relation, Budget& budget, std::optional<std::size_t> largest_gate = {});
 
     Encoding& encoding() { return encoding_; }
     Relation& relation() { return encoding_.relation(); }
@@ -23,8 +24,18 @@ class Space {
     void finish();
     bool is_complete() const { return !saturation_; }
 
-    /// Where no step makes progress, and none has failed.
-    Condition deadlock();
+    /// As for `Saturation`, while the space is not complete.
+    bool wants_reordering() const { return saturation_ && saturation_->wants_reordering(); }
+    void reorder() { saturation_->reorder(); }
+
+    // For sets of reachable states.
+
+    /// All steps, for as long as no other set is asked about.
+    const Moves& moves_from(const Bdd& states);
+    Bdd satisfying(Term condition, const Bdd& states);
+
+    /// Those in which no step makes progress, and none has failed.
+    Bdd deadlocked(const Bdd& states);
 
     // For a complete space.
 
@@ -41,6 +52,7 @@ class Space {
 
   private:
     void complete(const Bdd& idle);
+    void attend_to(const Bdd& states);
     Bdd is_idle();
 
     Encoding encoding_;
@@ -49,6 +61,7 @@ class Space {
     std::optional<Saturation> saturation_;
     Bdd states_;
     std::optional<Bdd> ends_;
+    Confined<std::vector<Bdd>> without_progress_;
 };
 
 }  // namespace lockstep::symbolic::bdd

@@ -5,25 +5,50 @@
 
 namespace lockstep::symbolic::bdd {
 
+Steps::Steps(Encoding& encoding) : encoding_(encoding), relation_(encoding.relation()) {
+    std::vector<bool> is_written(relation_.cells());
+    for (const Step& step : relation_.steps) {
+        for (const Update& update : step.updates) {
+            if (step.kind == Step::Kind::command) {
+                is_written[update.cell] = true;
+            }
+        }
+    }
+    std::vector<Bdd> fixed;
+    for (std::size_t cell = 0; cell < relation_.cells(); ++cell) {
+        if (cell >= relation_.first_pending || !is_written[cell]) {
+            fixed.push_back(encoding_.has_value(cell, cell < relation_.first_pending ? relation_.initial[cell] : 0));
+        }
+    }
+    between_commands_ = stacked(std::move(fixed));
+}
+
 const Moves& Steps::moves(const Flags* labels, const Tags& tags) {
     if (labels != nullptr && std::ranges::find(*labels, 0) == labels->end()) {
         labels = nullptr;
     }
-    std::pair key{labels != nullptr ? *labels : Flags(), tags};
-    if (const auto found = known_.find(key); found != known_.end()) {
-        return found->second;
-    }
-    std::vector<Move> others;
-    std::optional<Move> sending;
-    for (const Step& step : relation_.steps) {
-        if (step.kind == Step::Kind::failure && !can_fail_) {
-            continue;
+    return known_[{labels != nullptr ? *labels : Flags(), tags}].get(encoding_, [&] {
+        std::vector<Move> others;
+        std::optional<Move> sending;
+        for (const Step& step : relation_.steps) {
+            if (step.kind == Step::Kind::failure && !can_fail_) {
+                continue;
+            }
+            for (Move& move : moves_of(step, labels, tags)) {
+                if (is_settled_) {
+                    move.confine_to(encoding_.confines());
+                }
+                step.kind == Step::Kind::send ? sending.emplace(std::move(move)) : others.emplace_back(std::move(move));
+            }
         }
-        for (Move& move : moves_of(step, labels, tags)) {
-            step.kind == Step::Kind::send ? sending.emplace(std::move(move)) : others.emplace_back(std::move(move));
-        }
-    }
-    return known_.try_emplace(std::move(key), std::move(others), std::move(sending)).first->second;
+        return Moves(std::move(others), std::move(sending));
+    });
+}
+
+void Steps::settle(bool can_fail) {
+    known_.clear();
+    is_settled_ = true;
+    can_fail_ = can_fail;
 }
 
 Tags Steps::exact_tags() const {
@@ -61,34 +86,10 @@ std::vector<Move> Steps::moves_of(const Step& step, const Flags* labels, const T
     return moves;
 }
 
-std::vector<Move> Steps::whole_commands() {
-    std::vector<bool> is_written(relation_.cells());
-    for (const Step& step : relation_.steps) {
-        for (const Update& update : step.updates) {
-            if (step.kind == Step::Kind::command) {
-                is_written[update.cell] = true;
-            }
-        }
-    }
-    // What is known is not read, so that a move starts as far down as it can.
-    std::vector<Bdd> fixed;
-    for (std::size_t cell = 0; cell < relation_.cells(); ++cell) {
-        if (cell >= relation_.first_pending || !is_written[cell]) {
-            fixed.push_back(encoding_.has_value(cell, cell < relation_.first_pending ? relation_.initial[cell] : 0));
-        }
-    }
-    const Bdd known = stacked(std::move(fixed));
-    std::vector<Move> moves;
-    for (const Step& step : relation_.steps) {
-        if (step.kind == Step::Kind::command) {
-            Move move =
-                move_of(step, encoding_.parts_of(step.guard, Op::conjunction), relation_.first_pending, {}, known);
-            if (!move.written().empty()) {
-                moves.push_back(std::move(move));
-            }
-        }
-    }
-    return moves;
+/// What is known is not read, so that the move starts as far down as it can.
+Move Steps::whole_command(const Step& step) {
+    return move_of(step, encoding_.parts_of(step.guard, Op::conjunction), relation_.first_pending, {},
+                   between_commands_);
 }
 
 /// With the guard in `parts`, and the updates of the first `cells` cells.

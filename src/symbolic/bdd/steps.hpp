@@ -15,10 +15,10 @@ using logic::Flags;
 /// For each label, the tag that a step with it leaves. If there are none, steps leave the tag alone.
 using Tags = std::vector<std::uint32_t>;
 
-/// The steps of a relation as moves.
+/// The steps of a relation as moves. Those are right for sources within the encoding's confines.
 class Steps {
   public:
-    explicit Steps(Encoding& encoding) : encoding_(encoding), relation_(encoding.relation()) {}
+    explicit Steps(Encoding& encoding);
 
     /// Those with one of the labels, or without `labels` all.
     const Moves& moves(const Flags* labels = nullptr, const Tags& tags = {});
@@ -29,11 +29,11 @@ class Steps {
     /// One move, or for failures several.
     std::vector<Move> moves_of(const Step& step, const Flags* labels = nullptr, const Tags& tags = {});
 
-    /// The commands, each with the sending of all its outputs, for states that have none pending and no error.
-    std::vector<Move> whole_commands();
+    /// A command with the sending of all its outputs, for states that have none pending and no error.
+    Move whole_command(const Step& step);
 
-    /// From now on `moves` leaves out failures, as it may if none can be reached.
-    void forget_failures() { can_fail_ = false; }
+    /// The encoding's confines are now all reachable states, for good. Earlier results of `moves` end here.
+    void settle(bool can_fail);
 
   private:
     Move move_of(const Step& step, std::vector<Bdd> parts, std::size_t cells, const std::vector<Flags>& tag_bits,
@@ -42,9 +42,11 @@ class Steps {
 
     Encoding& encoding_;
     Relation& relation_;
+    Bdd between_commands_;  // the cells that are then always the same
+    bool is_settled_ = false;
     bool can_fail_ = true;
     std::map<Tags, std::vector<Flags>> tag_bits_;
-    std::map<std::pair<Flags, Tags>, Moves> known_;
+    std::map<std::pair<Flags, Tags>, Confined<Moves>> known_;
 };
 
 }  // namespace lockstep::symbolic::bdd

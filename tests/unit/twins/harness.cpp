@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engines/engines.hpp"
 #include "logic/check.hpp"
 #include "notations/file_types.hpp"
 
@@ -21,6 +22,15 @@ std::vector<logic::Result> check(const notations::Model& model, const std::vecto
     Budget budget(limits);
     Diagnostics diagnostics;
     return logic::check(*model.system, *model.semantics, properties, budget, diagnostics).results;
+}
+
+std::vector<logic::Result> check_with_bdds(const notations::Model& model,
+                                           const std::vector<logic::Property>& properties) {
+    Budget budget;
+    Diagnostics diagnostics;
+    return engines::check({model.system, model.semantics, model.kernel}, properties,
+                          {.engine = Engine::bdd, .slices = false}, budget, diagnostics)
+        .results;
 }
 
 void expect_as_claimed(const Subject& subject, const Claim& claim, bool expected_to_fail, const logic::Result& result) {
@@ -48,6 +58,13 @@ void expect_all_as_claimed(const Subject& subject, const std::vector<Claim>& cla
     ASSERT_EQ(results.size(), claims.size());
     for (std::size_t i = 0; i < claims.size(); ++i) {
         expect_as_claimed(subject, claims[i], texts[i] != claims[i].text, results[i]);
+    }
+    if (subject.model.kernel) {
+        SCOPED_TRACE("with BDDs");
+        ASSERT_NO_THROW(results = check_with_bdds(subject.model, properties));
+        for (std::size_t i = 0; i < claims.size(); ++i) {
+            expect_as_claimed(subject, claims[i], texts[i] != claims[i].text, results.at(i));
+        }
     }
 }
 
