@@ -28,11 +28,11 @@ explore::Extent race(const std::shared_ptr<Ledger>& ledger, Workers& workers) {
         workers.revive();
         call_others();
     }
-    if (const std::optional<std::string> stopped = workers.wait([&] { return !ledger->has_open(); })) {
-        extent.stopped = stopped;
-    }
+    const std::optional<std::string> stopped = workers.wait([&] { return !ledger->has_open(); });
     if (!ledger->has_open()) {
         workers.let_finish(ledger->last_to_close());
+    } else if (stopped) {
+        extent.stopped = stopped;
     }
     return extent;
 }
@@ -42,11 +42,11 @@ explore::Extent extent_to_report(explore::Extent own, const Ledger& ledger, std:
     const auto is_own = [](const logic::Result& result) {
         return result.engine == Engine::explicit_ && !result.dropped;
     };
-    if (own.complete || std::ranges::all_of(results, is_own)) {
+    if (std::ranges::all_of(results, is_own)) {
         return own;
     }
     const bool is_cut_short = ledger.has_open() && own.stopped;
-    explore::Extent extent = ledger.measured().value_or(is_cut_short ? own : explore::Extent());
+    explore::Extent extent = own.complete ? own : ledger.measured().value_or(is_cut_short ? own : explore::Extent());
     extent.stopped = is_cut_short ? own.stopped : std::nullopt;
     return extent;
 }

@@ -85,6 +85,9 @@ logic::Dropped dropped_by(const kernel::Slice& slice, const kernel::Model& whole
 /// How large a slice may become by serving more questions, since one search is cheaper than several alike.
 std::size_t room_for(std::size_t bits) { return bits + std::max<std::size_t>(2, bits / 4); }
 
+/// Dropping a few bits of many saves little, and loses the count of states and the warnings about what is never used.
+bool is_nearly_whole(std::size_t bits, std::size_t all) { return all - bits < std::min<std::size_t>(4, all / 16); }
+
 }  // namespace
 
 std::vector<logic::Property> Job::asked() const {
@@ -129,7 +132,10 @@ std::vector<Job> plan_jobs(const Subject& subject, std::vector<Question> questio
     std::vector<Job> jobs;
     jobs.reserve(groups.size());
     for (Group& group : groups) {
-        Job& job = jobs.emplace_back(Job{slicer.slice(group.interest), nullptr, std::move(group.questions)});
+        Job& job = jobs.emplace_back(whole_job(subject, std::move(group.questions)));
+        if (!is_nearly_whole(slicer.bits(group.interest), slicer.bits())) {
+            job.slice = slicer.slice(group.interest);
+        }
         if (job.slice.model != subject.kernel) {
             logic::Dropped dropped = dropped_by(job.slice, *subject.kernel);
             dropped.bits = slicer.bits();

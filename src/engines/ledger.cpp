@@ -27,13 +27,9 @@ const std::vector<Job>& Ledger::jobs() {
     }
     std::vector<Question> questions;
     for (std::size_t i = 0; i < properties_.size(); ++i) {
-        std::vector<Question> own = questions_for(i, properties_[i], subject_.system->signature());
-        if (own.empty() && request_.engine.value_or(Engine::explicit_) != Engine::explicit_) {
-            enter(i, {.reason = "in a model with unknowns, only the explicit engine takes this property",
-                      .engine = *request_.engine});
-        }
         if (is_open(i)) {
-            std::ranges::move(own, std::back_inserter(questions));
+            std::ranges::move(questions_for(i, properties_[i], subject_.system->signature()),
+                              std::back_inserter(questions));
         }
     }
     return jobs_.emplace(request_.slices ? plan_jobs(subject_, std::move(questions))
@@ -65,7 +61,7 @@ void Ledger::enter(std::size_t property, logic::Result result, bool is_final) {
             explicit_budget_->cancel();
         }
     } else if (logic::Result& attempt = entry.attempts[result.engine];
-               !attempt.run && (result.depth || !result.reason.empty())) {
+               !attempt.run && (!result.reason.empty() || result.depth > attempt.depth)) {
         attempt = std::move(result);
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "logic/findings.hpp"
@@ -12,20 +12,13 @@ namespace lockstep::engines {
 
 /// What is asked for the sake of a property, of an engine that takes each guess as a choice of the model.
 struct Question {
-    enum class Role : std::uint8_t {
-        same,      // the model has no unknowns
-        perhaps,   // can a sought state be reached, or one in which the property cannot be read?
-        surely,    // can a sought state be reached without a guess?
-        all_runs,  // does the formula hold of all runs, and can it be read all along them?
-        sure_runs  // does it hold of those that never guess?
-    };
-
     std::size_t property = 0;
     logic::Property asked;
-    Role role = Role::same;
+
+    /// With unknowns, the answer that holds however they turn out, if any does. Another needs a run without a guess.
+    std::optional<bool> certain_answer;
 };
 
-/// None if the model has unknowns and only a search of its graph can allow for them.
 std::vector<Question> questions_for(std::size_t place, const logic::Property& property,
                                     const lts::Signature& signature);
 

@@ -122,9 +122,9 @@ std::string tally(const logic::Findings& findings) {
 std::string CheckReport::remark(std::size_t i) const {
     const logic::Result& result = findings.results[i];
     if (!result.holds) {
-        return result.depth && result.reason.empty()
-                   ? fmt::format("no run of up to {} decides it", counted(*result.depth, "step"))
-                   : result.reason;
+        const std::string bound =
+            result.depth ? fmt::format("no run of up to {} decides it", counted(*result.depth, "step")) : "";
+        return joined({bound, result.reason}, ", and ");
     }
     if (result.property->expected_to_fail) {
         return *result.holds ? "it holds, but was expected to fail" : "it fails, as expected";

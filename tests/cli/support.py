@@ -19,6 +19,7 @@ XRAY = Path(__file__).resolve().parents[2] / "examples" / "xray"
 PASS, FAIL, ERROR, INCONCLUSIVE = range(4)
 VERDICTS = ["pass", "fail", "error", "inconclusive"]
 COMMANDS = ["check", "explore", "simulate", "run"]
+PLAIN_SEARCH = ["--engine", "explicit", "--no-slice"]  # every state of the whole model, one by one
 PATIENCE = 60  # seconds; only a hang takes this long
 
 # Jam leads to a deadlock. The rules start on lines 4, 5 and 6.

@@ -4,7 +4,7 @@ import json
 import os
 import signal
 
-from support import FAIL, INCONCLUSIVE, LOCKSTEP, PATIENCE, Case, read_until, switches
+from support import FAIL, INCONCLUSIVE, LOCKSTEP, PATIENCE, PLAIN_SEARCH, Case, read_until, switches
 
 LIMITS = [("--max-states", "50k", "states"), ("--max-memory", "48M", "memory"), ("--timeout", "700ms", "time")]
 
@@ -27,7 +27,7 @@ class Limits(Case):
         given = ["--property", "reachable b0", "--property", "no deadlock", "--property", "always not b1"]
         for option, value, word in LIMITS:
             with self.subTest(option):
-                answer = self.answer("check", "vast.pedal", *given, option, value, status=FAIL)
+                answer = self.answer("check", "vast.pedal", *PLAIN_SEARCH, *given, option, value, status=FAIL)
                 self.assertIn(word, answer["reason"])
                 self.assertEqual(
                     [(result["verdict"], result["trace"]) for result in answer["results"]],
@@ -36,7 +36,7 @@ class Limits(Case):
 
     def test_an_unfinished_search_proves_and_refutes_nothing(self):
         given = ["--property", "always true", "--property", "reachable false", "--property", "reachable b0"]
-        answer = self.answer("check", "vast.pedal", *given, "--max-states", "1000", status=INCONCLUSIVE)
+        answer = self.answer("check", "vast.pedal", *PLAIN_SEARCH, *given, "--max-states", "1000", status=INCONCLUSIVE)
         self.assertEqual([result["verdict"] for result in answer["results"]], ["inconclusive", "inconclusive", "pass"])
 
     def test_max_states_allows_exactly_that_many(self):
@@ -44,7 +44,7 @@ class Limits(Case):
         self.assertEqual(self.answer("explore", "m.pedal", "--max-states", "5", status=INCONCLUSIVE)["states"], 5)
 
     def test_max_states_gives_the_same_answer_on_any_threads(self):
-        arguments = ["check", "vast.pedal", "--max-states", "50k", "--threads"]
+        arguments = ["check", "vast.pedal", *PLAIN_SEARCH, "--max-states", "50k", "--threads"]
         shown = {self.lockstep(*arguments, threads, status=INCONCLUSIVE).stdout for threads in "124"}
         self.assertEqual(len(shown), 1, shown)
         self.assertRegex(shown.pop(), r"inconclusive: .*50,000 states")
@@ -53,7 +53,7 @@ class Limits(Case):
         for kilobytes in ["60000", "80000", "100000"]:
             for threads in "12":
                 with self.subTest(kilobytes=kilobytes, threads=threads):
-                    command = [LOCKSTEP, "check", "vast.pedal", "--json", "--threads", threads]
+                    command = [LOCKSTEP, "check", "vast.pedal", *PLAIN_SEARCH, "--json", "--threads", threads]
                     done = self.execute(["sh", "-c", 'ulimit -v "$0" && exec "$@"', kilobytes, *command], INCONCLUSIVE)
                     self.assertIn("memory", json.loads(done.stdout)["reason"])
 
@@ -69,7 +69,7 @@ class Limits(Case):
         model = switches(40).replace("variables:", "variables: unread").replace("Init:", "Init: unread := true;")
         self.write("warns.pedal", model)
         for number in [signal.SIGINT, signal.SIGTERM]:
-            for arguments in [["check"], ["explore", "-o", "v.aut"]]:
+            for arguments in [["check", *PLAIN_SEARCH], ["explore", "-o", "v.aut"]]:
                 with self.subTest(signal=number, arguments=arguments):
                     process = self.start(*arguments, "warns.pedal", "--json", "--max-memory", "1G")
                     read_until(process.stderr.fileno(), "never read")  # the model is loaded

@@ -2,7 +2,7 @@
 
 import shlex
 
-from support import FAIL, INCONCLUSIVE, PASS, TO_DEADLOCK, Case, lines, switches
+from support import FAIL, INCONCLUSIVE, PASS, PLAIN_SEARCH, TO_DEADLOCK, Case, lines, switches
 
 # A buffer that may retry for ever while it holds d1.
 BUFFER = lines(
@@ -266,7 +266,7 @@ class Evidence(Mcf):
         self.write("huge.pedal", switches(40))
         for formula in ["[true*] <true> true", "[true* . Flip0 . Flip1] false", "<true*> [true] false"]:
             with self.subTest(formula):
-                answer = self.check(formula, "--max-states", "2000", model="huge.pedal", status=INCONCLUSIVE)
+                answer = self.check(formula, *PLAIN_SEARCH, "--max-states", "2000", model="huge.pedal", status=INCONCLUSIVE)
                 self.assertFalse(answer["complete"])
 
     def test_it_is_the_same_at_any_number_of_threads(self):

@@ -3,7 +3,7 @@
 import shlex
 import xml.etree.ElementTree as ElementTree
 
-from support import ERROR, FAIL, FLUO, INCONCLUSIVE, PASS, STANDBY, TO_DEADLOCK, XRAY, Case, counter, lines, switches
+from support import ERROR, FAIL, FLUO, INCONCLUSIVE, PASS, PLAIN_SEARCH, STANDBY, TO_DEADLOCK, XRAY, Case, counter, lines, switches
 
 # After `req` the server may `wait` for ever.
 SERVER = lines("des (0,4,3)", '(0,"boot",1)', '(1,"req",2)', '(2,"wait",2)', '(2,"ack(1)",1)')
@@ -115,7 +115,7 @@ class Limits(Temporal):
         for text in ["Flip0 leads to output", "ltl G F output", "ctl AG EF b0", "never Flip0 and Flip1"]:
             for limit in [["--max-states", "2000"], ["--timeout", "50ms"]]:
                 with self.subTest(text=text, limit=limit):
-                    answer = self.check("huge.pedal", text, *limit, status=INCONCLUSIVE)
+                    answer = self.check("huge.pedal", text, *PLAIN_SEARCH, *limit, status=INCONCLUSIVE)
                     self.assertFalse(answer["complete"])
                     self.assertIn("limit", answer["reason"])
                     self.assertIsNone(answer["results"][0]["trace"])
@@ -141,7 +141,7 @@ class Limits(Temporal):
 
     def test_what_is_decided_keeps_its_verdict(self):
         answer = self.check(
-            "huge.pedal", "never Flip7", "--property", "ltl G F output", "--max-states", "5000", status=FAIL
+            "huge.pedal", "never Flip7", "--property", "ltl G F output", "--no-slice", "--max-states", "5000", status=FAIL
         )
         self.assertEqual([result["verdict"] for result in answer["results"]], ["fail", "inconclusive"])
 
@@ -234,7 +234,7 @@ class ExpectedFailures(Temporal):
 
     def test_an_undecided_one_stays_undecided(self):
         self.write("huge.pedal", switches(40))
-        result = self.result("huge.pedal", "expect fail ltl G F output", "--max-states", "100", status=INCONCLUSIVE)
+        result = self.result("huge.pedal", "expect fail ltl G F output", "--no-slice", "--max-states", "100", status=INCONCLUSIVE)
         self.assertEqual(result["verdict"], "inconclusive")
 
     def test_an_unknown_name_is_a_mistake(self):
@@ -255,7 +255,7 @@ class Junit(Temporal):
             "property known: expect fail never Flip7",
             "property mended: expect fail ctl EF b0",
         ))  # fmt: skip
-        self.answer("check", "huge.pedal", "a.props", "--max-states", "5000", "--junit", "r.xml", status=FAIL)
+        self.answer("check", "huge.pedal", "a.props", "--no-slice", "--max-states", "5000", "--junit", "r.xml", status=FAIL)
         suite = self.report()
         self.assertEqual([suite.get(count) for count in ["tests", "failures", "errors"]], ["5", "2", "1"])
         self.assertEqual(

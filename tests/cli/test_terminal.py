@@ -4,7 +4,7 @@ import json
 import subprocess
 import termios
 
-from support import ERROR, FAIL, FLUO, INCONCLUSIVE, PASS, Case, lines, switches
+from support import ERROR, FAIL, FLUO, INCONCLUSIVE, PASS, PLAIN_SEARCH, Case, lines, switches
 
 COLOUR = r"\x1b\[[\d;]+m"
 CTRL_C, CTRL_D, UP = "\x03", "\x04", "\x1b[A"
@@ -13,7 +13,7 @@ CTRL_C, CTRL_D, UP = "\x03", "\x04", "\x1b[A"
 class Display(Case):
     def test_nothing_of_it_in_a_pipe(self):
         self.write("vast.pedal", switches(40))
-        done = self.lockstep("check", "vast.pedal", "--timeout", "700ms", status=INCONCLUSIVE)
+        done = self.lockstep("check", "vast.pedal", *PLAIN_SEARCH, "--timeout", "700ms", status=INCONCLUSIVE)
         self.assertEqual(done.stderr, "")
         self.assertNotIn("\x1b", done.stdout)
         self.assertNotIn("\x1b", self.lockstep("check", "m.pedal", status=FAIL).stdout)
@@ -39,7 +39,7 @@ class Display(Case):
 
     def test_progress_shows_until_ctrl_c_and_what_was_found_stays(self):
         self.write("vast.pedal", switches(40) + "property early: reachable b0")
-        terminal = self.terminal("check", "vast.pedal", "--json", "--threads", "1", stdout=subprocess.PIPE)
+        terminal = self.terminal("check", "vast.pedal", *PLAIN_SEARCH, "--json", "--threads", "1", stdout=subprocess.PIPE)
         self.assertRegex(terminal.expect("depth"), r"\r.*[\d,]+ states")
         terminal.type(CTRL_C)
         status, shown = terminal.finish()

@@ -15,12 +15,6 @@ using lts::StateId;
 using temporal::Op;
 using temporal::Quantifier;
 
-/// The quantifiers that a formula has once its negations are pushed down.
-struct Reach {
-    bool speaks_of_all = false;
-    bool speaks_of_some = false;
-};
-
 void add_quantifiers(const temporal::Formula& formula, bool is_positive, Reach& reach) {
     if (formula.quantifier != Quantifier::none) {
         ((formula.quantifier == Quantifier::all) == is_positive ? reach.speaks_of_all : reach.speaks_of_some) = true;
@@ -34,43 +28,6 @@ void add_quantifiers(const temporal::Formula& formula, bool is_positive, Reach& 
         reach.speaks_of_all = reach.speaks_of_all || inner.speaks_of_all || both_ways;
         reach.speaks_of_some = reach.speaks_of_some || inner.speaks_of_some || both_ways;
     }
-}
-
-Reach reach_of(const Property& property) {
-    Reach reach{.speaks_of_all = property.kind == Property::Kind::ltl};
-    if (property.temporal) {
-        add_quantifiers(property.temporal->formula, true, reach);
-        return reach;
-    }
-    const mcf::NormalForm form(property.mcf->formula);
-    for (const mcf::NormalForm::Part& part : form.parts) {
-        if (part.kind == mcf::NormalForm::Kind::modality) {
-            (part.universal ? reach.speaks_of_all : reach.speaks_of_some) = true;
-        }
-    }
-    return reach;
-}
-
-/// The property of the states after the first step.
-Property postponed(Property property) {
-    const Reach reach = reach_of(property);
-    const bool asks_some = reach.speaks_of_some && !reach.speaks_of_all;
-    if (property.temporal) {
-        property.temporal = std::make_shared<temporal::Claim>(*property.temporal);
-        temporal::Formula& formula = property.temporal->formula;
-        formula = make(Op::next, formula.location, {formula},
-                       property.kind == Property::Kind::ltl ? Quantifier::none
-                       : asks_some                          ? Quantifier::some
-                                                            : Quantifier::all);
-    } else {
-        property.mcf = std::make_shared<mcf::Claim>(*property.mcf);
-        mcf::Node& formula = property.mcf->formula;
-        formula = {.kind = asks_some ? mcf::Kind::diamond : mcf::Kind::box,
-                   .location = formula.location,
-                   .operands = {{.location = formula.location}, formula},
-                   .reads_state = formula.reads_state};
-    }
-    return property;
 }
 
 /// The states that are reached without a guess, as the known ones of a graph of their own.
@@ -148,6 +105,42 @@ Result decide_as_it_stands(const Property& property, const Space& space, const D
 }
 
 }  // namespace
+
+Reach reach_of(const Property& property) {
+    Reach reach{.speaks_of_all = property.kind == Property::Kind::ltl};
+    if (property.temporal) {
+        add_quantifiers(property.temporal->formula, true, reach);
+        return reach;
+    }
+    const mcf::NormalForm form(property.mcf->formula);
+    for (const mcf::NormalForm::Part& part : form.parts) {
+        if (part.kind == mcf::NormalForm::Kind::modality) {
+            (part.universal ? reach.speaks_of_all : reach.speaks_of_some) = true;
+        }
+    }
+    return reach;
+}
+
+Property postponed(Property property) {
+    const Reach reach = reach_of(property);
+    const bool asks_some = reach.speaks_of_some && !reach.speaks_of_all;
+    if (property.temporal) {
+        property.temporal = std::make_shared<temporal::Claim>(*property.temporal);
+        temporal::Formula& formula = property.temporal->formula;
+        formula = make(Op::next, formula.location, {formula},
+                       property.kind == Property::Kind::ltl ? Quantifier::none
+                       : asks_some                          ? Quantifier::some
+                                                            : Quantifier::all);
+    } else {
+        property.mcf = std::make_shared<mcf::Claim>(*property.mcf);
+        mcf::Node& formula = property.mcf->formula;
+        formula = {.kind = asks_some ? mcf::Kind::diamond : mcf::Kind::box,
+                   .location = formula.location,
+                   .operands = {{.location = formula.location}, formula},
+                   .reads_state = formula.reads_state};
+    }
+    return property;
+}
 
 Result decide_formula(const Property& property, const Space& space, const Doubts& doubts, const lts::System& semantics,
                       Budget& budget) {
