@@ -18,7 +18,7 @@ FairCycles::FairCycles(const Graph& graph, Region allowed, std::vector<Obligatio
     for (std::size_t i = 0, settled = 0; settled < obligations_.size(); i = (i + 1) % obligations_.size()) {
         const auto& [request, response] = obligations_[i];
         const Region waiting = (hull_ & request) - response;
-        const Region unanswered = waiting.is_empty() ? waiting : waiting - graph.leading_to(hull_ & response, hull_);
+        const Region unanswered = waiting.is_empty() ? waiting : waiting - graph.leading_to(hull_ & response, hull_, encoding.budget());
         ++settled;
         if (!unanswered.is_empty()) {
             hull_ = hull_ - unanswered;
@@ -28,8 +28,7 @@ FairCycles::FairCycles(const Graph& graph, Region allowed, std::vector<Obligatio
     }
 }
 
-/// Extends a walk of one point until it is a fair cycle. If it cannot return, it ends further down instead, in a
-/// component from which its start cannot be reached.
+/// Extends a walk of one point until it is a fair cycle. False if it gets to where no step leads back to its start.
 bool FairCycles::close(Walk& cycle) const {
     const Point start = cycle.points.front();
     std::vector<bool> is_requested(obligations_.size());
@@ -51,24 +50,36 @@ bool FairCycles::close(Walk& cycle) const {
         if (!wanted && cycle.points.size() > 1 && last.place == start.place && same(last.state, start.state)) {
             return true;
         }
-        Search search(graph_, last.region(graph_), hull_, encoding_, true);
-        const std::optional<Walk> more = search.find(wanted.value_or(start.region(graph_)));
+        const Region here = last.region(graph_);
+        const Region goal = wanted.value_or(start.region(graph_));
+        const std::optional<Walk> more =
+            Search(graph_, here, graph_.leading_to(goal, hull_, encoding_.budget()) & hull_, encoding_, true).find(goal);
         if (!more) {
-            const std::size_t farthest = search.layers() - 1;
-            if (cycle.points.size() == 1) {
-                cycle = search.way_to(farthest, search.layer(farthest));
-            }
             return false;
         }
         cycle.append(*more);
     }
 }
 
+/// A point about this many arcs on, where that is possible one with a response.
+Point FairCycles::further_on(const Point& point, std::size_t distance) const {
+    constexpr std::size_t slack = 8;
+    Search search(graph_, point.region(graph_), hull_, encoding_, true);
+    for (std::size_t layer = 1; layer < 2 * distance + slack && search.advance(); ++layer) {
+        for (const Obligation& obligation : obligations_) {
+            if (layer >= distance && search.layer(layer).meets(obligation.response)) {
+                return search.some_point(search.layer(layer) & obligation.response);
+            }
+        }
+    }
+    return search.some_point(search.layer(std::min(distance, search.layers() - 1)));
+}
+
 Walk FairCycles::lasso_from(const Region& start, const Region& within) const {
     Search stems(graph_, start, within, encoding_);
     Walk cycle{.points = {stems.find(hull_).value().points.back()}};
-    while (!close(cycle)) {
-        cycle.points.erase(cycle.points.begin(), cycle.points.end() - 1);
+    for (std::size_t attempt = 1; !close(cycle); ++attempt) {
+        cycle.points = {cycle.points.size() > 1 ? cycle.points.back() : further_on(cycle.points.back(), attempt * attempt)};
     }
     Region on_cycle(graph_.places);
     for (const Point& point : cycle.points) {

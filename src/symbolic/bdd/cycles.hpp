@@ -26,6 +26,7 @@ class FairCycles {
 
   private:
     bool close(Walk& cycle) const;
+    Point further_on(const Point& point, std::size_t distance) const;
 
     const Graph& graph_;
     Region hull_;

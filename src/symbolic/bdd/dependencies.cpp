@@ -60,7 +60,8 @@ class Collector {
     void add_assignment(std::size_t cell, Term value, Variables read) {
         for (const std::size_t variable : read) {
             if (variable != cell) {
-                found_.influenced[variable].insert(cell);
+                found_.partners[variable].insert(cell);
+                found_.partners[cell].insert(variable);
             }
         }
         read.push_back(cell);
@@ -118,7 +119,7 @@ class Collector {
 }  // namespace
 
 Dependencies::Dependencies(const Relation& relation)
-    : users(relation.terms.variables()), influenced(users.size()), leader(users.size()) {
+    : users(relation.terms.variables()), partners(users.size()), leader(users.size()) {
     std::iota(leader.begin(), leader.end(), 0);
     Collector collector(relation, *this);
     for (std::size_t number = 0; number < relation.steps.size(); ++number) {

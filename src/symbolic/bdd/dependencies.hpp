@@ -18,9 +18,9 @@ struct Dependencies {
     /// The variables of each command and of each assignment, in rising order.
     std::set<Variables> groups;
 
-    /// For each variable, the numbers of the commands that use it, and the other cells whose new values depend on it.
+    /// For each variable, the numbers of the commands that use it, and the others that it is assigned from or to.
     std::vector<std::vector<std::size_t>> users;
-    std::vector<std::set<std::size_t>> influenced;
+    std::vector<std::set<std::size_t>> partners;
 
     /// For each number that conditions test, the variables that those choose among.
     std::map<std::size_t, std::set<std::size_t>> chosen_by;

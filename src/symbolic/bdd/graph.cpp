@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <functional>
-#include <ranges>
+#include <map>
 #include <utility>
+
+#include "symbolic/bdd/saturation.hpp"
 
 namespace lockstep::symbolic::bdd {
 namespace {
@@ -25,11 +27,10 @@ Bdd arriving(const Arc& arc, const Region& region) {
     return states;
 }
 
-/// A backward search by chaining: each move is applied to all that the moves before it have found.
+/// A backward search. Steps that can follow each other at one place are saturated.
 class Closure {
   public:
-    Closure(const Graph& graph, Region goal, const Region& within)
-        : graph_(graph), found_(std::move(goal)), into_(graph.places), done_(graph.arcs.size(), bddfalse) {
+    Closure(const Graph& graph, const Region& within, Budget& budget) : graph_(graph), budget_(budget), into_(graph.places) {
         for (std::size_t i = 0; i < graph.arcs.size(); ++i) {
             allowed_.push_back(graph.arcs[i].condition & within[graph.arcs[i].from]);
             for (const Arc::Target& target : graph.arcs[i].targets) {
@@ -38,74 +39,70 @@ class Closure {
         }
     }
 
-    Region run() && {
+    Region of(Region found) {
         for (std::size_t place = 0; place < graph_.places; ++place) {
-            spread_from(place);
+            spread(found, place, true);
         }
-        for (bool grows = true; grows; is_upward_ = !is_upward_) {
-            grows = false;
-            for (std::size_t arc = 0; arc < graph_.arcs.size(); ++arc) {
-                grows = (graph_.arcs[arc].is_step && sweep(arc)) || grows;
+        std::vector<Bdd> done(graph_.arcs.size());  // for each arc, the arrivals whose sources have been added
+        for (bool grows = true; std::exchange(grows, false);) {
+            for (std::size_t number = graph_.arcs.size(); number-- > 0;) {
+                const Arc& arc = graph_.arcs[number];
+                const Bdd goal = arc.is_step && !is_empty(allowed_[number]) ? arriving(arc, found) : bddfalse;
+                if (!same(goal, std::exchange(done[number], goal)) && add(found, number, arc.moves->predecessors(goal))) {
+                    saturate(found, number, goal);
+                    spread(found, arc.from, true);
+                    grows = true;
+                }
             }
         }
-        return std::move(found_);
+        return found;
     }
 
   private:
-    bool add(std::size_t arc, const Bdd& sources) {
-        Bdd& states = found_[graph_.arcs[arc].from];
+    bool add(Region& region, std::size_t arc, const Bdd& sources) const {
+        Bdd& states = region[graph_.arcs[arc].from];
         const Bdd before = std::exchange(states, states | (sources & allowed_[arc]));
         return !same(before, states);
     }
 
-    /// Follows the arcs that are no steps, and the sending of outputs, which leaves no choice.
-    void spread_from(std::size_t start) {
+    /// Follows the arcs that are no steps, or only those of them that leave the state as it is.
+    void spread(Region& region, std::size_t start, bool with_moves) const {
         for (std::vector<std::size_t> grown{start}; !grown.empty();) {
             const std::size_t place = grown.back();
             grown.pop_back();
             for (const std::size_t number : into_[place]) {
                 const Arc& arc = graph_.arcs[number];
-                if (arc.is_step && !arc.moves->sending()) {
+                if (arc.is_step || (arc.moves != nullptr && !with_moves)) {
                     continue;
                 }
-                const Bdd goal = arriving(arc, found_);
-                if (add(number, arc.is_step            ? arc.moves->sending()->predecessors(goal)
-                                : arc.moves != nullptr ? arc.moves->predecessors(goal)
-                                                       : goal)) {
+                const Bdd goal = arriving(arc, region);
+                if (add(region, number, arc.moves != nullptr ? arc.moves->predecessors(goal) : goal)) {
                     grown.push_back(arc.from);
                 }
             }
         }
     }
 
-    bool sweep(std::size_t number) {
+    void saturate(Region& found, std::size_t number, const Bdd& goal) {
         const Arc& arc = graph_.arcs[number];
-        Bdd goal = arriving(arc, found_);
-        if (is_empty(allowed_[number]) || same(goal, std::exchange(done_[number], goal)) ||
-            !add(number, arc.moves->predecessors(goal))) {
-            return false;
+        const auto [repeating, is_new] = repeating_.try_emplace(number);
+        if (is_new) {
+            Region leaving(graph_.places);
+            leaving[arc.from] = allowed_[number];
+            spread(leaving, arc.from, false);
+            repeating->second = arriving(arc, leaving);
         }
-        spread_from(arc.from);
-        const std::vector<Move>& moves = arc.moves->others();
-        goal = arriving(arc, found_);
-        if (same(goal, done_[number])) {
-            return true;
+        if (!is_empty(repeating->second)) {
+            const Bdd closed = Saturation(*arc.moves, Direction::backward, budget_).closure(goal, repeating->second);
+            add(found, number, closed ^ goal);
         }
-        for (std::size_t i = 0; i < moves.size(); ++i) {
-            if (add(number, moves[is_upward_ ? moves.size() - 1 - i : i].predecessors(goal))) {
-                spread_from(arc.from);
-                goal = arriving(arc, found_);
-            }
-        }
-        return true;
     }
 
     const Graph& graph_;
-    Region found_;
+    Budget& budget_;
     std::vector<std::vector<std::size_t>> into_;  // for each place, the arcs that lead there
     std::vector<Bdd> allowed_;                    // for each arc, the states that may leave by it
-    std::vector<Bdd> done_;                       // and the arrivals whose sources have been added
-    bool is_upward_ = true;
+    std::map<std::size_t, Bdd> repeating_;        // and those that may arrive by it and then leave by it again
 };
 
 }  // namespace
@@ -145,8 +142,8 @@ Region Graph::predecessors(const Region& region) const {
     return result;
 }
 
-Region Graph::leading_to(Region goal, const Region& within) const {
-    return Closure(*this, std::move(goal), within).run();
+Region Graph::leading_to(Region goal, const Region& within, Budget& budget) const {
+    return Closure(*this, within, budget).of(std::move(goal));
 }
 
 }  // namespace lockstep::symbolic::bdd

@@ -54,7 +54,7 @@ struct Graph {
     Region predecessors(const Region& region) const;
 
     /// The goal, and all that has a path to it through `within`.
-    Region leading_to(Region goal, const Region& within) const;
+    Region leading_to(Region goal, const Region& within, Budget& budget) const;
 };
 
 }  // namespace lockstep::symbolic::bdd

@@ -175,7 +175,7 @@ Decision decide_ltl(const logic::temporal::Claim& claim, Space& space, logic::Ev
     const Graph& graph = product.graph;
     Decision decision{.answer = {.holds = true}, .asks_progress = tableau.needs_cycles()};
     const auto refute = [&](const Region& goal, const std::function<Walk(const Region&)>& walk_within) {
-        const Region doomed = graph.leading_to(goal, product.possible);
+        const Region doomed = graph.leading_to(goal, product.possible, space.encoding().budget());
         if (doomed.meets(product.start)) {
             decision.answer.holds = false;
             if (evidence == logic::Evidence::wanted) {

@@ -95,7 +95,7 @@ class Orderer {
         std::vector<std::size_t> use(relation_.first_pending);
         for (std::size_t cell = 0; cell < use.size(); ++cell) {
             use[cell] = uses_.users[cell].size();
-            influence[cell] = use[cell] > 0 ? uses_.influenced[cell].size() + 1 : 0;
+            influence[cell] = use[cell] > 0 ? uses_.partners[cell].size() + 1 : 0;
         }
         const std::size_t much_influence = hub_degree(influence);
         const std::size_t much_use = std::max(hub_degree(use), relation_.steps.size() / 4);

@@ -29,7 +29,7 @@ ForcedPlays::ForcedPlays(Equations& equations, const Domain& domain, Valuation& 
         add_place(place);
     }
     const Region first = Point{0, start}.region(graph_);
-    if (const Region leading = graph_.leading_to(beaten_, won_); leading.meets(first)) {
+    if (const Region leading = graph_.leading_to(beaten_, won_, encoding.budget()); leading.meets(first)) {
         play = Search(graph_, first, leading, encoding).find(beaten_).value();
     } else if (std::optional<Walk> loop = winning_loop(first)) {
         play = std::move(*loop);
@@ -112,7 +112,7 @@ std::optional<Walk> ForcedPlays::winning_loop(const Region& start) {
             recurs.response[place] = priority == top ? bddtrue : bddfalse;
         }
         const FairCycles cycles(graph_, allowed, {recurs}, encoding_);
-        if (const Region leading = graph_.leading_to(cycles.hull(), won_); leading.meets(start)) {
+        if (const Region leading = graph_.leading_to(cycles.hull(), won_, encoding_.budget()); leading.meets(start)) {
             return cycles.lasso_from(start, leading);
         }
     }

@@ -2,33 +2,27 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <tuple>
 #include <vector>
 
-#include "symbolic/bdd/steps.hpp"
+#include "symbolic/bdd/move.hpp"
 
 namespace lockstep::symbolic::bdd {
 
-/// Closes a set of states between commands under the commands, by Ciardo's saturation: a move is applied to the nodes
-/// at its top level, and only once these are closed under all moves that start further down. A command that is too
-/// large for one move is built anew for each set of new states.
+enum class Direction : std::uint8_t { forward, backward };
+
+/// Closes sets under moves, by Ciardo's saturation: a move is applied to the nodes at its top level, and only once
+/// these are closed under all moves that start further down. The moves and the order must stay as they are.
 class Saturation {
   public:
-    Saturation(const Bdd& start, Steps& steps, Encoding& encoding);
+    Saturation(const Moves& moves, Direction direction, Budget& budget);
 
-    /// Goes on until the set is closed or about this much more work is done. True if it is closed.
-    bool advance(std::uint64_t work);
-
-    /// What has been reached so far.
-    const Bdd& reached() const { return reached_; }
-
-    /// Whether a better order is likely to be worth the search for it.
-    bool wants_reordering() const;
-
-    /// Looks for one, and goes back to an early set. That takes longer the more diagrams are alive.
-    void reorder();
+    /// Adds only states from `within`. Once the work done passes the deadline, it returns what it has.
+    Bdd closure(const Bdd& set, const Bdd& within, std::uint64_t deadline = UINT64_MAX);
+    bool was_cut_short() const { return is_cut_short_; }
 
   private:
     struct Group {
@@ -36,26 +30,19 @@ class Saturation {
         std::vector<const Move*> moves;
     };
 
-    void form_groups();
-    bool apply_large_commands();
-    Bdd saturated(const Bdd& set, std::size_t group);
-    Bdd fired(Bdd set, std::size_t group);
+    Bdd saturated(const Bdd& set, const Bdd& within, std::size_t group);
+    Bdd fired(Bdd set, const Bdd& within, std::size_t group);
+    bool apply(const Move& move, Bdd& set, const Bdd& within);
 
-    Encoding& encoding_;
-    Steps& steps_;
-    std::vector<Move> moves_;
-    std::vector<const Step*> large_;
-    Bdd expanded_;               // by the large commands
+    Direction direction_;
+    Budget& budget_;
     std::vector<Group> groups_;  // from the top down
-    Bdd reached_;
+    const Move* sending_;
     std::uint64_t deadline_ = 0;
     bool is_cut_short_ = false;
-    std::uint64_t spent_ = 0;     // in the present order
-    Bdd sample_;                  // what was reached early on
-    std::size_t largest_sample_;  // zero once sifting has stopped paying
 
-    /// By a set and a group: that set, which keeps its number taken, and its closure.
-    absl::flat_hash_map<std::pair<int, std::size_t>, std::pair<Bdd, Bdd>> known_;
+    /// By a set, its bounds and a group: the closure, and the two sets, which keeps their numbers taken.
+    absl::flat_hash_map<std::tuple<int, int, std::size_t>, std::array<Bdd, 3>> known_;
 };
 
 }  // namespace lockstep::symbolic::bdd

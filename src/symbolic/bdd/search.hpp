@@ -48,6 +48,8 @@ class Search {
     std::size_t layers() const { return layers_.size(); }
     const Region& layer(std::size_t number) const { return layers_[number].region; }
 
+    Point some_point(const Region& region) const;
+
     /// A shortest way to something in `goal`, which is a part of the layer.
     Walk way_to(std::size_t layer, const Region& goal) const;
 
@@ -61,7 +63,6 @@ class Search {
         bool by_steps;
     };
 
-    Point some_point(const Region& region) const;
     std::size_t step_back(std::size_t layer, std::vector<Point>& points) const;
 
     const Graph& graph_;

@@ -39,13 +39,13 @@ Space::Space(Relation& relation, Budget& budget, std::optional<std::size_t> larg
     : encoding_(relation, budget, largest_gate), steps_(encoding_), initial_(state_of(relation.initial, encoding_)) {
     std::vector<Value> sent = relation.initial;
     std::fill(sent.begin() + static_cast<std::ptrdiff_t>(relation.first_pending), sent.end(), 0);
-    saturation_.emplace(state_of(sent, encoding_), steps_, encoding_);
+    reach_.emplace(state_of(sent, encoding_), steps_, encoding_);
 }
 
 void Space::advance(std::uint64_t work) {
-    if (saturation_ && saturation_->advance(work)) {
-        complete(saturation_->reached());
-        saturation_.reset();
+    if (reach_ && reach_->advance(work)) {
+        complete(reach_->reached());
+        reach_.reset();
     }
 }
 

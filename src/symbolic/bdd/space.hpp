@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "symbolic/bdd/saturation.hpp"
+#include "symbolic/bdd/reach.hpp"
 #include "symbolic/bdd/steps.hpp"
 
 namespace lockstep::symbolic::bdd {
@@ -22,11 +22,11 @@ class Space {
     /// Goes on until all states are found, or about this much more work is done.
     void advance(std::uint64_t work);
     void finish();
-    bool is_complete() const { return !saturation_; }
+    bool is_complete() const { return !reach_; }
 
-    /// As for `Saturation`, while the space is not complete.
-    bool wants_reordering() const { return saturation_ && saturation_->wants_reordering(); }
-    void reorder() { saturation_->reorder(); }
+    /// As for `Reach`, while the space is not complete.
+    bool wants_reordering() const { return reach_ && reach_->wants_reordering(); }
+    void reorder() { reach_->reorder(); }
 
     // For sets of reachable states.
 
@@ -58,7 +58,7 @@ class Space {
     Encoding encoding_;
     Steps steps_;
     Bdd initial_;
-    std::optional<Saturation> saturation_;
+    std::optional<Reach> reach_;
     Bdd states_;
     std::optional<Bdd> ends_;
     Confined<std::vector<Bdd>> without_progress_;

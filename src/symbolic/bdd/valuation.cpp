@@ -162,7 +162,7 @@ bool Valuation::solve_by_search(const std::vector<Id>& nodes, bool is_greatest) 
     for (const Arc& arc : graph.arcs) {
         within[arc.from] = arc.moves != nullptr ? domain_.all : bddtrue;
     }
-    const Region found = graph.leading_to(goal, within);
+    const Region found = graph.leading_to(goal, within, budget_);
     for (std::size_t place = 0; place < nodes.size(); ++place) {
         values_[nodes[place]] = found[place] ^ flip;
     }
