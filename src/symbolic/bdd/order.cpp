@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "symbolic/bdd/dependencies.hpp"
@@ -135,15 +136,22 @@ class Orderer {
         return ties;
     }
 
-    /// Below an array, an index would have to remember all of its cells. It takes along the cells that are used
-    /// wherever it is, which belong to its component.
+    /// Below an array, an index would have to remember all of its cells. So it goes above those, and above the cells
+    /// that are only used with them. It takes along those that are used wherever it is, which belong to its component.
     void raise_indices(Variables& order) const {
         for (const auto& [index, chosen] : uses_.chosen_by) {
             checkpoint();
             if (index >= relation_.cells() || !is_index(index)) {
                 continue;
             }
-            const auto first = std::ranges::find_if(order, [&](std::size_t v) { return chosen.contains(v); });
+            std::set<std::size_t> users;
+            for (const std::size_t v : chosen) {
+                users.insert(uses_.users[v].begin(), uses_.users[v].end());
+            }
+            const auto first = std::ranges::find_if(order, [&](std::size_t v) {
+                return chosen.contains(v) || (is_free_[v] && !uses_.users[v].empty() && !is_index(v) &&
+                                              std::ranges::includes(users, uses_.users[v]));
+            });
             const auto belongs = [&](std::size_t v) {
                 return v == index || (!chosen.contains(v) && std::ranges::includes(uses_.users[v], uses_.users[index]));
             };
