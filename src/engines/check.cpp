@@ -11,8 +11,9 @@
 namespace lockstep::engines {
 namespace {
 
-void start(Engine engine, const std::shared_ptr<Ledger>& ledger, Workers& workers) {
-    workers.start(engine, [engine, ledger](Budget& budget) { answer_symbolically(engine, *ledger, budget); });
+void start(Engine engine, const std::shared_ptr<Ledger>& ledger, Workers& workers,
+           std::chrono::milliseconds delay = {}) {
+    workers.start(engine, [engine, ledger](Budget& budget) { answer_symbolically(engine, *ledger, budget); }, delay);
 }
 
 explore::Extent race(const std::shared_ptr<Ledger>& ledger, Workers& workers) {
@@ -20,12 +21,12 @@ explore::Extent race(const std::shared_ptr<Ledger>& ledger, Workers& workers) {
     const auto call_others = [&] {
         if (!std::exchange(has_company, true)) {
             start(Engine::bdd, ledger, workers);
-            start(Engine::smt, ledger, workers);
+            start(Engine::smt, ledger, workers, ledger->request().smt_delay);
         }
     };
     explore::Extent extent = answer_explicitly(*ledger, *workers.explicit_budget(), call_others);
     if (ledger->has_open()) {
-        workers.revive();
+        workers.end_explicit_search();
         call_others();
     }
     const std::optional<std::string> stopped = workers.wait([&] { return !ledger->has_open(); });
@@ -69,6 +70,7 @@ logic::Findings check(const Subject& subject, std::span<const logic::Property> p
         for (const logic::Property& property : properties) {
             logic::warn_of_missing_actions(property, subject.system->signature(), diagnostics);
         }
+        workers.end_explicit_search();
         start(*request.engine, ledger, workers);
         extent.stopped = workers.wait([] { return false; });
     }

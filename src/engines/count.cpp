@@ -76,8 +76,8 @@ Census count(const Subject& subject, const Request& request, Budget& budget, Dia
         if (census.extent.complete) {
             return census;
         }
-        workers.revive();
     }
+    workers.end_explicit_search();
     call_bdds();
     const std::optional<std::string> stopped = workers.wait([] { return false; });
     if (explore::Extent extent = tally->hand_over(diagnostics); extent.states || !stopped) {

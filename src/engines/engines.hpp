@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -33,6 +34,9 @@ struct Request {
 
     /// Up to this many states, an explicit search of the whole model works alone.
     std::uint64_t head_start = std::uint64_t{1} << 17;
+
+    /// How long after the BDD engine the SMT engine joins in. It is the least likely to be first, and slows the others.
+    std::chrono::milliseconds smt_delay{300};
 };
 
 /// Decides the properties. Whoever finds a run, it is replayed on the semantics; if that fails, this throws.

@@ -136,7 +136,7 @@ bool slices_pay(JobSearch& whole, std::list<JobSearch>& slices) {
 /// The slices get as many states each, so that one without an end keeps no other from its answer. While the whole model
 /// is searched anyway, they get only a small share.
 void take_turns(JobSearch& whole, std::list<JobSearch>& slices, const Ledger& ledger) {
-    constexpr std::uint64_t share_of_whole = 8;
+    constexpr std::uint64_t share_of_whole = 32;
     const bool do_slices_pay = slices_pay(whole, slices);
     std::uint64_t turn = ledger.request().head_start;
     while (!std::ranges::all_of(slices, &JobSearch::has_ended) || (!whole.has_ended() && ledger.has_open())) {

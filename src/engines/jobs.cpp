@@ -86,7 +86,7 @@ logic::Dropped dropped_by(const kernel::Slice& slice, const kernel::Model& whole
 std::size_t room_for(std::size_t bits) { return bits + std::max<std::size_t>(2, bits / 4); }
 
 /// Dropping a few bits of many saves little, and loses the count of states and the warnings about what is never used.
-bool is_nearly_whole(std::size_t bits, std::size_t all) { return all - bits < std::min<std::size_t>(4, all / 16); }
+bool is_nearly_whole(std::size_t bits, std::size_t all) { return all - bits < std::min<std::size_t>(4, all / 8); }
 
 }  // namespace
 

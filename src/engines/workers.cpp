@@ -18,14 +18,19 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto nap = 500us;
+constexpr auto doze = 5ms;
 
 /// How long an engine has, after a limit, to tell how far it came.
 constexpr auto last_words = 100ms;
 
 std::atomic<unsigned> running = 0;
 
-Limits without_max_states(Limits limits) {
+Limits limits_of_worker(const Budget& whole, bool gives_way) {
+    Limits limits = whole.limits();
     limits.max_states.reset();
+    if (gives_way) {
+        limits.max_memory = whole.memory_limit() / 2;
+    }
     return limits;
 }
 
@@ -34,17 +39,22 @@ Limits without_max_states(Limits limits) {
 bool has_stragglers() { return running > 0; }
 
 struct Workers::Worker {
-    Worker(Engine engine, Work work, const Budget& whole)
+    Worker(Engine engine, Work work, const Budget& whole, bool gives_way)
         : engine(engine),
+          gives_way(gives_way),
           work(std::move(work)),
-          budget(whole, without_max_states(whole.limits()), [this](const std::string& text) {
+          budget(whole, limits_of_worker(whole, gives_way), [this](const std::string& text) {
               const std::scoped_lock lock(mutex);
               progress = text;
           }) {}
 
+    bool has_given_way() const { return has_ended && gives_way && stopped; }
+
     Engine engine;
+    bool gives_way;
     Work work;
     Budget budget;
+    std::atomic<Budget::Clock::time_point> begin{};
 
     std::mutex mutex;
     std::string progress;
@@ -65,16 +75,23 @@ Workers::~Workers() {
     }
 }
 
-void Workers::start(Engine engine, Work work) {
+void Workers::start(Engine engine, Work work, std::chrono::milliseconds delay) {
     const std::scoped_lock lock(mutex_);
-    launch(workers_.emplace_back(std::make_shared<Worker>(engine, std::move(work), whole_)));
+    workers_.push_back(std::make_shared<Worker>(engine, std::move(work), whole_, !is_explicit_over_));
+    workers_.back()->begin = is_explicit_over_ ? Budget::Clock::time_point() : Budget::Clock::now() + delay;
+    launch(workers_.back());
 }
 
 void Workers::launch(const std::shared_ptr<Worker>& worker) {
     const auto run = [](std::shared_ptr<Worker> self, std::shared_ptr<Budget> explicit_budget) {
         try {
             const BudgetUse use(self->budget);
-            self->stopped = until_stopped([&] { self->work(self->budget); });
+            self->stopped = until_stopped([&] {
+                for (; Budget::Clock::now() < self->begin.load(); self->budget.poll()) {
+                    std::this_thread::sleep_for(doze);
+                }
+                self->work(self->budget);
+            });
         } catch (...) {
             self->failure = std::current_exception();
         }
@@ -96,10 +113,15 @@ void Workers::launch(const std::shared_ptr<Worker>& worker) {
     }
 }
 
+void Workers::end_explicit_search() {
+    is_explicit_over_ = true;
+    std::ranges::for_each(workers_, [](const auto& worker) { worker->begin = Budget::Clock::time_point(); });
+}
+
 void Workers::revive() {
     for (auto& worker : workers_) {
-        if (worker->has_ended && worker->stopped) {
-            worker = std::make_shared<Worker>(worker->engine, worker->work, whole_);
+        if (worker->has_given_way()) {
+            worker = std::make_shared<Worker>(worker->engine, worker->work, whole_, false);
             launch(worker);
         }
     }
@@ -118,11 +140,12 @@ std::string Workers::progress(std::string text) const {
 }
 
 std::optional<std::string> Workers::wait(const std::function<bool()>& is_over) {
-    const auto has_ended = [](const auto& worker) { return worker->has_ended.load(); };
+    const auto has_ended = [](const auto& worker) { return worker->has_ended && !worker->has_given_way(); };
     const auto has_failed = [](const auto& worker) { return worker->has_ended && worker->failure; };
     std::optional<std::string> stopped = until_stopped([&] {
         while (!is_over() && !std::ranges::all_of(workers_, has_ended) && std::ranges::none_of(workers_, has_failed)) {
             whole_.poll([&] { return progress({}); });
+            revive();
             std::this_thread::sleep_for(nap);
         }
     });
@@ -134,7 +157,7 @@ std::optional<std::string> Workers::wait(const std::function<bool()>& is_over) {
         if (has_failed(worker)) {
             std::rethrow_exception(worker->failure);
         }
-        if (!stopped && worker->has_ended) {
+        if (!stopped && has_ended(worker)) {
             stopped = worker->stopped;
         }
     }

@@ -140,11 +140,12 @@ void SymbolicRun::run(const kernel::Block& block) {
             run(*emit);
         } else if (const auto* meet = std::get_if<kernel::Meet>(&statement)) {
             const Word bit = Word{1} << meet->mark % 64;
-            if (path_ == circuit_.truth(true)) {
+            const Node is_met = circuit_.both(path_, circuit_.negate(failed_));
+            if (is_met == circuit_.truth(true)) {
                 sure_marks_[meet->mark / 64] |= bit;
             } else {
                 Node& met = marks_.try_emplace(meet->mark / 64, circuit_.constant(0)).first->second;
-                met = circuit_.bitwise(Opcode::bit_or, met, circuit_.mask(path_, bit, 0));
+                met = circuit_.bitwise(Opcode::bit_or, met, circuit_.mask(is_met, bit, 0));
             }
         } else {
             failed_ = circuit_.either(failed_, path_);

@@ -7,7 +7,7 @@ import xml.etree.ElementTree as ElementTree
 
 from charts import ChartCase
 from support import FAIL, INCONCLUSIVE, PATIENCE, TO_DEADLOCK, Case, counter, read_until, switches
-from test_unknowns import FORK
+from test_unknowns import FORK, FORK_VERDICTS
 
 ENGINES = ["explicit", "bdd", "smt"]
 SYMBOLIC = ["bdd", "smt"]
@@ -65,6 +65,10 @@ class Choice(Case):
         (warning,) = self.answer("explore", "m.pedal", "--max-states", "2", "--engine", "bdd")["warnings"]
         self.assertIn("--max-states", warning["message"])
 
+    def test_the_others_take_over_when_memory_ends_the_explicit_search(self):
+        model = self.write("vast.pedal", switches(80))
+        self.assertEqual(self.answer("explore", model, "--max-memory", "40M")["states"], str(2**81))
+
     def test_options_that_do_not_suit_the_engine(self):
         for arguments, word in [
             (["explore", "m.pedal", "--engine", "smt"], "smt"),
@@ -105,6 +109,12 @@ class Choice(Case):
                 self.assertEqual(result["trace"], ["Press", "tau", "Jam", "tau"])
                 replayed = self.answer("simulate", "m.pedal", "--hide", "output", "--trace", "t.trace")
                 self.assertEqual(replayed["state"], result["state"])
+
+    def test_what_follows_an_error_in_a_step_is_not_reached(self):
+        text = "input go\nvar n: 0..1 = 0\nstate A { on go goto B { n := 1 / n } }\nstate B { on go goto A }\n"
+        for engine in ["explicit", "bdd"]:
+            warnings = self.answer("explore", self.write("e.machine", text), "--engine", engine)["warnings"]
+            self.assertIn("the state 'B' is unreachable", [warning["message"] for warning in warnings], engine)
 
     def test_a_misspelt_action_gets_one_warning(self):
         for engine in ENGINES:
@@ -160,23 +170,13 @@ class Slicing(Case):
 
 class Unknowns(ChartCase):
     def test_no_verdict_rests_on_a_guess(self):
-        expected = {
-            "always not d": "pass",
-            "always not c": "fail",
-            "always not b": "inconclusive",
-            "reachable c": "pass",
-            "reachable d": "fail",
-            "reachable b": "inconclusive",
-            "ctl EF b": "inconclusive",
-        }
-        liveness = {"ltl G F stable": "pass", "ltl G F a": "fail", "ltl G (b implies X b)": "inconclusive"}
-        liveness |= {"ctl AG (b implies not c)": "pass", "ctl EF c": "pass", "ctl EF d": "fail", "ctl AG EF b": "inconclusive"}
-        liveness |= {"mcf [true*]val(!d)": "pass", "mcf <tau.go>val(b)": "inconclusive"}
-        for engine, verdicts in [("smt", expected), ("bdd", expected | liveness)]:
+        expected = FORK_VERDICTS | {"no deadlock": "inconclusive"}
+        on_states = {text: verdict for text, verdict in expected.items() if not text.startswith(("ltl", "ctl", "mcf"))}
+        for engine, verdicts in [("smt", on_states), ("bdd", expected)]:
             for options in [[], ["--no-slice"]]:
                 with self.subTest(engine=engine, options=options):
                     results = self.results(self.chart(FORK), list(verdicts), "--engine", engine, *options)
-                    self.assertEqual({result["name"]: result["verdict"] for result in results}, verdicts)
+                    self.assertEqual(dict(zip(verdicts, (result["verdict"] for result in results))), verdicts)
                     self.assertTrue(all(result["reason"] for result in results if result["verdict"] == "inconclusive"))
 
 

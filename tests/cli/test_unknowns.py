@@ -11,6 +11,28 @@ from support import INCONCLUSIVE
 FORK = """<state id="a"><transition event="go" cond="sensor()" target="b"/><transition event="skip" target="c"/></state>
 <state id="b"><transition event="go" target="a"/></state><state id="c"><transition event="go" target="a"/></state>
 <state id="d"/>"""
+FORK_VERDICTS = {
+    "always not d": "pass",
+    "always not c": "fail",
+    "always not b": "inconclusive",
+    "reachable c": "pass",
+    "reachable d": "fail",
+    "reachable b": "inconclusive",
+    "expect fail always not c": "pass",
+    "expect fail always not b": "inconclusive",
+    "no deadlock": "pass",
+    "ltl G F stable": "pass",
+    "ltl G F a": "fail",
+    "ltl G (b implies X b)": "inconclusive",
+    "ctl AG (b implies not c)": "pass",
+    "ctl EF c": "pass",
+    "ctl EF d": "fail",
+    "ctl EF b": "inconclusive",
+    "ctl AG EF b": "inconclusive",
+    "mcf [true*]val(!d)": "pass",
+    "mcf <tau.skip>val(c)": "pass",
+    "mcf <tau.go>val(b)": "inconclusive",
+}
 
 
 def after(content, guard, start=""):
@@ -21,29 +43,7 @@ def after(content, guard, start=""):
 
 class Verdicts(ChartCase):
     def test_each_kind_of_property(self):
-        expected = {
-            "always not d": "pass",
-            "always not c": "fail",
-            "always not b": "inconclusive",
-            "reachable c": "pass",
-            "reachable d": "fail",
-            "reachable b": "inconclusive",
-            "expect fail always not c": "pass",
-            "expect fail always not b": "inconclusive",
-            "no deadlock": "pass",
-            "ltl G F stable": "pass",
-            "ltl G F a": "fail",
-            "ltl G (b implies X b)": "inconclusive",
-            "ctl AG (b implies not c)": "pass",
-            "ctl EF c": "pass",
-            "ctl EF d": "fail",
-            "ctl EF b": "inconclusive",
-            "ctl AG EF b": "inconclusive",
-            "mcf [true*]val(!d)": "pass",
-            "mcf <tau.skip>val(c)": "pass",
-            "mcf <tau.go>val(b)": "inconclusive",
-        }
-        self.assertEqual(dict(zip(expected, self.verdicts(self.chart(FORK), *expected))), expected)
+        self.assertEqual(dict(zip(FORK_VERDICTS, self.verdicts(self.chart(FORK), *FORK_VERDICTS))), FORK_VERDICTS)
 
     def test_the_possible_trace_is_shown(self):
         model = self.chart(FORK)

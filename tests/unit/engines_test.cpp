@@ -35,8 +35,8 @@ using logic::Result;
 
 constexpr std::size_t most_states = 600;
 
-/// The symbolic engines are slow on tangled models, however few states those have.
-constexpr std::size_t most_statements = 100;
+/// The solver is slow on tangled models, however few states they have.
+constexpr std::size_t most_smt_statements = 100;
 constexpr std::uint64_t smt_depth = 8;
 
 /// Only a hang takes this long.
@@ -125,7 +125,7 @@ std::size_t statements_in(const kernel::Model& model) {
 
 /// A random model of a few hundred states at most, perhaps relabelled, and what is asked of it.
 struct Sample {
-    Sample(const std::string& notation, std::uint64_t seed, std::size_t largest) {
+    Sample(const std::string& notation, std::uint64_t seed, std::size_t largest = SIZE_MAX) {
         Random random(seed);
         twin::Space space;
         while (space.size() < 4 || space.variables.empty()) {
@@ -233,7 +233,7 @@ class RandomModels : public testing::TestWithParam<std::string> {
     static Comparison compare(const Request& request, std::uint64_t models, bool is_one_by_one = false) {
         Comparison comparison;
         for (std::uint64_t seed = 0; seed < model_count(models); ++seed) {
-            const Sample sample(GetParam(), seed, request.engine > Engine::explicit_ ? most_statements : SIZE_MAX);
+            const Sample sample(GetParam(), seed, request.engine == Engine::smt ? most_smt_statements : SIZE_MAX);
             SCOPED_TRACE(fmt::format("seed {}\n{}", seed, sample.text));
             const std::span<const Property> all = sample.properties;
             const std::vector<Result> wanted =
@@ -278,11 +278,11 @@ TEST_P(RandomModels, SmtAgreesOnSlices) {
     EXPECT_GT(compare({.engine = Engine::smt, .depth = smt_depth}, 8, true).sliced, 0);
 }
 
-TEST_P(RandomModels, AllEnginesTogetherAgree) { compare({.head_start = 0}, 25); }
+TEST_P(RandomModels, AllEnginesTogetherAgree) { compare({.head_start = 0, .smt_delay = {}}, 25); }
 
 TEST_P(RandomModels, BddsCountAndWarnAsTheExplicitEngineDoes) {
     for (std::uint64_t seed = 0; seed < model_count(40) && !HasFailure(); ++seed) {
-        const Sample sample(GetParam(), seed, most_statements);
+        const Sample sample(GetParam(), seed);
         const auto census = [&](const Request& request) {
             Budget budget({.timeout = patience});
             Diagnostics diagnostics;
@@ -379,6 +379,20 @@ TEST(Workers, AFailureReachesTheCaller) {
     Workers workers(budget);
     workers.start(Engine::bdd, [](Budget&) { throw std::logic_error("fault"); });
     EXPECT_THROW(workers.wait([] { return false; }), std::logic_error);
+}
+
+TEST(Workers, OneThatGaveWayStartsAgainWithAllTheMemory) {
+    constexpr std::uint64_t limit = std::uint64_t{1} << 30;
+    const auto limits = std::make_shared<std::vector<std::uint64_t>>();
+    Budget budget({.max_memory = limit});
+    Workers workers(budget);
+    workers.start(Engine::bdd, [limits](Budget& own) {
+        limits->push_back(own.memory_limit());
+        own.require_memory(limit);
+    });
+    workers.end_explicit_search();
+    EXPECT_TRUE(workers.wait([] { return false; }));
+    EXPECT_EQ(*limits, (std::vector{budget.memory_limit() / 2, budget.memory_limit()}));
 }
 
 /// Static objects must outlive the engines.
