@@ -101,9 +101,12 @@ std::string replay_of(const testing::TestOutcome& outcome, std::size_t number, c
         return fmt::format("{}{} --suite {} --only={}", command, connection_options(options), shell_path(options.suite),
                            shell_word(test->name.text()));
     }
+    const testing::Measure measure = outcome.coverage.measure;
     return fmt::format("{} {}{}{}{}{} {}", command, shell_path(options.model), as_options(settings_of(options)),
                        as_options(options.relabelling), connection_options(options),
-                       testing::needs_state_space(options.measure) ? "" : " --cover rules",
+                       testing::needs_state_space(measure)   ? ""
+                       : measure == testing::Measure::inputs ? " --cover inputs"
+                                                             : " --cover rules",
                        trace_options(allowed, std::nullopt, saved));
 }
 

@@ -26,7 +26,8 @@ CLI::Option* add_goals(CLI::App& command, Options& options) {
     const auto choose = [&options](const std::string& name) {
         options.measure = static_cast<testing::Measure>(choice_among(testing::measure_names, name, "kind of coverage"));
     };
-    command.add_option_function<std::string>("--cover", choose, "transitions (default), states, rules or branches")
+    command
+        .add_option_function<std::string>("--cover", choose, "transitions (default), states, rules, branches or inputs")
         ->type_name("WHAT");
     return command.add_option("--complete", options.extra_states, "Find every fault of a program with K extra states")
         ->check(CLI::Range(std::size_t{0}, most_extra_states).description(""))

@@ -22,10 +22,8 @@ Wording wording_of(testing::Gap::Reason reason) {
     return all[static_cast<std::size_t>(reason)];
 }
 
-std::string_view name_of(testing::Measure measure) { return testing::measure_names[static_cast<std::size_t>(measure)]; }
-
 std::string counted_in(testing::Measure measure, std::uint64_t count) {
-    constexpr std::array singular{"transition", "state", "rule", "branch"};
+    constexpr std::array singular{"transition", "state", "rule", "branch", "input"};
     return fmt::format("{} {}", format_count(count),
                        count == 1 ? singular[static_cast<std::size_t>(measure)] : name_of(measure));
 }

@@ -1,6 +1,5 @@
 #include "report/test_report.hpp"
 
-#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include "base/text.hpp"
@@ -8,6 +7,7 @@
 #include "report/fields.hpp"
 #include "report/junit.hpp"
 #include "report/text.hpp"
+#include "report/tool_output.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -49,12 +49,7 @@ std::string TestReport::finding_text(std::size_t number, const Style& style) con
     title += finding.times > 1 ? ", seen " + counted(finding.times, "time") : "";
     std::string text = style.bold(title) + "\n" + describe_steps(finding.run, 0, semantics, style) + "  " +
                        what_went_wrong(finding.failure) + "\n";
-    if (const std::string errors(trimmed(finding.failure.error_output)); !errors.empty()) {
-        text += "  Its last error output:\n";
-        for (const std::string& line : std::vector<std::string>(absl::StrSplit(errors, '\n'))) {
-            text += "    " + printable(trimmed(line)) + "\n";
-        }
-    }
+    text += titled_output("Its last error output", finding.failure.error_output);
     text += finding.stopped ? "  Shrinking it stopped " + *finding.stopped + ".\n" : "";
     return text + "  Replay: " + replays[number] + "\n\n";
 }

@@ -14,17 +14,25 @@ Coverage::Coverage(Specification& specification, Measure measure) : specificatio
     } else if (measure == Measure::states) {
         marks_.resize(specification.graph()->states());
         mark(Specification::start, {delta, Specification::start});
+    } else if (measure == Measure::inputs) {
+        goal_of_.resize(specification.labels().alphabet.size());
+        for (LabelId label = 0; label < goal_of_.size(); ++label) {
+            if (specification.is_input(label)) {
+                goal_of_[label] = inputs_.size();
+                inputs_.push_back(label);
+            }
+        }
+        marks_.resize(inputs_.size());
     } else if (specification.model().chart) {
-        throw InputError::in_usage(fmt::format("--cover {} is not supported for state machines",
-                                               measure_names[static_cast<std::size_t>(measure)]),
-                                   "--cover transitions, the default, takes each input in each state");
+        throw InputError::in_usage(fmt::format("--cover {} is not supported for state machines", name_of(measure)),
+                                   "--cover transitions takes each input in each state, and --cover inputs each once");
     } else if (const kernel::Model* model = specification.model().kernel.get()) {
         branches_ = std::make_shared<kernel::Branches>(*model);
         marks_.resize(measure == Measure::rules ? model->commands.size() : branches_->all().size());
-        command_of_.resize(specification.labels().alphabet.size());
+        goal_of_.resize(specification.labels().alphabet.size());
         for (std::size_t command = 0; command < model->commands.size(); ++command) {
             const std::string& action = model->actions[model->commands[command].action].name;
-            command_of_[specification.labels().alphabet.find(action).value()] = command;
+            goal_of_[specification.labels().alphabet.find(action).value()] = command;
         }
     } else {
         throw InputError::in_usage("this model has no rules and no branches to cover",
@@ -42,11 +50,11 @@ void Coverage::for_each_goal(Belief from, Edge move, const Visit& visit) const {
         }
     } else if (measure_ == Measure::states) {
         std::ranges::for_each(specification_->members(move.target), visit);
-    } else if (specification_->is_input(move.label) && measure_ == Measure::rules) {
-        visit(command_of_[move.label]);
+    } else if (specification_->is_input(move.label) && measure_ != Measure::branches) {
+        visit(goal_of_[move.label]);
     } else if (specification_->is_input(move.label)) {
         const lts::StateId state = specification_->members(from).front();
-        std::ranges::for_each(branches_->taken(command_of_[move.label], specification_->values(state)), visit);
+        std::ranges::for_each(branches_->taken(goal_of_[move.label], specification_->values(state)), visit);
     }
 }
 
@@ -96,7 +104,11 @@ CoverageSummary Coverage::summary(bool is_final) const {
     };
     const Reason usual = !is_final ? Reason::not_reached : branches_ ? Reason::unreachable : Reason::not_chosen;
     for (std::size_t goal = 0; measure_ != Measure::transitions && goal < marks_.size(); ++goal) {
-        count(goal, usual, goal, [&] { return branches_ ? name_of_branch(goal) : std::to_string(goal); });
+        count(goal, usual, goal, [&] {
+            return branches_                     ? name_of_branch(goal)
+                   : measure_ == Measure::inputs ? specification_->text(inputs_[goal])
+                                                 : std::to_string(goal);
+        });
     }
     const lts::Graph* graph = specification_->graph();
     for (lts::StateId state = 0; measure_ == Measure::transitions && state < graph->states(); ++state) {

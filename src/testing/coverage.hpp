@@ -44,6 +44,7 @@ class Coverage {
     bool has(std::size_t goal) const { return marks_[goal]; }
 
     /// For rules and branches: a guess at how far a goal is.
+    bool has_distances() const { return branches_ != nullptr; }
     std::size_t distance(std::size_t goal, Belief from) const;
 
     /// `is_final` says that the test went on until it could reach no more.
@@ -61,7 +62,8 @@ class Coverage {
     Specification* specification_;
     Measure measure_;
     std::shared_ptr<const kernel::Branches> branches_;
-    std::vector<std::size_t> command_of_;  // each input
+    std::vector<std::size_t> goal_of_;  // each input: its command, or its place in `inputs_`
+    std::vector<LabelId> inputs_;
     std::vector<bool> marks_;
 };
 

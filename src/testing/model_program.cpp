@@ -13,6 +13,17 @@
 #include "lts/pilot.hpp"
 
 namespace lockstep::testing {
+namespace {
+
+/// Between two lines the program remembers each state that it meets.
+void require_room(std::size_t states) {
+    constexpr std::size_t most_states = 1'000'000;
+    if (states > most_states) {
+        throw Stopped("because the model goes through over " + counted(most_states, "state") + " without an input");
+    }
+}
+
+}  // namespace
 
 ModelProgram::ModelProgram(const lts::System& system, Budget& budget, std::uint64_t seed, Listener listener)
     : system_(system),
@@ -92,6 +103,7 @@ bool ModelProgram::approach(const Wanted& wanted) {
     absl::flat_hash_set<lts::State> seen{state_};
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         budget_.poll();
+        require_room(nodes.size());
         std::vector<lts::Move> moves = walker_.moves(nodes[node].state);
         for (std::size_t i = 0; i < moves.size(); ++i) {
             if (wanted(nodes[node].state, i, moves[i].label)) {
@@ -121,6 +133,7 @@ void ModelProgram::settle() {
     };
     while (const auto step = draw(is_fresh)) {
         taken[state_].insert(*step);
+        require_room(taken.size());
         take(*step);
     }
 }

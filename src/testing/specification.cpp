@@ -1,6 +1,10 @@
 #include "testing/specification.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
+
+#include "testing/state_limit.hpp"
 
 namespace lockstep::testing {
 namespace {
@@ -15,22 +19,38 @@ lts::Graph reachable_graph(const notations::Model& model, const equivalence::Joi
 
 }  // namespace
 
+Measure measure_on_text(const notations::Model& model) {
+    return model.kernel && !model.chart ? Measure::branches : Measure::inputs;
+}
+
 Specification::Specification(const notations::Model& model, const Setting& setting, Budget& budget,
                              Diagnostics& diagnostics)
     : model_(model), budget_(budget), synced_(setting.synced), labels_({&model.system->signature().labels}, {}, true) {
     labels_.require_directions(setting.outputs, diagnostics);
     clock_ = lts::Clock::of(labels_.alphabet);
-    if (setting.stored) {
-        whole_ = std::make_unique<equivalence::Unfolding>(reachable_graph(model, labels_, budget), budget);
-        warn_of_machine(diagnostics);
+    const auto store = [&](Budget& limited) {
+        whole_ = std::make_unique<equivalence::Unfolding>(reachable_graph(model, labels_, limited), budget);
+    };
+    if (setting.stored && model.graph) {
+        store(budget);
+    } else if (setting.stored) {
+        too_large_ = try_to_store(budget, store);
     }
+    warn_of_machine(diagnostics);
     forget();
+}
+
+void Specification::require_stored(std::string_view need) const {
+    if (too_large_) {
+        throw Stopped(fmt::format("{}; {} needs them all, and --max-states allows more; --cover {} needs none",
+                                  *too_large_, need, name_of(measure_on_text(model_))));
+    }
 }
 
 void Specification::warn_of_machine(Diagnostics& diagnostics) const {
     const lts::Traits& traits = model_.system->signature().traits;
     const std::optional<LabelId> error = traits.error ? labels_.alphabet.find(lts::error_label) : std::nullopt;
-    for (lts::StateId state = 0; error && state < graph()->states(); ++state) {
+    for (lts::StateId state = 0; error && whole_ && state < graph()->states(); ++state) {
         if (!equivalence::edges_with(graph()->edges(state), *error).empty()) {
             diagnostics.warning({},
                                 "the model can reach an error, and the test then expects the output 'runtime_error'",
@@ -45,7 +65,7 @@ void Specification::warn_of_machine(Diagnostics& diagnostics) const {
 }
 
 void Specification::forget() {
-    visited_ = whole_ ? nullptr : std::make_unique<VisitedStates>(*model_.system, labels_.of_model.front());
+    visited_ = whole_ ? nullptr : std::make_unique<VisitedStates>(*model_.system, labels_.of_model.front(), budget_);
     equivalence::EdgeSource& source = whole_ ? static_cast<equivalence::EdgeSource&>(*whole_) : *visited_;
     subsets_ = std::make_unique<equivalence::Subsets>(source, true, budget_);
     subsets_->set_of({0});

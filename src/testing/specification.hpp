@@ -14,6 +14,7 @@
 #include "equivalence/subsets.hpp"
 #include "lts/clock.hpp"
 #include "notations/model.hpp"
+#include "testing/measure.hpp"
 #include "testing/visited_states.hpp"
 
 namespace lockstep::testing {
@@ -28,6 +29,9 @@ using Belief = equivalence::Subsets::Id;
 /// Labels, each with the belief that it leads to.
 using Way = std::vector<Edge>;
 
+/// The finest measure that the model has without its state space.
+Measure measure_on_text(const notations::Model& model);
+
 /// A model as a tester sees it: what it allows after each trace of inputs, outputs and silences. A cycle of internal
 /// steps counts as one state, since from outside it is silence.
 class Specification {
@@ -35,7 +39,7 @@ class Specification {
     struct Setting {
         std::set<std::string> outputs;  // as for ioco
         bool synced = true;
-        bool stored = true;  // as a whole; otherwise only what is visited
+        bool stored = true;  // as a whole, unless it is too large; otherwise only what is visited
     };
 
     /// Throws `InputError` for a label without a direction, and `Stopped` at a limit.
@@ -64,6 +68,12 @@ class Specification {
 
     /// Null unless the model is stored.
     const lts::Graph* graph() const { return whole_ ? &whole_->graph() : nullptr; }
+
+    /// Why it is not, if it was to be.
+    const std::optional<std::string>& too_large() const { return too_large_; }
+
+    /// Throws `Stopped` in that case. `need` names what cannot do without.
+    void require_stored(std::string_view need) const;
 
     /// Only if it is not.
     std::vector<data::Value> values(lts::StateId state) const { return visited_->values(state); }
@@ -100,6 +110,7 @@ class Specification {
     equivalence::JointLabels labels_;
     std::optional<lts::Clock> clock_;
     std::unique_ptr<equivalence::Unfolding> whole_;
+    std::optional<std::string> too_large_;
     std::unique_ptr<VisitedStates> visited_;
     std::unique_ptr<equivalence::Subsets> subsets_;
     equivalence::EndlessPaths endless_outputs_;

@@ -5,18 +5,22 @@
 
 #include "base/random.hpp"
 #include "base/text.hpp"
+#include "testing/branch_search.hpp"
 #include "testing/way_finder.hpp"
 
 namespace lockstep::testing {
 namespace {
 
-constexpr std::size_t most_searched = 1'000'000;
+// In states
+constexpr std::size_t short_search = 50'000;
+constexpr std::size_t long_search = 1'000'000;
 
 /// Finds ways to fresh goals. A way may count on one of several outputs, and one that keeps failing to come is
 /// given up.
 class Planner {
   public:
-    explicit Planner(const Driver& driver) : driver_(driver), finder_(driver.specification()) {}
+    Planner(const Driver& driver, std::size_t most_searched, Budget& budget)
+        : driver_(driver), most_searched_(most_searched), budget_(budget), finder_(driver.specification()) {}
 
     /// Without `sync` a reset is a restart, which is worth a longer look around.
     std::optional<Way> nearby() {
@@ -28,7 +32,8 @@ class Planner {
 
     /// Whether a goal is left that was neither reached nor shown to be out of reach.
     bool has_given_up() const {
-        return std::ranges::any_of(given_up_, [&](std::size_t goal) { return !driver_.passed().has(goal); });
+        return std::ranges::any_of(
+            given_up_, [&](std::size_t goal) { return !driver_.passed().has(goal) && !unreachable_.contains(goal); });
     }
 
     void note_hit(Belief belief, LabelId label) { misses_.erase({belief, label}); }
@@ -61,14 +66,50 @@ class Planner {
         return std::nullopt;
     }
 
+    /// Nothing if one of its moves is not to be used.
+    std::optional<Way> along(const lts::Trace& trace) const {
+        Specification& specification = driver_.specification();
+        Way way;
+        for (Belief at = Specification::start; const std::string& text : trace) {
+            const LabelId label = specification.labels().alphabet.find(text).value();
+            if (!usable_(at, way.emplace_back(label, specification.after(at, label).value()))) {
+                return std::nullopt;
+            }
+            at = way.back().target;
+        }
+        return way;
+    }
+
+    /// A short search comes first, then the engines, and then as long a search as is allowed.
+    WayFinder::Tree search_for(std::size_t goal) {
+        WayFinder::Query query{is_fresh_, usable_, short_search};
+        if (driver_.passed().has_distances()) {
+            query.distance = [&](Belief belief) { return driver_.passed().distance(goal, belief); };
+        }
+        WayFinder::Tree tree = finder_.search(Specification::start, query);
+        if (!tree.found && !tree.is_whole && asks_engines_) {
+            const BranchAnswer answer = search_for_branch(*driver_.specification().model().kernel, goal, budget_);
+            asks_engines_ = answer.is_reachable.has_value();
+            if (answer.is_reachable == true) {
+                tree.found = along(answer.trace);
+            } else if (answer.is_reachable == false) {
+                unreachable_.insert(goal);
+                return tree;
+            }
+        }
+        query.most_beliefs = most_searched_;
+        return tree.found || tree.is_whole || most_searched_ == short_search
+                   ? std::move(tree)
+                   : finder_.search(Specification::start, query);
+    }
+
     std::optional<Way> guided() {
         const Coverage& passed = driver_.passed();
         for (std::size_t goal = 0; goal < passed.goals(); ++goal) {
             if (passed.has(goal) || given_up_.contains(goal)) {
                 continue;
             }
-            const auto distance = [&](Belief belief) { return passed.distance(goal, belief); };
-            WayFinder::Tree tree = finder_.search(Specification::start, {is_fresh_, usable_, most_searched, distance});
+            WayFinder::Tree tree = search_for(goal);
             if (tree.is_whole) {
                 given_up_.clear();
             }
@@ -76,11 +117,16 @@ class Planner {
                 return std::move(tree.found);
             }
             given_up_.insert(goal);
+            if (!passed.has_distances()) {  // the search for any other would be the same
+                break;
+            }
         }
         return std::nullopt;
     }
 
     const Driver& driver_;
+    std::size_t most_searched_;
+    Budget& budget_;
     WayFinder finder_;
     std::map<std::pair<Belief, LabelId>, int> misses_;  // in a row
     WayFinder::MoveTest is_fresh_ = [this](Belief belief, Edge move) {
@@ -93,6 +139,8 @@ class Planner {
     WayFinder::Tree tree_;
     std::size_t done_ = 0;  // of its nodes, which have no fresh move left
     std::set<std::size_t> given_up_;
+    std::set<std::size_t> unreachable_;
+    bool asks_engines_ = driver_.passed().has_distances();  // until they fail to answer
 };
 
 LabelId opening_for(Edge move, const Specification& specification) {
@@ -123,10 +171,9 @@ void go(std::span<const Edge> way, bool restarts, Driver& driver, Planner& plann
     }
 }
 
-}  // namespace
-
-void cover(Driver& driver) {
-    Planner planner(driver);
+/// False if the search for a goal was given up.
+bool cover_within(Driver& driver, std::size_t most_searched, Budget& budget) {
+    Planner planner(driver, most_searched, budget);
     bool is_on_track = driver.attempt([&] { driver.turn(restart); });
     for (bool is_done = false; !is_done;) {
         std::optional<Way> way = is_on_track && !driver.wants_restart() ? planner.nearby() : std::nullopt;
@@ -140,8 +187,14 @@ void cover(Driver& driver) {
             planner.start_over();
         }
     }
-    if (planner.has_given_up()) {
-        throw Stopped("because no way to the rest was found among " + counted(most_searched, "state"));
+    return !planner.has_given_up();
+}
+
+}  // namespace
+
+void cover(Driver& driver, Budget& budget) {
+    if (!cover_within(driver, long_search, budget)) {
+        throw Stopped("because no way to the rest was found among " + counted(long_search, "state"));
     }
 }
 
@@ -165,6 +218,11 @@ void walk(Driver& driver, std::uint64_t inputs, std::uint64_t seed) {
         });
     }
     driver.attempt([&] { driver.finish(); });
+}
+
+void sample(Driver& driver, std::uint64_t seed, Budget& budget) {
+    cover_within(driver, short_search, budget);
+    walk(driver, driver.inputs() + (driver.specification().is_synced() ? 5000 : 200), seed);
 }
 
 }  // namespace lockstep::testing

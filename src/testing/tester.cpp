@@ -56,11 +56,15 @@ class Tester {
                          {plan.outputs, plan.connection.sync, needs_state_space(plan.measure) || plan.extra_states},
                          budget, diagnostics),
           program_(plan.connection),
-          covered_(specification_, plan.measure),
+          covered_(specification_, specification_.too_large() ? measure_on_text(model) : plan.measure),
           dialogue_(specification_, program_, &covered_),
           driver_(
               specification_, dialogue_, covered_, [this](const Failure& failure) { return note(failure); },
-              plan.most_inputs, budget) {}
+              plan.most_inputs, budget) {
+        if (plan.extra_states || plan.wants_picture) {
+            specification_.require_stored(plan.extra_states ? "--complete" : "--save-graph");
+        }
+    }
 
     TestOutcome run() {
         outcome_.stopped = until_stopped([&] {
@@ -77,7 +81,8 @@ class Tester {
         });
         const bool has_passed = outcome_.verdict() == Verdict::pass;
         outcome_.guarantee = has_passed ? outcome_.guarantee : std::nullopt;
-        outcome_.coverage = covered_.summary(has_passed && !plan_.walk && !plan_.trace && !plan_.suite);
+        outcome_.coverage =
+            covered_.summary(has_passed && !plan_.walk && !plan_.trace && !plan_.suite && !plan_.is_sample);
         outcome_.inputs = program_.inputs() - inputs_to_shrink_;
         outcome_.resets = program_.resets() - resets_to_shrink_;
         if (plan_.wants_picture) {
@@ -98,10 +103,13 @@ class Tester {
             walk(driver_, std::min(*plan_.walk, plan_.most_inputs), plan_.seed);
         } else if (plan_.extra_states) {
             dialogue_.always_wait_for_silence();
-            cover(driver_);
+            cover(driver_, budget_);
             outcome_.guarantee = test_completely(driver_, *plan_.extra_states, budget_);
+        } else if (plan_.is_sample || specification_.too_large()) {
+            sample(driver_, plan_.seed, budget_);
+            specification_.require_stored("--cover " + std::string(name_of(plan_.measure)));
         } else {
-            cover(driver_);
+            cover(driver_, budget_);
         }
     }
 

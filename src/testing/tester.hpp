@@ -27,6 +27,7 @@ struct TestPlan {
     std::optional<std::vector<Location>> trace;
     std::optional<std::size_t> extra_states;
     std::optional<Suite> suite;
+    bool is_sample = false;
 
     bool is_model_from_suite = false;
     bool keeps_going = false;

@@ -9,17 +9,24 @@
 
 namespace lockstep::testing {
 
-/// The part of a state space that has been asked about, state by state. State 0 is initial.
+/// The part of a state space that has been asked about, state by state. State 0 is initial. The states on a
+/// cycle of internal steps all have the edges that leave it, and no others.
 class VisitedStates final : public equivalence::EdgeSource {
   public:
-    VisitedStates(const lts::System& system, std::span<const lts::LabelId> new_label);
+    VisitedStates(const lts::System& system, std::span<const lts::LabelId> new_label, Budget& budget);
 
     std::span<const lts::Edge> edges(lts::StateId state) override;
     std::vector<data::Value> values(lts::StateId state) const { return system_.values(states_[state]); }
 
   private:
+    std::vector<lts::Edge> steps_of(lts::StateId state);
+
+    /// Expands all that internal steps reach from a state.
+    void expand_region(lts::StateId first, std::vector<lts::Edge> first_steps);
+
     const lts::System& system_;
     std::span<const lts::LabelId> new_label_;
+    Budget& budget_;
     lts::Walker walker_;
     equivalence::SpanTable<lts::Word> states_;
     equivalence::SpanTable<lts::Edge> edges_;

@@ -148,6 +148,33 @@ class Modes(ProgramCase):
         self.assertEqual(len(answer["trace"]), 2 * 61)
         self.execute(shlex.split(answer["replay"]), FAIL)
 
+    def test_the_engines_decide_branches_that_no_distance_leads_to(self):
+        every = " and ".join(f"b{i}" for i in range(12))
+        rules = f"Rule: Arm guard: true do: armed := {every};\nRule: Fire guard: armed do:\nif never then OutputType := Fluo; fi\n"
+        model = switches(40).replace("InActions:", "InActions: Arm Fire").replace("variables:", "variables: armed never")
+        self.write("big.pedal", model.replace("Init:", "Init: armed := false; never := false;") + rules)
+        coverage = self.answer("test", "big.pedal", "--sut", running("big.pedal"), "--sync", "--cover=branches")["coverage"]
+        self.assertEqual(gaps(coverage), {"unreachable": ["Fire (line 46, then)"]})
+
+    def test_by_default_a_model_too_large_to_store_is_sampled(self):
+        self.write("big.pedal", switches(60))
+        self.write("wrong.pedal", switches(60).replace("b59 := not b59;", "b59 := not b59; if b7 then OutputType := Fluo; fi"))
+        answer = self.answer("test", "big.pedal", "--sut", running("big.pedal"), "--sync", status=INCONCLUSIVE)
+        self.assertEqual([answer["coverage"][key] for key in ["measure", "covered", "total"]], ["branches", 60, 60])
+        answer = self.answer("test", "big.pedal", "--sut", running("wrong.pedal"), "--sync", status=FAIL)
+        self.assertEqual(answer["trace"][::2], ["Flip7", "Flip59"])
+        self.execute(shlex.split(answer["replay"]), FAIL)
+
+    def test_the_inputs_of_a_machine_too_large_to_store_are_covered(self):
+        model = "input flip[0..59] output is(bool) var b: array[0..59] of bool state A { for i in 0..59 { on flip[i] { b[i] := not b[i]; send is(b[i]) } } }"
+        self.write("big.machine", model)
+        self.write("wrong.machine", model.replace("is(b[i])", "is(i != 41)"))
+        options = ["--sync", "--cover=inputs"]
+        self.assertEqual(self.answer("test", "big.machine", "--sut", running("big.machine"), *options)["coverage"]["covered"], 60)
+        answer = self.answer("test", "big.machine", "--sut", running("wrong.machine"), *options, status=FAIL)
+        self.assertEqual(answer["trace"], ["delta", "flip(41)", "is(false)"])
+        self.execute(shlex.split(answer["replay"]), FAIL)
+
     def test_a_branch_that_no_run_takes_is_named(self):
         self.write("m.pedal", PEDAL.replace("do: Jammed := true;", "do: Jammed := true; if not Down then Down := true; fi"))
         coverage = self.judge("", "--sync", "--cover=branches", status=PASS)["coverage"]
@@ -161,6 +188,7 @@ class Modes(ProgramCase):
     def test_a_cycle_of_internal_steps_is_silence(self):
         self.write("s.aut", lines("des (0,4,3)", "(0,tau,1)", "(1,tau,0)", '(1,"?a",2)', '(2,"!a",0)'))
         self.assertEqual(self.answer("test", "s.aut", "--sut", "cat", "--sync")["coverage"]["covered"], 2)
+        self.assertEqual(self.answer("test", "s.aut", "--sut", "cat", "--sync", "--cover=inputs")["coverage"]["covered"], 1)
 
 
 class Crossing(Case):

@@ -80,12 +80,13 @@ WrittenSuite make_suite(const notations::Model& model, const SuitePlan& plan, Bu
                         Diagnostics& diagnostics) {
     const bool stored = needs_state_space(plan.measure) || plan.extra_states;
     Specification specification(model, {.outputs = plan.outputs, .stored = stored}, budget, diagnostics);
+    specification.require_stored("this suite");
     Recorder recorder(specification, plan, budget);
     std::optional<Guarantee> guarantee;
     if (plan.extra_states) {
         guarantee = test_completely(recorder, *plan.extra_states, budget);
     } else {
-        cover(recorder);
+        cover(recorder, budget);
     }
     WrittenSuite suite = recorder.take_suite();
     suite.guarantee = guarantee;
