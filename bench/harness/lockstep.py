@@ -25,6 +25,12 @@ def command(*arguments: str | Path, threads: int | None = None) -> Command:
     return [binary(), *arguments, *options, "--json"]
 
 
+def explicit(verb: str, *arguments: str | Path, threads: int | None = None) -> Command:
+    """`explore` or `check` by an explicit search of the whole model."""
+    whole = ["--no-slice"] if verb == "check" else []
+    return command(verb, *arguments, "--engine", "explicit", *whole, threads=threads)
+
+
 def count(measurement: Measurement, field: str) -> int:
     """A number from the JSON answer, where a large one is a decimal string."""
     try:

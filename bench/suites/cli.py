@@ -10,12 +10,13 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, generate, learn, machines, reduce, temporal, testing
+from suites import explore, generate, learn, machines, reduce, symbolic, temporal, testing
 
 SUITES = {
     "explore": explore,
     "machines": machines,
     "temporal": temporal,
+    "symbolic": symbolic,
     "reduce": reduce,
     "testing": testing,
     "learn": learn,

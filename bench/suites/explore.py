@@ -84,10 +84,10 @@ def run(options: argparse.Namespace, scratch: Path) -> bool:
 
 def compare(workload: Workload, peers: Sequence[Peer], runs: int, scratch: Path) -> bool:
     model = workload.files.get("machine") or workload.files["pedal"]
-    commands = [lockstep.command("explore", model, threads=n) for n in (1, 2)]
+    commands = [lockstep.explicit("explore", model, threads=n) for n in (1, 2)]
     if workload.invariant is not None or "machine" in workload.files:
         given = ["--property", f"always {workload.invariant}"] if workload.invariant else []
-        commands += [lockstep.command("check", model, *given, threads=n) for n in (1, 2)]
+        commands += [lockstep.explicit("check", model, *given, threads=n) for n in (1, 2)]
     one, two, *checks = medians(commands, runs)
     check_one, check_two = (checks[0].seconds, checks[1].seconds) if checks else (None, None)
 
@@ -148,7 +148,7 @@ def _run_peers(
 
 
 def _scaling(workloads: Sequence[Workload], runs: int) -> None:
-    commands = [lockstep.command("explore", each.files["pedal"], threads=1) for each in workloads]
+    commands = [lockstep.explicit("explore", each.files["pedal"], threads=1) for each in workloads]
     results = medians(commands, runs)
     quickest = min(result.seconds / lockstep.count(result, "states") for result in results)
     rows = []

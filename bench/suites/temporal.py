@@ -114,19 +114,19 @@ def _named(text: str) -> tuple[str, str]:
 
 
 def _subject(workload: Workload, options: argparse.Namespace) -> Subject:
-    (explored,) = medians([lockstep.command("explore", workload.files["pedal"])], 1)
+    (explored,) = medians([lockstep.explicit("explore", workload.files["pedal"])], 1)
     mcf, ltl = dict(options.mcf or MU_CALCULUS), dict(options.ltl or workload.ltl)
     return Subject(workload, lockstep.count(explored, "states"), {"mucalc": mcf, "ltl": ltl})
 
 
 def _check(subject: Subject, logic: str, name: str, scratch: Path) -> list[str | Path]:
-    """Lockstep's arguments for one formula."""
+    """The arguments of `check` for one formula."""
     model, formula = subject.workload.files["pedal"], subject.formulas[logic][name]
     if logic == "ltl":
-        return ["check", model, "--property", f"ltl {formula}"]
+        return [model, "--property", f"ltl {formula}"]
     file = Path(tempfile.mkdtemp(dir=scratch)) / f"{name}.mcf"
     file.write_text(formula, encoding="utf-8")
-    return ["check", model, file]
+    return [model, file]
 
 
 def _compare(
@@ -147,7 +147,7 @@ def _compare(
 
     for name, formula in subject.formulas[logic].items():
         check = _check(subject, logic, name, scratch)
-        commands = [lockstep.command(*check, threads=n) for n in (1, 2)]
+        commands = [lockstep.explicit("check", *check, threads=n) for n in (1, 2)]
         results = medians(commands, runs, lockstep.VERDICT_STATUSES)
         ours = [
             Decision(f"Lockstep, {threads}", lockstep.verdict(result), result)
@@ -189,7 +189,7 @@ def _scaling(subjects: Sequence[Subject], runs: int, scratch: Path) -> bool:
     for logic, name in cases:
         chosen = [each for each in subjects if name in each.formulas[logic]]
         checks = [_check(each, logic, name, scratch) for each in chosen]
-        commands = [lockstep.command(*check, threads=1) for check in checks]
+        commands = [lockstep.explicit("check", *check, threads=1) for check in checks]
         results = medians(commands, runs, lockstep.VERDICT_STATUSES)
         # Only a formula that holds is sure to have been followed through the whole space.
         holds = all(lockstep.verdict(result) == "pass" for result in results)
