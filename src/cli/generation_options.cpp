@@ -9,6 +9,18 @@ void add_target(Options& options, const std::string& name) {
     options.targets.push_back(static_cast<generate::Target>(choice_among(generate::target_names, name, "target")));
 }
 
+void add_flat(CLI::App& command, Options& options) {
+    command.add_flag("--flat", options.flat, "With --to smv: the relation as one TRANS; the same as --to smv-flat");
+    command.parse_complete_callback([&options] {
+        if (options.flat && std::ranges::count(options.targets, generate::Target::smv) == 0) {
+            throw InputError::in_usage("--flat needs --to smv", "only SMV has a flat form");
+        }
+        if (options.flat) {
+            std::ranges::replace(options.targets, generate::Target::smv, generate::Target::flat_smv);
+        }
+    });
+}
+
 }  // namespace
 
 void add_generate(CLI::App& app, Options& options) {
@@ -20,9 +32,10 @@ void add_generate(CLI::App& app, Options& options) {
     command
         .add_option_function<std::string>(
             "--to", [&options](const std::string& name) { add_target(options, name); },
-            "c, cpp, mcrl2, poosl, promela, smv, aml, plantuml or scxml")
+            "c, cpp, mcrl2, poosl, promela, smv, smt2, aml, plantuml or scxml")
         ->required()
         ->type_name("TARGET");
+    add_flat(command, options);
     command.add_option("-o,--output", options.output, "The folder to write to")->required()->type_name("DIR");
 }
 
@@ -37,6 +50,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
     add_properties(command, options);
     add_list(command, "--to", "TARGET,...", "Only these targets",
              [&options](std::string_view name) { add_target(options, std::string(name)); });
+    add_flat(command, options);
     command.add_option("--artifact", options.artifacts, "Judge this file or folder instead; may be repeated")
         ->allow_extra_args(false)
         ->type_name("FILE");

@@ -31,6 +31,7 @@ const std::vector<Judge>& judges() {
         {".poosl", "run, test", false, {}, judge_by_running},
         {".pml", "SPIN", true, {"spin", "cc"}, judge_by_spin},
         {".smv", "NuSMV", true, {"NuSMV"}, judge_by_nusmv},
+        {".smt2", "z3", true, {"z3"}, judge_by_z3},
         {".aml",
          "none",
          false,
@@ -62,9 +63,9 @@ std::string only_artifact_in(const std::string& folder) {
         }
     }
     if (found.size() != 1) {
-        throw InputError::in_file(folder,
-                                  fmt::format("the folder holds {}, and not one", counted(found.size(), "artifact")),
-                                  "an artifact is a model, a .pml or .smv file, or the .c or .cpp files of a program");
+        throw InputError::in_file(
+            folder, fmt::format("the folder holds {}, and not one", counted(found.size(), "artifact")),
+            "an artifact is a model, a .pml, .smv or .smt2 file, or the .c or .cpp files of a program");
     }
     return *found.begin();
 }
@@ -113,6 +114,9 @@ std::vector<Row> Court::hear(const Hearing& hearing, const std::string& name, bo
         const double start = reference_.budget().seconds();
         const std::optional<std::string> stopped = until_stopped([&] {
             reference_.budget().poll();
+            if (judge.is_proof) {
+                reference_.require_stored();
+            }
             try {
                 row.judgement = judge.judge(hearing);
             } catch (const ToolFailure& failure) {
@@ -154,7 +158,7 @@ std::vector<Row> Court::judge_file(const std::string& path, bool is_generated) {
     if (!kind || !std::filesystem::exists(file)) {
         throw InputError::in_file(file,
                                   kind ? "there is no such file" : "this type of file is not supported as an artifact",
-                                  "an artifact is a model, or a .c, .cpp, .pml or .smv file");
+                                  "an artifact is a model, or a .c, .cpp, .pml, .smv or .smt2 file");
     }
     // A file that was generated and then edited has the target's spelling of awkward names.
     lts::Relabelling restoration;

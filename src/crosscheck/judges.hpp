@@ -27,5 +27,6 @@ Judgement judge_by_running(const Hearing& hearing);
 Judgement judge_by_mcrl2(const Hearing& hearing);
 Judgement judge_by_spin(const Hearing& hearing);
 Judgement judge_by_nusmv(const Hearing& hearing);
+Judgement judge_by_z3(const Hearing& hearing);
 
 }  // namespace lockstep::crosscheck

@@ -1,63 +1,14 @@
-#include <absl/container/flat_hash_map.h>
-
 #include <map>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "crosscheck/diagrams.hpp"
 #include "crosscheck/judges.hpp"
 #include "generate/shape.hpp"
 #include "generate/smv.hpp"
-#include "kernel/interpreter.hpp"
 
 namespace lockstep::crosscheck {
 namespace {
-
-using Tuple = std::vector<data::Value>;
-
-/// Writes sets of tuples as decision diagrams of `DEFINE`s, which stay small where a table would not.
-class Diagrams {
-  public:
-    struct Column {
-        std::string expression;
-        data::TypePtr type;
-    };
-
-    Diagrams(const generate::SmvPlan& plan, generate::Lines& lines) : plan_(plan), lines_(lines) {}
-
-    /// An expression that holds for just these tuples, as far as there are columns for them.
-    std::string of(std::vector<Tuple> tuples, std::span<const Column> columns) {
-        std::ranges::sort(tuples);
-        return tuples.empty() ? "FALSE" : node(tuples, columns, 0);
-    }
-
-  private:
-    std::string node(std::span<const Tuple> tuples, std::span<const Column> columns, std::size_t depth) {
-        checkpoint();
-        if (depth == columns.size()) {
-            return "TRUE";
-        }
-        std::string text;
-        while (!tuples.empty()) {
-            const data::Value value = tuples.front()[depth];
-            const auto count =
-                std::ranges::partition_point(tuples, [&](const Tuple& tuple) { return tuple[depth] == value; }) -
-                tuples.begin();
-            text +=
-                fmt::format("{}{} = {} & {}", text.empty() ? "" : " | ", columns[depth].expression,
-                            plan_.constant(columns[depth].type, value), node(tuples.first(count), columns, depth + 1));
-            tuples = tuples.subspan(count);
-        }
-        const auto [entry, is_new] = nodes_.try_emplace(text, nodes_.size());
-        if (is_new) {
-            lines_.add("DEFINE node${} := {};", entry->second, text);
-        }
-        return fmt::format("node${}", entry->second);
-    }
-
-    const generate::SmvPlan& plan_;
-    generate::Lines& lines_;
-    absl::flat_hash_map<std::string, std::size_t> nodes_;
-};
 
 /// The values that the artifact's variables should have in each state of the reference.
 std::vector<Tuple> valuations(const Reference& reference, const generate::Machine& machine) {
@@ -65,13 +16,9 @@ std::vector<Tuple> valuations(const Reference& reference, const generate::Machin
     std::vector<Tuple> all;
     for (lts::StateId state = 0; state < graph.states(); ++state) {
         checkpoint();
-        std::vector<lts::LabelId> pending;
-        for (auto edges = graph.edges(state); !edges.empty(); edges = graph.edges(edges.front().target)) {
-            const lts::Label& label = graph.labels()[edges.front().label];
-            if (label.direction != lts::Direction::output) {
-                break;
-            }
-            pending.push_back(machine.labels().find(label.text).value());
+        std::vector<lts::LabelId> pending = reference.pending(state);
+        for (lts::LabelId& label : pending) {
+            label = machine.labels().find(graph.labels()[label].text).value();
         }
         std::ranges::copy(machine.values_for(pending), std::back_inserter(all.emplace_back(reference.values(state))));
     }
@@ -89,7 +36,8 @@ class Monitor {
         : plan_(plan),
           graph_(reference.graph()),
           values_(valuations(reference, plan.machine)),
-          diagrams_(plan, lines_) {
+          diagrams_({"{} = {} & {}", " | ", "DEFINE {} := {};", std::bind_front(&generate::SmvPlan::constant, &plan)},
+                    lines_) {
         const generate::Spelling spelling = plan.spelling();
         for (std::size_t i = 0; i < values_.front().size(); ++i) {
             both_.push_back(now_.emplace_back(spelling.variable(i), plan.machine.model().variables[i].type));
@@ -243,32 +191,11 @@ std::map<std::string, Answer> ask(const std::string& model, const std::vector<st
     return answers;
 }
 
-}  // namespace
-
-Judgement judge_by_nusmv(const Hearing& hearing) {
-    if (hearing.job == nullptr) {
-        return {std::nullopt, "the model has no variables to hold those of the artifact against"};
-    }
-    Budget& budget = hearing.reference.budget();
-    // The direct interpreter does not show the hidden variables. The kernel's does, and is first held to it.
-    std::optional<Reference> unhidden;
-    if (!generate::is_handler(hearing.job->model)) {
-        const auto kernel = std::make_shared<kernel::Model>(hearing.job->model);
-        kernel->hidden = 0;
-        const std::shared_ptr<const lts::System> system = kernel::interpret(kernel);
-        const Reference& whole =
-            unhidden.emplace(notations::Model{.semantics = system}, std::span<const logic::Property>(), budget);
-        if (Judgement lowering = hearing.reference.compare(whole.model(), equivalence::Relation::strong, {});
-            lowering.verdict != Verdict::pass) {
-            lowering.detail = "the model's lowering is wrong: " + lowering.detail;
-            return lowering;
-        }
-    }
+Judgement judge_against(const Reference& whole, const Hearing& hearing) {
     const generate::SmvPlan plan(*hearing.job);
     const std::string text(Source::from_file(hearing.path)->text());
     std::map<std::string, Answer> answers =
-        ask(text + "\n" + Monitor(unhidden ? *unhidden : hearing.reference, plan).write(),
-            {"is-allowed", "is-stuck", "is-required"}, hearing);
+        ask(text + "\n" + Monitor(whole, plan).write(), {"is-allowed", "is-stuck", "is-required"}, hearing);
     if (const Answer& allowed = answers.at("is-allowed"); !allowed.holds) {
         return {Verdict::fail,
                 allowed.steps.empty() ? "it starts in another state" : "its last step here is not one of the model's",
@@ -292,6 +219,13 @@ Judgement judge_by_nusmv(const Hearing& hearing) {
         return answers.at(claim.name).holds;
     });
     return judgement;
+}
+
+}  // namespace
+
+Judgement judge_by_nusmv(const Hearing& hearing) {
+    return hearing.reference.with_all_variables(hearing.job,
+                                                [&](const Reference& whole) { return judge_against(whole, hearing); });
 }
 
 }  // namespace lockstep::crosscheck

@@ -3,6 +3,7 @@
 
 #include "crosscheck/judges.hpp"
 #include "generate/program.hpp"
+#include "generate/shape.hpp"
 #include "lts/components.hpp"
 
 namespace lockstep::crosscheck {
@@ -19,14 +20,23 @@ Judgement build_and_test(const Hearing& hearing, std::vector<std::string> comman
     }
     if (hearing.is_ours) {
         command.insert(command.end(), {standard, "-pedantic", "-Wall", "-Wextra", "-Werror"});
+    }
+    const bool has_promises = hearing.is_ours && hearing.reference.is_stored();
+    if (has_promises) {
         command.push_back(fmt::format("-D{}={}", generate::step_limit_macro, hearing.reference.promises().step_limit));
     }
     const Scratch scratch;
     command.insert(command.end(), {"-O1", "-o", scratch / "program"});
     command.insert(command.end(), sources.begin(), sources.end());
     run_tool(command, scratch.path(), hearing.reference.budget());
-    return hearing.is_ours ? hearing.reference.test_promises(scratch / "program")
-                           : hearing.reference.test({scratch / "program"}, {});
+    Judgement judgement = has_promises ? hearing.reference.test_promises(scratch / "program")
+                                       : hearing.reference.test({scratch / "program"}, {});
+    if (hearing.is_ours && !has_promises && judgement.log.find("may never end") != std::string::npos) {
+        throw Stopped(
+            "because the program broke off a long run of internal steps, and the model is too large to tell whether it "
+            "may");
+    }
+    return judgement;
 }
 
 /// Whether an output lies on a cycle without inputs. In a lowered model it is the only step out of its state.
@@ -54,7 +64,11 @@ Judgement judge_c(const Hearing& hearing) { return build_and_test(hearing, {"cc"
 Judgement judge_cpp(const Hearing& hearing) { return build_and_test(hearing, {"c++"}, "-std=c++17"); }
 
 Judgement judge_by_running(const Hearing& hearing) {
-    if (hearing.job != nullptr && has_endless_outputs(hearing.reference.graph(), hearing.reference.budget())) {
+    if (hearing.job != nullptr && !generate::is_handler(hearing.job->model)) {
+        hearing.reference.require_stored();
+    }
+    if (hearing.job != nullptr && hearing.reference.is_stored() &&
+        has_endless_outputs(hearing.reference.graph(), hearing.reference.budget())) {
         return {std::nullopt, "the model's outputs can go on for ever, and an answer to #sync would be silence"};
     }
     return hearing.reference.test({hearing.lockstep, "run", std::filesystem::absolute(hearing.path)},

@@ -4,7 +4,10 @@
 
 #include "base/text.hpp"
 #include "equivalence/compare.hpp"
+#include "generate/shape.hpp"
+#include "kernel/interpreter.hpp"
 #include "logic/check.hpp"
+#include "testing/state_limit.hpp"
 #include "testing/tester.hpp"
 
 namespace lockstep::crosscheck {
@@ -46,11 +49,53 @@ std::vector<bool> truths_of(const lts::System& system, std::span<const logic::Pr
 }
 
 Reference::Reference(const notations::Model& model, std::span<const logic::Property> properties, Budget& budget)
-    : budget_(budget), search_(*model.semantics, budget, {}, explore::Keep::graph), properties_(properties) {
-    search_.finish();
-    model_ = {.semantics = model.semantics,
-              .system = model.semantics,
-              .graph = std::make_shared<const lts::Graph>(search_.take_graph())};
+    : budget_(budget), model_{.semantics = model.semantics, .system = model.semantics}, properties_(properties) {
+    if (model.kernel) {  // the compiled engine finds out far sooner
+        too_large_ =
+            testing::try_to_store(budget, [&](Budget& limited) { explore::Search(*model.system, limited).finish(); });
+    }
+    if (too_large_) {
+        model_.kernel = model.chart ? nullptr : model.kernel;  // for its branches
+        return;
+    }
+    search_.emplace(*model.semantics, budget, std::vector<explore::Goal>(), explore::Keep::graph).finish();
+    model_.graph = std::make_shared<const lts::Graph>(search_->take_graph());
+}
+
+void Reference::require_stored() const {
+    if (too_large_) {
+        throw Stopped(*too_large_ + "; this judge needs them all, and --max-states allows more");
+    }
+}
+
+std::vector<lts::LabelId> Reference::pending(lts::StateId state) const {
+    std::vector<lts::LabelId> labels;
+    for (auto edges = graph().edges(state);
+         !edges.empty() && graph().labels()[edges.front().label].direction == lts::Direction::output;
+         edges = graph().edges(edges.front().target)) {
+        labels.push_back(edges.front().label);
+    }
+    return labels;
+}
+
+Judgement Reference::with_all_variables(const generate::Job* job,
+                                        const std::function<Judgement(const Reference&)>& judge) {
+    if (job == nullptr) {
+        return {std::nullopt, "the model has no variables to hold those of the artifact against"};
+    }
+    if (!unhidden_ && !generate::is_handler(job->model)) {
+        const auto kernel = std::make_shared<kernel::Model>(job->model);
+        kernel->hidden = 0;
+        auto whole = std::make_unique<Reference>(notations::Model{.semantics = kernel::interpret(kernel)},
+                                                 std::span<const logic::Property>(), budget_);
+        if (Judgement lowering = compare(whole->model(), equivalence::Relation::strong, {});
+            lowering.verdict != Verdict::pass) {
+            lowering.detail = "the model's lowering is wrong: " + lowering.detail;
+            return lowering;
+        }
+        unhidden_ = std::move(whole);
+    }
+    return judge(unhidden_ ? *unhidden_ : *this);
 }
 
 Judgement Reference::compare(const notations::Model& artifact, equivalence::Relation relation,
@@ -107,6 +152,10 @@ Judgement Reference::test(const notations::Model& specification, const std::vect
                           std::string_view remark) const {
     testing::TestPlan plan{
         .connection = {.sync = true, .startup = std::chrono::minutes(1), .answer = std::chrono::minutes(1)}};
+    if (too_large_) {
+        plan.is_sample = true;
+        plan.measure = testing::measure_on_text(specification);
+    }
     for (const std::string& word : words) {
         plan.connection.command += shell_word(word) + " ";
     }
@@ -116,8 +165,12 @@ Judgement Reference::test(const notations::Model& specification, const std::vect
         throw Stopped(outcome.stopped.value_or(""));
     }
     if (outcome.findings.empty()) {
-        return {Verdict::pass, fmt::format("took {} of {}{}", format_count(outcome.coverage.covered),
-                                           counted(outcome.coverage.total, "transition"), remark)};
+        const auto [measure, covered, total, gaps] = outcome.coverage;
+        return {Verdict::pass,
+                too_large_
+                    ? fmt::format("a sample of {}, which took {} of {} {}", counted(outcome.inputs, "input"),
+                                  format_count(covered), format_count(total), name_of(measure))
+                    : fmt::format("took {} of {}{}", format_count(covered), counted(total, "transition"), remark)};
     }
     const testing::Failure& failure = outcome.findings.front().failure;
     return {Verdict::fail,

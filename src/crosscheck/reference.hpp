@@ -19,18 +19,32 @@ namespace lockstep::crosscheck {
 /// are generated, has no part in it.
 class Reference {
   public:
-    /// Throws `Stopped` at a limit.
+    /// Throws `Stopped` at a limit of the user's. A model that is too large to store can only serve for tests.
     Reference(const notations::Model& model, std::span<const logic::Property> properties, Budget& budget);
 
     const notations::Model& model() const { return model_; }
+    bool is_stored() const { return !too_large_; }
+    void require_stored() const;
+
+    // These are only for a model that is stored.
     const lts::Graph& graph() const { return *model_.graph; }
-    std::vector<data::Value> values(lts::StateId state) const { return model_.semantics->values(search_.state(state)); }
+    std::vector<data::Value> values(lts::StateId state) const {
+        return model_.semantics->values(search_->state(state));
+    }
+
+    /// The outputs that a state of a lowered model has still to send.
+    std::vector<lts::LabelId> pending(lts::StateId state) const;
+
+    /// For a judge that compares the values of variables. The direct interpreter of a machine hides some. The kernel's
+    /// does not, and `judge` gets that once it has been held to this one.
+    Judgement with_all_variables(const generate::Job* job, const std::function<Judgement(const Reference&)>& judge);
+
     Budget& budget() const { return budget_; }
 
     Judgement compare(const notations::Model& artifact, equivalence::Relation relation,
                       const lts::Relabelling& restoration) const;
 
-    /// Tests the program that these words start, with `sync`, on every transition.
+    /// Tests the program that these words start, with `sync`, on every transition, or if it must on a sample.
     Judgement test(const std::vector<std::string>& words, const lts::Relabelling& restoration) const;
 
     /// The same for a program of ours, which is held to `promises`.
@@ -46,10 +60,12 @@ class Reference {
                    std::string_view remark) const;
 
     Budget& budget_;
-    explore::Search search_;
+    std::optional<std::string> too_large_;  // why storing it stopped
+    std::optional<explore::Search> search_;
     notations::Model model_;
     std::span<const logic::Property> properties_;
     std::optional<Promises> promises_;
+    std::unique_ptr<Reference> unhidden_;
     std::vector<bool> truths_;  // of the properties, once they are asked for
 };
 

@@ -17,9 +17,6 @@ using data::operation;
 using data::truth;
 
 Expr is(const Expr& expr, data::Value value) { return operation(Op::equal, {expr, data::constant(expr.type, value)}); }
-kernel::Assign assign(const Expr& variable, Expr value) {
-    return {static_cast<std::size_t>(variable.value), std::move(value)};
-}
 
 /// The one output with which each command ends, if its arguments are variables and there is no other.
 const kernel::Emit* common_answer(const kernel::Model& model) {

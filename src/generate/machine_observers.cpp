@@ -16,10 +16,6 @@ using data::truth;
 using logic::temporal::Formula;
 using Temporal = logic::temporal::Op;
 
-kernel::Assign assign(const Expr& variable, Expr value) {
-    return {static_cast<std::size_t>(variable.value), std::move(value)};
-}
-
 /// Joins the expressions for a condition's atoms as the condition does.
 Expr connect(const Formula& condition, const std::function<Expr(const Formula&)>& atom) {
     const auto joined = [&](Op op) {

@@ -41,6 +41,10 @@ data::Expr written_out(const data::Expr& guard, std::span<const kernel::Let> pre
 
 data::Expr local_of(std::span<const data::TypePtr> locals, std::size_t number);
 
+inline kernel::Assign assign(const data::Expr& variable, data::Expr value) {
+    return {static_cast<std::size_t>(variable.value), std::move(value)};
+}
+
 /// Whether a block, or one within it, has a statement of this kind.
 template <class Kind>
 bool contains(const kernel::Block& block) {

@@ -59,11 +59,8 @@ class SmvWriter {
 
     std::string write() {
         lines_.add("-- {}\n-- In a deadlock the only step is 'stay'.\nMODULE main\n", banner_of(job_));
-        lines_.open("IVAR");
-        std::string values;
-        std::ranges::for_each(plan_.moves, [&](const SmvPlan::Move& move) { values += move.name + ", "; });
-        lines_.add("step : {{{}stay}};", values);
-        lines_.between("\nVAR");
+        plan_.declare_inputs(lines_);
+        lines_.open("\nVAR");
         for (std::size_t i = 0; i < model_.variables.size(); ++i) {
             lines_.add("{} : {};", names_.variable(i), plan_.type(model_.variables[i].type));
             before_.push_back(names_.variable(i));
@@ -100,8 +97,7 @@ class SmvWriter {
                         }});
         effects.run(step.body);
         const std::vector<std::string>& after = effects.values();
-        const std::string is_taken =
-            values.size() == 1 ? "step = " + values.front() : fmt::format("step in {{{}}}", fmt::join(values, ", "));
+        const std::string is_taken = is_among(values);
         for (std::size_t i = 0; i < after.size(); ++i) {
             if (after[i] != before_[i]) {
                 changes_[i].push_back(fmt::format("{} : {};", is_taken, after[i]));
@@ -257,6 +253,49 @@ Spelling SmvPlan::spelling() const {
             [this](const data::TypePtr& type, data::Value value) { return constant(type, value); }};
 }
 
+std::string SmvPlan::is_in_range(const std::string& value, const data::Type& type) const {
+    const data::TypePtr integer = data::integer_type(0, 0);
+    return fmt::format("({1} <= {0} & {0} <= {2})", value, constant(integer, type.low), constant(integer, type.high));
+}
+
+void SmvPlan::declare_inputs(Lines& lines, std::span<const data::Variable> choices) const {
+    lines.open("IVAR");
+    std::string values;
+    std::ranges::for_each(moves, [&](const Move& move) { values += move.name + ", "; });
+    lines.add("step : {{{}stay}};", values);
+    for (std::size_t action = 0; action < parameters.size(); ++action) {
+        for (std::size_t i = 0; i < parameters[action].size(); ++i) {
+            if (const std::string& name = parameters[action][i]; !name.empty()) {
+                lines.add("{} : {};", name, type(machine.model().actions[action].parameters[i]));
+            }
+        }
+    }
+    for (const data::Variable& choice : choices) {
+        lines.add("{} : {};", choice.name, type(choice.type));
+    }
+    lines.close();
+}
+
+void SmvPlan::declare_variables(Lines& lines, std::string_view title, std::size_t begin, std::size_t end) const {
+    if (begin < end) {
+        lines.open("VAR -- {}", title);
+        for (std::size_t i = begin; i < end; ++i) {
+            const data::Variable& variable = machine.model().variables[i];
+            lines.add("{} : {};{}", names.variable(i), type(variable.type),
+                      variable.location ? " -- " + origin_of(variable.location) : "");
+        }
+        lines.close();
+    }
+}
+
+void SmvPlan::declare_constants(Lines& lines) const {
+    for (const data::TypePtr& type : names.enumerations()) {
+        if (std::ranges::count(machine.model().variables, type, &data::Variable::type) == 0) {
+            lines.add("CONSTANTS {};", fmt::join(names.values(type), ", "));
+        }
+    }
+}
+
 void SmvPlan::write_claims(Lines& lines, const Spelling& spelling) const {
     for (std::size_t i = 0; i < formulas.size(); ++i) {
         const Artifact::Claim& claim = artifact.claims[i];
@@ -265,6 +304,10 @@ void SmvPlan::write_claims(Lines& lines, const Spelling& spelling) const {
             is_ctl[i] ? "CTLSPEC" : "LTLSPEC", claim.name,
             spell(formulas[i], operators, [&](const data::Expr& expr) { return spelling.whole(expr); }, temporal));
     }
+}
+
+std::string is_among(std::span<const std::string> moves) {
+    return moves.size() == 1 ? "step = " + moves.front() : fmt::format("step in {{{}}}", fmt::join(moves, ", "));
 }
 
 Artifact to_smv(const Job& job) {

@@ -31,6 +31,15 @@ struct SmvPlan {
     std::string stored(const std::string& value, const data::TypePtr& type) const;
     Spelling spelling() const;
 
+    std::string is_in_range(const std::string& value, const data::Type& type) const;
+
+    /// `step`, the parameters, and these for choices.
+    void declare_inputs(Lines& lines, std::span<const data::Variable> choices = {}) const;
+    void declare_variables(Lines& lines, std::string_view title, std::size_t begin, std::size_t end) const;
+
+    /// The enumerations that no variable has.
+    void declare_constants(Lines& lines) const;
+
     /// The claims, as the last part of the file.
     void write_claims(Lines& lines, const Spelling& spelling) const;
 
@@ -50,6 +59,9 @@ struct SmvPlan {
     void choose_integers();
     void name_moves();
 };
+
+/// That `step` has one of the values.
+std::string is_among(std::span<const std::string> moves);
 
 /// For a machine without a flag: in parts for the snapshot, the active states, enabling, effects and next values.
 std::string smv_in_parts(const Job& job, SmvPlan& plan);

@@ -45,7 +45,8 @@ class PartsWriter {
             "-- {}\n-- One step here is an input, a micro-step or an output. In a deadlock the only one is "
             "'stay'.\nMODULE main",
             banner_of(job_));
-        declare_choices();
+        heading("Choices: which step is taken, with which data, and which options within it");
+        plan_.declare_inputs(lines_, choices_);
         declare_snapshot();
         write_part("Active states", active_);
         write_part("Enabling: where each step can be taken", enabling_);
@@ -133,11 +134,11 @@ class PartsWriter {
             return spelling_.whole(data::number(0));
         }
         if (number == choices_.size()) {
-            choices_.emplace_back(names_.fresh(fmt::format("choice{}", number + 1)), 0);
+            choices_.push_back({names_.fresh(fmt::format("choice{}", number + 1)), data::integer_type(0, 0)});
         }
-        auto& [name, highest] = choices_[number];
-        highest = std::max(highest, static_cast<data::Value>(options.size()));
-        std::string value = plan_.read(name, data::integer_type(0, 1));
+        data::Variable& choice = choices_[number];
+        choice.type = data::integer_type(0, std::max<data::Value>(choice.type->high, std::ssize(options)));
+        std::string value = plan_.read(choice.name, choice.type);
         std::string demand;
         for (std::size_t i = 0; i <= options.size(); ++i) {
             demand += fmt::format("{}{} = {} & {}", i > 0 ? " | " : "", value,
@@ -148,18 +149,13 @@ class PartsWriter {
         return value;
     }
 
-    std::string is_in_range(const std::string& value, const data::Type& type) const {
-        return fmt::format("({1} <= {0} & {0} <= {2})", value, spelling_.whole(data::number(type.low)),
-                           spelling_.whole(data::number(type.high)));
-    }
-
     /// NuSMV wants each value in range even in states that are never reached, and on paths that are not taken.
     std::string fit(std::size_t variable, const std::string& value, const data::TypePtr& range) {
         const data::Type& type = *model_.variables[variable].type;
         if (plan_.word_bits > 0 || (range != nullptr && type.contains(range->low) && type.contains(range->high))) {
             return value;
         }
-        return define(effects_, spelling_.choice(is_in_range(value, type), value, before_[variable]),
+        return define(effects_, spelling_.choice(plan_.is_in_range(value, type), value, before_[variable]),
                       new_value(variable));
     }
 
@@ -191,7 +187,7 @@ class PartsWriter {
             if (const data::Expr& argument = step.arguments[i]; argument.op == data::Op::local) {
                 effects.set_local(argument.value, arguments[i]);
                 if (const data::Type& type = *step.locals[argument.value]; plan_.word_bits > 0 && type.is_integer()) {
-                    demands.push_back(is_in_range(arguments[i], type));
+                    demands.push_back(plan_.is_in_range(arguments[i], type));
                 }
             }
         }
@@ -209,37 +205,6 @@ class PartsWriter {
         }
     }
 
-    void declare_choices() {
-        heading("Choices: which step is taken, with which data, and which options within it");
-        lines_.open("IVAR");
-        std::string values;
-        std::ranges::for_each(plan_.moves, [&](const SmvPlan::Move& move) { values += move.name + ", "; });
-        lines_.add("step : {{{}stay}};", values);
-        for (std::size_t action = 0; action < model_.actions.size(); ++action) {
-            for (std::size_t i = 0; i < plan_.parameters[action].size(); ++i) {
-                if (const std::string& name = plan_.parameters[action][i]; !name.empty()) {
-                    lines_.add("{} : {};", name, plan_.type(model_.actions[action].parameters[i]));
-                }
-            }
-        }
-        for (const auto& [name, highest] : choices_) {
-            lines_.add("{} : {};", name, plan_.type(data::integer_type(0, highest)));
-        }
-        lines_.close();
-    }
-
-    void declare_variables(std::string_view title, std::size_t begin, std::size_t end) {
-        if (begin < end) {
-            lines_.open("VAR -- {}", title);
-            for (std::size_t i = begin; i < end; ++i) {
-                const data::Variable& variable = model_.variables[i];
-                lines_.add("{} : {};{}", names_.variable(i), plan_.type(variable.type),
-                           variable.location ? " -- " + origin_of(variable.location) : "");
-            }
-            lines_.close();
-        }
-    }
-
     void declare_snapshot() {
         heading("The snapshot");
         const std::size_t own = machine_.own_variables();
@@ -247,26 +212,22 @@ class PartsWriter {
         const std::size_t status = vocabulary_ ? vocabulary_->stable : visible;
         const std::size_t selectors = vocabulary_ ? status - vocabulary_->selectors.size() : visible;
         const std::size_t observers = own + machine_.values_for(std::span<const lts::LabelId>()).size();
-        declare_variables("CS: the active child of each state, or its first while the state is not active", selectors,
-                          status);
-        declare_variables("AV: the variables", 0, selectors);
-        declare_variables("How the macro-step stands", status, visible);
-        declare_variables("Events, history, timers and the auxiliary elements", visible, own);
-        declare_variables("The outputs that are still to be sent, in order, each with its data", own, observers);
-        declare_variables("What properties ask about the last step", observers, model_.variables.size());
-        for (const data::TypePtr& type : names_.enumerations()) {
-            if (std::ranges::count(model_.variables, type, &data::Variable::type) == 0) {
-                lines_.add("CONSTANTS {};", fmt::join(names_.values(type), ", "));
-            }
-        }
+        plan_.declare_variables(lines_,
+                                "CS: the active child of each state, or its first while the state is not active",
+                                selectors, status);
+        plan_.declare_variables(lines_, "AV: the variables", 0, selectors);
+        plan_.declare_variables(lines_, "How the macro-step stands", status, visible);
+        plan_.declare_variables(lines_, "Events, history, timers and the auxiliary elements", visible, own);
+        plan_.declare_variables(lines_, "The outputs that are still to be sent, in order, each with its data", own,
+                                observers);
+        plan_.declare_variables(lines_, "What properties ask about the last step", observers, model_.variables.size());
+        plan_.declare_constants(lines_);
     }
 
     std::string cases_for(std::size_t variable) const {
         std::string text;
         for (const Change& change : changes_[variable]) {
-            text += fmt::format(
-                fmt::runtime(change.steps.size() == 1 ? "        step = {} : {};\n" : "        step in {{{}}} : {};\n"),
-                fmt::join(change.steps, ", "), change.value);
+            text += fmt::format("        {} : {};\n", is_among(change.steps), change.value);
         }
         return text + "        TRUE : " + before_[variable] + ";\n    esac";
     }
@@ -313,9 +274,9 @@ class PartsWriter {
     std::vector<std::vector<Change>> changes_;  // for each variable
     std::map<std::size_t, std::size_t> versions_;
     absl::flat_hash_map<std::string, std::string> defined_;
-    std::vector<std::pair<std::string, data::Value>> choices_;  // each with its highest value
-    std::string remark_;                                        // on the step at hand
-    std::map<const Lines*, std::string> remarks_;               // the last in each part
+    std::vector<data::Variable> choices_;
+    std::string remark_;                           // on the step at hand
+    std::map<const Lines*, std::string> remarks_;  // the last in each part
     Lines active_;
     Lines enabling_;
     Lines effects_;

@@ -42,7 +42,7 @@ std::vector<logic::Property> with_implicit(const notations::Model& model, std::v
 
 Artifact generate(const notations::Model& model, const std::string& path, std::span<const logic::Property> properties,
                   Target target) {
-    constexpr std::array generators{to_c, to_cpp, to_mcrl2, to_poosl, to_promela, to_smv, to_aml};
+    constexpr std::array generators{to_c, to_cpp, to_mcrl2, to_poosl, to_promela, to_smv, to_flat_smv, to_smt2, to_aml};
     if (target == Target::plantuml) {
         return model.chart ? to_plantuml(*model.chart)
                            : throw InputError::in_usage("only a state machine can be drawn with PlantUML",

@@ -15,6 +15,8 @@ Artifact to_mcrl2(const Job& job);
 Artifact to_poosl(const Job& job);
 Artifact to_promela(const Job& job);
 Artifact to_smv(const Job& job);
+Artifact to_flat_smv(const Job& job);
+Artifact to_smt2(const Job& job);
 Artifact to_aml(const Job& job);
 Artifact to_plantuml(const machine::Chart& chart);
 

@@ -1,11 +1,11 @@
 #include "report/crosscheck_report.hpp"
 
-#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include <cmath>
 
 #include "base/text.hpp"
+#include "report/tool_output.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -16,14 +16,6 @@ std::string_view verdict_name(const Row& row) {
     return row.judgement.verdict ? name_of(*row.judgement.verdict) : "skipped";
 }
 std::string_view kind_name(const Row& row) { return row.is_proof ? "proof" : "test"; }
-
-std::string indented(const std::string& text) {
-    std::string result;
-    for (const std::string& line : std::vector<std::string>(absl::StrSplit(text, '\n', absl::SkipWhitespace()))) {
-        result += "    " + printable(first_characters(line, 300)) + "\n";
-    }
-    return result;
-}
 
 std::string table(std::span<const Row> rows, const Style& style) {
     std::size_t name_width = 0;
@@ -51,7 +43,7 @@ std::string evidence(const Row& row, const Style& style) {
     if (judgement.trace.empty() && judgement.formula) {
         text += "  A formula that holds in the model and fails in the artifact:\n" + indented(*judgement.formula);
     }
-    text += trimmed(judgement.log).empty() ? "" : "  Its output:\n" + indented(judgement.log);
+    text += titled_output("Its output", judgement.log);
     return text.empty() ? "" : fmt::format("{} ({})\n{}\n", style.bold(printable(row.name)), row.judge, text);
 }
 

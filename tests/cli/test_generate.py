@@ -1,15 +1,16 @@
 """`lockstep generate` and `lockstep crosscheck`."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
 import unittest
 
-from support import ERROR, FAIL, INCONCLUSIVE, PASS, PEDAL, STANDBY, XRAY, Case, lines
+from support import ERROR, FAIL, FLUO, INCONCLUSIVE, PASS, PEDAL, STANDBY, XRAY, Case, lines, switches
 
-TARGETS = ["c", "cpp", "mcrl2", "poosl", "promela", "smv", "aml"]
-JUDGED = ["c", "cpp", "mcrl2", "poosl", "promela", *(["smv"] if shutil.which("NuSMV") else [])]
+TARGETS = ["c", "cpp", "mcrl2", "poosl", "promela", "smv", "smv-flat", "smt2", "aml"]
+JUDGED = ["c", "cpp", "mcrl2", "poosl", "promela", "smt2", *(["smv", "smv-flat"] if shutil.which("NuSMV") else [])]
 
 SWAP = """\
 InActions: Turn Look
@@ -62,6 +63,11 @@ class Generate(Case):
         self.assertIn("promela", self.mistake("generate", "m.pedal", "--to=promla", "-o", "out")["hint"])
         self.assertNotIn("out", self.files())
 
+    def test_the_flat_form_has_one_trans(self):
+        text = self.read(self.answer("generate", "m.pedal", "--flat", "--to=smv", "-o", "out")["files"][0])
+        self.assertEqual(re.findall("^(?:TRANS|ASSIGN|INVAR)", text, re.MULTILINE), ["TRANS"])
+        self.assertIn("--to smv", self.mistake("generate", "m.pedal", "--to=c", "--flat", "-o", "out")["message"])
+
     def test_a_long_rule_does_not_blow_up(self):
         body = "if a == b then a := not a or c; else b := a and not b; fi c := a != b;" * 40
         self.write("m.pedal", f"InActions: Go Boolean variables: a b c Init: a := true; b := true; c := false; Rule: Go guard: true do: {body}")
@@ -93,7 +99,7 @@ class Crosscheck(Case):
                     rows = self.answer("crosscheck", "m.pedal", "--artifact", target, status=FAIL if old else PASS)["artifacts"]
                     for row in rows:
                         self.assertIn(row["verdict"], ["skipped", "fail" if old else "pass"])
-                        self.assertTrue(row["verdict"] != "fail" or row["trace"] or target == "smv", row)
+                        self.assertTrue(row["verdict"] != "fail" or row["trace"] or target.startswith("smv") or "starts in" in row["detail"], row)
 
     def edited(self, target, old, new):
         path = self.answer("generate", "m.pedal", "--to", target, "-o", target)["files"][0]
@@ -110,6 +116,29 @@ class Crosscheck(Case):
         for addition in ["TRANS FALSE", "INIT FALSE", "FAIRNESS FALSE", "INVAR !Jammed", "TRANS step != Release"]:
             self.edited("smv", "\nASSIGN", f"\n{addition}\nASSIGN")
         self.assertEqual(self.edited("smv", "stay};", "stay, odd};")["trace"], ["odd"])
+
+    def test_an_edited_relation_is_caught(self):
+        opening = "transition () Bool (and"
+        for addition, detail, last in [
+            ("false", "lacks", "Press"),
+            ("(not |Jammed'|)", "lacks", "Jam"),
+            ("(=> Jammed (not (= label |output(Fluo, FR)|)))", "lacks", FLUO),
+        ]:
+            row = self.edited("smt2", opening, f"{opening} {addition}")
+            self.assertEqual((detail in row["detail"], row["trace"][-1]), (True, last))
+        self.assertEqual(self.edited("smt2", "(= label Jam)", "(= label 99)")["trace"], ["Press", FLUO, "label 99"])
+        self.assertIn("not one of the model's", self.edited("smt2", "(= |Jammed'|", "(or true")["detail"])
+        self.assertIn("starts in another", self.edited("smt2", "(not Down)\n", "")["detail"])
+        self.assertIn("in_range", self.edited("smt2", "(<= 0 OutputType 3)", "(<= 0 OutputType 0)")["detail"])
+        self.assertIn("'assert'", self.edited("smt2", "(declare-const rule Int)", "(declare-const rule Int) (assert false)")["detail"])
+        self.assertIn("could not read", self.edited("smt2", "(declare-const rule Int)", "")["detail"])
+        self.assertIn("brackets", self.edited("smt2", "(declare-const rule Int)", ")")["detail"])
+
+    def test_a_model_too_large_to_store_is_tested_but_not_proved(self):
+        rows = self.answer("crosscheck", self.write("big.pedal", switches(60)), "--to=c,smt2", status=INCONCLUSIVE)["artifacts"]
+        self.assertEqual([row["verdict"] for row in rows], ["pass", "inconclusive"])
+        self.assertIn("a sample", rows[0]["detail"])
+        self.assertIn("--max-states", rows[1]["detail"])
 
     def test_an_input_is_not_an_output(self):
         self.write("a.pedal", "InActions: Go Rule: Go guard: true do:")
@@ -130,7 +159,8 @@ class Crosscheck(Case):
 
     def test_a_broken_artifact_fails_or_is_an_error(self):
         self.assertIn("oops", self.answer("crosscheck", "m.pedal", "--artifact", self.write("x.c", "oops"), status=FAIL)["artifacts"][0]["output"])
-        self.answer("crosscheck", "m.pedal", "--artifact", self.write("x.pml", "oops"), status=FAIL)
+        for name in ["x.pml", "x.smt2"]:
+            self.answer("crosscheck", "m.pedal", "--artifact", self.write(name, "oops"), status=FAIL)
         for name in [self.write("x.aut", "oops"), self.write("x.txt", ""), "absent.c", "."]:
             self.answer("crosscheck", "m.pedal", "--artifact", name, status=ERROR)
 

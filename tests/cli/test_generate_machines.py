@@ -4,7 +4,9 @@ import shutil
 
 from support import FAIL, PASS, Case, lines
 
-HAS_NUSMV = shutil.which("NuSMV") is not None
+SMV = ["smv", "smv-flat"]
+JUDGED_SMV = SMV if shutil.which("NuSMV") else []
+SMV_VERDICTS = dict.fromkeys(SMV, "pass" if JUDGED_SMV else "skipped")
 
 # Data in both directions, a negative range, a timer, an internal event, outputs at the start, and an error.
 DOSE = """\
@@ -73,13 +75,13 @@ class Machines(Case):
         return lambda *inputs: self.execute(["./program"], 0, stdin=lines(*inputs))
 
     def test_every_target_has_the_behaviour(self):
-        judged = dict.fromkeys(["c", "cpp", "mcrl2", "poosl", "promela"], "pass")
-        wanted = {**judged, "smv": "pass" if HAS_NUSMV else "skipped", "aml": "skipped"}
+        judged = dict.fromkeys(["c", "cpp", "mcrl2", "poosl", "promela", "smt2"], "pass")
+        wanted = {**judged, **SMV_VERDICTS, "aml": "skipped"}
         for text in [DOSE, AWKWARD]:
             self.assertEqual(self.verdicts(self.write("m.machine", text), "--to", ",".join(wanted)), wanted)
 
     def test_each_judge_catches_planted_mistakes(self):
-        for target in ["c", "mcrl2", "poosl", "promela", *(["smv"] if HAS_NUSMV else [])]:
+        for target in ["c", "mcrl2", "poosl", "promela", "smt2", *JUDGED_SMV]:
             for mistake, (old, new) in [("none", ("", "")), *MISTAKES.items()][: 3 if target == "promela" else None]:
                 with self.subTest(mistake=mistake, target=target):
                     self.answer("generate", self.write("wrong.machine", DOSE.replace(old, new)), "--to", target, "-o", target)
@@ -89,7 +91,7 @@ class Machines(Case):
     def test_a_model_must_have_each_choice_and_a_program_may_make_one(self):
         self.write("coin.machine", COIN)
         self.write("loaded.machine", COIN.replace("send tails", "send heads"))
-        for target in ["c", "mcrl2", "promela", *(["smv"] if HAS_NUSMV else [])]:
+        for target in ["c", "mcrl2", "promela", "smt2", *JUDGED_SMV]:
             self.answer("generate", "loaded.machine", "--to", target, "-o", target)
             self.answer("crosscheck", "coin.machine", "--artifact", target, status=PASS if target == "c" else FAIL)
         self.assertEqual(self.program("coin.machine")("toss", "toss").stdout, lines("heads", "heads"))
@@ -127,13 +129,13 @@ class Machines(Case):
 
     def test_wide_integers(self):
         self.write("wide.machine", "input go output is(0..2) var n: -5000000000..5000000000 = 4999999997 state A { on go { n += 1; send is(if n < 5000000000 then 0 else 1) } }")
-        wanted = {"c": "pass", "mcrl2": "pass", "smv": "pass" if HAS_NUSMV else "skipped"}
-        self.assertEqual(self.verdicts("wide.machine", "--to=c,mcrl2,smv"), wanted)
+        wanted = {"c": "pass", "mcrl2": "pass", "smt2": "pass", **SMV_VERDICTS}
+        self.assertEqual(self.verdicts("wide.machine", "--to", ",".join(wanted)), wanted)
 
     def test_deadlocks_and_errors_become_claims(self):
         for body in ["", "on go goto A"]:
             self.write("d.machine", f"semantics UML input go state A {{ on go goto B }} state B {{ {body} }}")
-            for row in self.answer("crosscheck", "d.machine", "--to=mcrl2,smv")["artifacts"]:
+            for row in self.answer("crosscheck", "d.machine", "--to=mcrl2,smv,smv-flat")["artifacts"]:
                 self.assertRegex(row["detail"], r"has (\d) of \1 properties|not on PATH")
         claims = self.answer("generate", "m.machine", "--to=mcrl2", "-o", "out")["files"]
         self.assertIn("out/properties/no_runtime_error.mcf", claims)
@@ -145,7 +147,7 @@ class Machines(Case):
             self.write("r.machine", f"semantics STATEMATE input go parallel P {{ {regions} }}")
             return len(self.read(self.answer("generate", "r.machine", "--to", target, "-o", "out")["files"][0]))
 
-        for target in ["c", "mcrl2", "promela", "smv"]:
+        for target in ["c", "mcrl2", "promela", "smt2", *SMV]:
             self.assertLess(size(target, 40), 5 * size(target, 20), target)
 
     def test_smv_names_the_states(self):
@@ -156,3 +158,6 @@ class Machines(Case):
         answer = self.answer("crosscheck", "--random=8", "--notation=machine", "--to=c,poosl")
         self.assertEqual(answer["models"], 8)
         self.assertNotIn("an assignment", answer["constructs"]["missing"])
+
+    def test_the_relation_of_random_machines(self):
+        self.assertEqual(self.answer("crosscheck", "--random=5", "--notation=machine", "--to=smt2,smv-flat")["models"], 5)
