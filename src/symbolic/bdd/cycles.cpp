@@ -18,7 +18,8 @@ FairCycles::FairCycles(const Graph& graph, Region allowed, std::vector<Obligatio
     for (std::size_t i = 0, settled = 0; settled < obligations_.size(); i = (i + 1) % obligations_.size()) {
         const auto& [request, response] = obligations_[i];
         const Region waiting = (hull_ & request) - response;
-        const Region unanswered = waiting.is_empty() ? waiting : waiting - graph.leading_to(hull_ & response, hull_, encoding.budget());
+        const Region unanswered =
+            waiting.is_empty() ? waiting : waiting - graph.leading_to(hull_ & response, hull_, encoding.budget());
         ++settled;
         if (!unanswered.is_empty()) {
             hull_ = hull_ - unanswered;
@@ -53,7 +54,8 @@ bool FairCycles::close(Walk& cycle) const {
         const Region here = last.region(graph_);
         const Region goal = wanted.value_or(start.region(graph_));
         const std::optional<Walk> more =
-            Search(graph_, here, graph_.leading_to(goal, hull_, encoding_.budget()) & hull_, encoding_, true).find(goal);
+            Search(graph_, here, graph_.leading_to(goal, hull_, encoding_.budget()) & hull_, encoding_, true)
+                .find(goal);
         if (!more) {
             return false;
         }
@@ -79,7 +81,8 @@ Walk FairCycles::lasso_from(const Region& start, const Region& within) const {
     Search stems(graph_, start, within, encoding_);
     Walk cycle{.points = {stems.find(hull_).value().points.back()}};
     for (std::size_t attempt = 1; !close(cycle); ++attempt) {
-        cycle.points = {cycle.points.size() > 1 ? cycle.points.back() : further_on(cycle.points.back(), attempt * attempt)};
+        cycle.points = {cycle.points.size() > 1 ? cycle.points.back()
+                                                : further_on(cycle.points.back(), attempt * attempt)};
     }
     Region on_cycle(graph_.places);
     for (const Point& point : cycle.points) {

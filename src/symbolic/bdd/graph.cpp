@@ -30,7 +30,8 @@ Bdd arriving(const Arc& arc, const Region& region) {
 /// A backward search. Steps that can follow each other at one place are saturated.
 class Closure {
   public:
-    Closure(const Graph& graph, const Region& within, Budget& budget) : graph_(graph), budget_(budget), into_(graph.places) {
+    Closure(const Graph& graph, const Region& within, Budget& budget)
+        : graph_(graph), budget_(budget), into_(graph.places) {
         for (std::size_t i = 0; i < graph.arcs.size(); ++i) {
             allowed_.push_back(graph.arcs[i].condition & within[graph.arcs[i].from]);
             for (const Arc::Target& target : graph.arcs[i].targets) {
@@ -48,7 +49,8 @@ class Closure {
             for (std::size_t number = graph_.arcs.size(); number-- > 0;) {
                 const Arc& arc = graph_.arcs[number];
                 const Bdd goal = arc.is_step && !is_empty(allowed_[number]) ? arriving(arc, found) : bddfalse;
-                if (!same(goal, std::exchange(done[number], goal)) && add(found, number, arc.moves->predecessors(goal))) {
+                if (!same(goal, std::exchange(done[number], goal)) &&
+                    add(found, number, arc.moves->predecessors(goal))) {
                     saturate(found, number, goal);
                     spread(found, arc.from, true);
                     grows = true;

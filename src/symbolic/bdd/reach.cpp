@@ -6,7 +6,6 @@
 namespace lockstep::symbolic::bdd {
 namespace {
 
-
 /// Sifting takes about a step for each slot and node, so it works on an early, small set, and waits until twice
 /// its cost has been spent. It is tried again on a larger one only if it shrank the last by a good factor.
 constexpr std::size_t first_sample = 12'000;

@@ -50,7 +50,9 @@ Bdd Saturation::saturated(const Bdd& set, const Bdd& within, std::size_t group) 
     }
     Bdd result;
     if (const int level = std::min(level_of(set.id()), level_of(within.id())); level < groups_[group].level) {
-        const auto part = [&](bool value) { return saturated(branch(set, level, value), branch(within, level, value), group); };
+        const auto part = [&](bool value) {
+            return saturated(branch(set, level, value), branch(within, level, value), group);
+        };
         const Bdd low = part(false);
         result = bdd_ite(bdd_ithvar(bdd_level2var(level)), part(true), low);
     } else {
