@@ -11,7 +11,6 @@
 namespace lockstep::symbolic {
 namespace {
 
-constexpr std::size_t most_new_terms = 500'000;
 constexpr std::size_t deepest = 200;
 
 /// Takes the quantifier of one variable as far in as it can go, and only there tries each value.
@@ -86,7 +85,8 @@ class Elimination {
 
 }  // namespace
 
-std::optional<Term> for_some(Terms& terms, std::span<const std::size_t> variables, Term condition) {
+std::optional<Term> for_some(Terms& terms, std::span<const std::size_t> variables, Term condition,
+                             std::size_t most_new_terms) {
     const std::size_t most_terms = terms.size() + most_new_terms;
     for (const std::size_t variable : std::views::reverse(variables)) {
         Elimination elimination(terms, variable, condition, most_terms);

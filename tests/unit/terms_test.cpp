@@ -9,6 +9,7 @@
 #include "lts/deadlock.hpp"
 #include "samples.hpp"
 #include "symbolic/bits.hpp"
+#include "symbolic/elimination.hpp"
 #include "symbolic/relation.hpp"
 #include "symbolic/substitution.hpp"
 
@@ -376,6 +377,37 @@ TEST(Terms, KeepTheirValuesWhenFoldedSubstitutedOrMadeIntoGates) {
             ASSERT_EQ(substitution.value(term), value) << "seed " << seed;
         }
     }
+}
+
+TEST(Terms, LoseTheVariablesThatAreQuantified) {
+    std::size_t mixed = 0;
+    for (std::uint64_t seed = 0; seed < 400; ++seed) {
+        Random random(seed);
+        Terms terms;
+        std::vector<Known> known;
+        for (int i = 0; i < 4; ++i) {
+            known.emplace_back(terms.variable(i % 2 == 0 ? terms.add_boolean() : terms.add_integer(-1, 1)), 0);
+        }
+        for (int i = 0; i < 40; ++i) {
+            const Known next = random_operation(terms, known, random);
+            if (const Terms::Node node = terms[next.first]; node.low < node.high && node.high - node.low < 100) {
+                known.push_back(next);
+            }
+        }
+        const Term condition = terms.as_boolean(known.back().first);
+        const Term for_any = for_some(terms, std::array<std::size_t, 2>{2, 3}, condition, 10'000).value();
+        Bits bits(terms);
+        const Probe before(terms, bits, {condition});
+        const Probe after(terms, bits, {for_any});
+        ASSERT_EQ(after.choices(2), 1) << "seed " << seed;
+        for (const Values& outer : {Values{0, -1}, {0, 0}, {0, 1}, {1, -1}, {1, 0}, {1, 1}}) {
+            std::set<Value> truths;
+            before.for_each_input(2, outer, [&](const Values& all) { truths.insert(before.as_words(all)[0]); });
+            ASSERT_EQ(after.as_words(outer)[0], *truths.rbegin()) << "seed " << seed;
+            mixed += truths.size() - 1;
+        }
+    }
+    EXPECT_GT(mixed, 200);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "symbolic/smt/certificates.hpp"
 
 #include <array>
-#include <vector>
+#include <stdexcept>
 
 #include "symbolic/smt/unrolling.hpp"
 
@@ -43,6 +43,12 @@ bool is_proof_by_induction(Context& context, const Circuit& circuit, Goal goal, 
     }
     step.require(k, cone.facts);
     return !allows(step, k, goal.gate);
+}
+
+void require_proof(bool is_proof) {
+    if (!is_proof) {
+        throw std::logic_error("the SMT engine found a proof that a second solver does not confirm");
+    }
 }
 
 }  // namespace lockstep::symbolic::smt

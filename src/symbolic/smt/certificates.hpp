@@ -16,4 +16,7 @@ bool is_proof_by_invariant(Context& context, const Circuit& circuit, Term goal, 
 /// No run with fewer than k steps reaches the goal, and no k steps that avoid it lead to it.
 bool is_proof_by_induction(Context& context, const Circuit& circuit, Goal goal, std::size_t k);
 
+/// Throws `logic_error` unless it is.
+void require_proof(bool is_proof);
+
 }  // namespace lockstep::symbolic::smt

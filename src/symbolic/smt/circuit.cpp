@@ -15,6 +15,21 @@ const Circuit::Latch* Circuit::find(Term variable) const {
     return found == latches_.end() ? nullptr : &found->second;
 }
 
+Term Circuit::outside(const Cube& cube) const {
+    std::vector<Term> bits(cube.size());
+    std::ranges::transform(cube, bits.begin(),
+                           [&](Bit bit) { return gates.equal(bit.variable, Terms::boolean(!bit.value)); });
+    return gates.any_of(bits);
+}
+
+bool Circuit::is_shared(Term gate) const {
+    for (; uses_.size() < gates.size(); uses_.push_back(0)) {
+        const Terms::Node node = gates[uses_.size()];
+        std::ranges::for_each(node.operands(), [&](Term operand) { ++uses_[operand]; });
+    }
+    return uses_[gate] > 1;
+}
+
 void Circuit::add_fact(Term fact) {
     if (fact != Terms::truth && known_facts_.insert(fact).second) {
         facts_.push_back({fact, gates.variables_of({&fact, 1})});
@@ -59,10 +74,10 @@ void Circuit::evaluate(const Cone& cone, Values& values) const {
             case Op::variable:
                 break;
             case Op::constant:
-                values[term] = node.value;
+                values[term] = in_all_runs(term == Terms::truth);
                 break;
             case Op::negation:
-                values[term] = values[a] ^ 1;
+                values[term] = ~values[a];
                 break;
             case Op::conjunction:
                 values[term] = values[a] & values[b];
@@ -71,10 +86,10 @@ void Circuit::evaluate(const Cone& cone, Values& values) const {
                 values[term] = values[a] | values[b];
                 break;
             case Op::equal:
-                values[term] = values[a] ^ values[b] ^ 1;
+                values[term] = ~(values[a] ^ values[b]);
                 break;
             default:
-                values[term] = values[values[a] != 0 ? b : c];
+                values[term] = (values[a] & values[b]) | (~values[a] & values[c]);
         }
     }
 }
@@ -86,10 +101,10 @@ void Circuit::simulate(const Cone& cone, const Stimulus& stimulus,
         poll_current_budget();
         Values values(gates.size());
         for (const Term term : cone.latches) {
-            values[term] = before.empty() ? static_cast<std::uint8_t>(find(term)->initial) : before[find(term)->next];
+            values[term] = before.empty() ? in_all_runs(find(term)->initial) : before[find(term)->next];
         }
         for (const Term input : inputs) {
-            values[input] = 1;
+            values[input] = in_all_runs(true);
         }
         evaluate(cone, values);
         visit(values);

@@ -29,8 +29,10 @@ using Inputs = std::vector<Term>;
 /// The inputs at each moment of a run, with the last. So it has one more than the run has steps.
 using Stimulus = std::vector<Inputs>;
 
-/// The value of each gate at one moment, by term.
-using Values = std::vector<std::uint8_t>;
+/// The value of each gate at one moment, by term. Each of the 64 bits is a run of its own, and one run fills all.
+using Values = std::vector<std::uint64_t>;
+
+constexpr std::uint64_t in_all_runs(bool value) { return value ? UINT64_MAX : 0; }
 
 /// Gates with memory. Each of their variables is a latch or else an input, and any inputs give one next state.
 /// Latches may be added at any time, since that changes nothing for the others.
@@ -73,7 +75,11 @@ class Circuit {
     /// Calls `visit` with the values at each moment.
     void simulate(const Cone& cone, const Stimulus& stimulus, const std::function<void(const Values&)>& visit) const;
 
-    Term gate_of(Bit bit) const { return bit.value ? bit.variable : gates.negated(bit.variable); }
+    /// The gate for the states that are not in the cube.
+    Term outside(const Cube& cube) const;
+
+    /// Whether several gates have this one as an operand.
+    bool is_shared(Term gate) const;
 
   private:
     struct Fact {
@@ -84,6 +90,7 @@ class Circuit {
     absl::flat_hash_map<Term, Latch> latches_;
     std::vector<Fact> facts_;
     absl::flat_hash_set<Term> known_facts_;
+    mutable std::vector<std::uint32_t> uses_;
 };
 
 /// The question whether a gate is ever true.

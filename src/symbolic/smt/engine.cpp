@@ -8,6 +8,7 @@
 #include "logic/premises.hpp"
 #include "logic/temporal/formula.hpp"
 #include "logic/vacuity.hpp"
+#include "symbolic/smt/guesses.hpp"
 #include "symbolic/smt/inquiry.hpp"
 #include "symbolic/task.hpp"
 
@@ -19,6 +20,9 @@ using Kind = logic::Property::Kind;
 
 /// A property's turn. It is long enough for an easy one to be done, and its solvers freed, before the next begins.
 constexpr Effort turn = 5'000'000;
+
+/// The first property that takes more than this has facts guessed for all, and starts again.
+constexpr Effort first_turn = 300'000;
 
 class Checker {
   public:
@@ -62,7 +66,14 @@ class Checker {
             return false;
         }
         one.spent += turn;
-        if (one.inquiry->work(turn, [&] { report(one); })) {
+        if (one.inquiry->work(has_guessed_ ? turn : first_turn, [&] { report(one); })) {
+            if (!std::exchange(has_guessed_, true)) {
+                {
+                    add_guessed_facts(context_, wiring_.circuit(), wiring_.cells(), 2 * turn);
+                }
+                one.inquiry.reset();
+                return take_turn(one);
+            }
             return true;
         }
         const Answer answer = one.inquiry->answer();
@@ -76,7 +87,8 @@ class Checker {
 
     void report(Case& one) {
         const Answer answer = one.inquiry->answer();
-        if (std::exchange(one.posted_depth, answer.depth) != answer.depth) {
+        if (answer.depth > one.posted_depth) {
+            one.posted_depth = answer.depth;
             board_.post(one.number, answer);
         }
         budget_.poll([&] {
@@ -129,6 +141,7 @@ class Checker {
     Wiring wiring_;
     Context context_;
     std::optional<bool> can_stop_;
+    bool has_guessed_ = false;
 };
 
 }  // namespace

@@ -12,16 +12,24 @@ constexpr std::size_t most_spent_switches = 1000;
 /// How many states that stand in the way of a smaller cube are themselves excluded (Hassan, Bradley and Somenzi).
 constexpr std::size_t most_obstacles = 3;
 
+/// Random walks begin after this many questions, and get about a tenth of the time.
+constexpr std::size_t first_look = 30;
+constexpr std::size_t ticks_per_question = 10;
+
 }  // namespace
 
-Ic3::Ic3(Context& context, const Circuit& circuit, Term goal, bool wants_shortest)
-    : context_(context), circuit_(circuit), wants_shortest_(wants_shortest) {
-    aim_at(goal);
+Ic3::Ic3(Context& context, const Circuit& circuit, Goal goal, bool wants_shortest)
+    : context_(context), circuit_(circuit), goal_(goal), wants_shortest_(wants_shortest) {
+    aim_at(goal.gate);
 }
 
 void Ic3::aim_at(Term goal) {
-    goal_ = goal;
-    cone_ = circuit_.cone_of({&goal, 1});
+    goal_.gate = goal;
+    cone_ = circuit_.cone_of(std::array{goal, goal_.meanwhile});
+    sightings_.reset();
+    is_goal_reachable_ = false;
+    questions_ = 0;
+    next_look_ = first_look;
     run_.reset();
     queue_.clear();
     restart_solver();
@@ -65,6 +73,11 @@ bool Ic3::has_start(const Cube& cube) const {
     return std::ranges::all_of(cube, [&](Bit bit) { return circuit_.find(bit.variable)->initial == bit.value; });
 }
 
+/// A cube with a reachable state is of no use to an invariant. But on the way to a run, some such must be excluded.
+bool Ic3::is_too_wide(const Cube& cube) const {
+    return sightings_ && !is_goal_reachable_ ? sightings_->meet(cube) : has_start(cube);
+}
+
 bool Ic3::is_excluded(const Cube& cube, std::size_t level) const {
     return std::any_of(levels_.begin() + level, levels_.end(), [&](const std::vector<Cube>& cubes) {
         return std::ranges::any_of(cubes, [&](const Cube& other) { return std::ranges::includes(cube, other); });
@@ -72,8 +85,9 @@ bool Ic3::is_excluded(const Cube& cube, std::size_t level) const {
 }
 
 /// Whether a step leads into the cube from the part of the frame before `level` that is outside it. If none does, the
-/// cube loses the bits that this does not depend on, as far as it stays clear of the start.
+/// cube loses the bits that this does not depend on, as far as it does not become too wide.
 bool Ic3::can_enter(Cube& cube, std::size_t level) {
+    ++questions_;
     if (++spent_switches_ > most_spent_switches) {
         restart_solver();
     }
@@ -94,11 +108,18 @@ bool Ic3::can_enter(Cube& cube, std::size_t level) {
         return true;
     }
     const std::vector<Literal> core = solver.core();
-    const Bit unlike_start = *std::ranges::find_if(cube, [&](Bit bit) { return !has_start({bit}); });
-    std::erase_if(cube, [&](Bit bit) { return !std::ranges::binary_search(core, step_->at(1, bit)); });
-    if (has_start(cube)) {
-        cube.insert(std::ranges::lower_bound(cube, unlike_start), unlike_start);
+    const auto is_spare = [&](Bit bit) { return !std::ranges::binary_search(core, step_->at(1, bit)); };
+    Cube wider = cube;
+    std::erase_if(wider, is_spare);
+    if (is_too_wide(wider)) {
+        wider = cube;
+        for (const Bit bit : cube) {
+            if (Cube without = wider; is_spare(bit) && std::erase(without, bit) > 0 && !is_too_wide(without)) {
+                wider = std::move(without);
+            }
+        }
     }
+    cube = std::move(wider);
     return false;
 }
 
@@ -108,7 +129,7 @@ Ic3::Obligation Ic3::lifted(std::span<const Term> roots) {
     Obligation found{.inputs = step_->true_among(0, cone_.inputs)};
     Values values(gates.size());
     for (const std::vector<Term>& variables : {found.inputs, step_->true_among(0, cone_.latches)}) {
-        std::ranges::for_each(variables, [&](Term variable) { values[variable] = 1; });
+        std::ranges::for_each(variables, [&](Term variable) { values[variable] = in_all_runs(true); });
     }
     circuit_.evaluate(cone_, values);
 
@@ -152,16 +173,20 @@ Ic3::Obligation Ic3::predecessor(const Cube& cube) {
 }
 
 void Ic3::advance() {
+    if (questions_ >= next_look_) {
+        sightings_.emplace(circuit_, cone_, goal_.meanwhile, ticks_per_question * questions_);
+        next_look_ = 3 * questions_;
+    }
     if (!queue_.empty()) {
         discharge();
         return;
     }
     obligations_.clear();
     std::vector<Literal> assumptions = frame(top());
-    assumptions.push_back(step_->at(0, goal_));
+    assumptions.push_back(step_->at(0, goal_.gate));
     const std::optional<bool> has_goal = step_->solver.attempt(assumptions);
     if (has_goal == true) {
-        oblige(lifted({&goal_, 1}), top());
+        oblige(lifted({&goal_.gate, 1}), top());
     } else if (has_goal == false) {
         levels_.emplace_back();
         add_level();
@@ -189,6 +214,7 @@ void Ic3::discharge() {
     const auto [level, key] = *queue_.begin();
     Cube cube = obligations_[-key].cube;
     std::size_t reached = level;
+    is_goal_reachable_ = is_goal_reachable_ || is_too_wide(cube);
     if (!is_excluded(cube, level)) {
         if (can_enter(cube, level)) {
             Obligation earlier = predecessor(cube);
@@ -237,9 +263,9 @@ void Ic3::generalise(Cube& cube, std::size_t level, bool may_recurse) {
 }
 
 /// Widens the cube by the states from which it is entered, or excludes those, until it cannot be entered. False if
-/// that takes in the start, or loses one of the bits to be kept.
+/// that makes it too wide, or loses one of the bits to be kept.
 bool Ic3::shrink_until_closed(Cube& cube, std::size_t level, const Cube& kept, bool may_recurse) {
-    for (std::size_t obstacles = 0; !has_start(cube);) {
+    for (std::size_t obstacles = 0; !is_too_wide(cube);) {
         if (!can_enter(cube, level)) {
             return true;
         }
@@ -249,7 +275,7 @@ bool Ic3::shrink_until_closed(Cube& cube, std::size_t level, const Cube& kept, b
         Cube obstacle = predecessor(cube).cube;
         Cube shared = cube;
         std::erase_if(shared, [&](Bit bit) { return !step_->solver.value(step_->at(0, bit)); });
-        if (obstacles++ < most_obstacles && level > 1 && !has_start(obstacle) && !can_enter(obstacle, level - 1)) {
+        if (obstacles++ < most_obstacles && level > 1 && !is_too_wide(obstacle) && !can_enter(obstacle, level - 1)) {
             exclude(std::move(obstacle), level - 1, false);
             continue;
         }
@@ -287,9 +313,7 @@ void Ic3::propagate() {
         lemmas_.emplace();
         for (const std::vector<Cube>& cubes : std::span(levels_).subspan(level)) {
             for (const Cube& cube : cubes) {
-                std::vector<Term> bits(cube.size());
-                std::ranges::transform(cube, bits.begin(), [&](Bit bit) { return circuit_.gate_of(bit); });
-                lemmas_->push_back(circuit_.gates.negated(circuit_.gates.all_of(bits)));
+                lemmas_->push_back(circuit_.outside(cube));
             }
         }
         return;

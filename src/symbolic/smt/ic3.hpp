@@ -10,6 +10,7 @@
 #include <tuple>
 #include <vector>
 
+#include "symbolic/smt/sightings.hpp"
 #include "symbolic/smt/unrolling.hpp"
 
 namespace lockstep::symbolic::smt {
@@ -19,7 +20,7 @@ namespace lockstep::symbolic::smt {
 /// inductive invariant.
 class Ic3 {
   public:
-    Ic3(Context& context, const Circuit& circuit, Term goal, bool wants_shortest);
+    Ic3(Context& context, const Circuit& circuit, Goal goal, bool wants_shortest);
 
     /// No run with fewer steps than this reaches the goal.
     std::size_t cleared() const { return cleared_; }
@@ -28,6 +29,9 @@ class Ic3 {
     void advance();
     const std::optional<Stimulus>& run() const { return run_; }
     const std::optional<std::vector<Term>>& lemmas() const { return lemmas_; }
+
+    /// Whether it has seen that there is a run, if not yet a shortest one.
+    bool expects_run() const { return is_goal_reachable_ || !looks_further_; }
 
     /// Goes on, with what it has learnt, to a goal that can be reached only after the present one has been.
     void aim_at(Term goal);
@@ -48,6 +52,7 @@ class Ic3 {
     std::vector<Literal> frame(std::size_t level) const;
 
     bool has_start(const Cube& cube) const;
+    bool is_too_wide(const Cube& cube) const;
     bool is_excluded(const Cube& cube, std::size_t level) const;
     bool can_enter(Cube& cube, std::size_t level);
     Obligation lifted(std::span<const Term> roots);
@@ -63,10 +68,14 @@ class Ic3 {
 
     Context& context_;
     const Circuit& circuit_;
-    Term goal_;
+    Goal goal_;
     bool wants_shortest_;
     bool looks_further_ = true;  // takes an obligation that was met to the next level, which can give longer runs
     Circuit::Cone cone_;
+    std::optional<Sightings> sightings_;
+    bool is_goal_reachable_ = false;  // since an obligation has a state that was sighted
+    std::size_t questions_ = 0;
+    std::size_t next_look_ = 0;  // the number of questions after which more states are sighted
 
     std::unique_ptr<Unrolling> step_;
     std::vector<Literal> switches_;  // each turns on the clauses of its level and above

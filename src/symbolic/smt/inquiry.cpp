@@ -20,31 +20,40 @@ Inquiry::Inquiry(Context& context, Wiring& wiring, const logic::Property& proper
         add_ways(*property.temporal);
         return;
     }
-    const Term gate = kind_ == Kind::no_deadlock ? wiring.is_deadlock() : wiring.condition(property.condition);
+    const Term gate = kind_ == Kind::no_deadlock ? wiring.may_be_deadlock() : wiring.condition(property.condition);
     const Goal goal{kind_ == Kind::always ? wiring.circuit().gates.negated(gate) : gate, wiring.moves()};
-    ways_.emplace_back(context, wiring.circuit(), goal, depth);
+    ways_.push_back(way_to(goal));
+}
+
+Inquiry::Way Inquiry::way_to(Goal goal) {
+    return {std::make_unique<Search>(context_, wiring_.circuit(), goal, depth_)};
 }
 
 void Inquiry::add_ways(const logic::temporal::Claim& claim) {
     Monitor monitor(wiring_, claim);
     asks_progress_ = monitor.needs_cycles();
     if (claim.always_feasible) {
-        ways_.emplace_back(context_, wiring_.circuit(), monitor.finite_violation(), depth_);
+        ways_.push_back(way_to(monitor.finite_violation()));
     }
     if (monitor.needs_cycles() || !claim.always_feasible) {
         const Monitor::Lasso lasso = monitor.lasso();
         const auto depth = depth_ && *depth_ < SIZE_MAX ? std::optional(*depth_ + 1) : std::nullopt;
-        ways_.emplace_back(context_, wiring_.circuit(), lasso.goal, depth, monitor.recurring()).inside_loop =
-            lasso.inside;
+        ways_.push_back({std::make_unique<Search>(context_, wiring_.circuit(), lasso.goal, depth, monitor.recurring()),
+                         lasso.inside});
     }
 }
 
 bool Inquiry::work(Effort allowance, const std::function<void()>& report) {
     for (Way& way : ways_) {
         for (const Effort start = context_.effort(); !way.is_over && context_.effort() - start < allowance;) {
-            way.is_over = !way.search.advance();
-            // If the last way is ruled out, so are all.
-            if (const auto& outcome = way.search.outcome(); outcome && (outcome->run || &way == &ways_.back())) {
+            way.is_over = !way.search->advance();
+            const std::optional<Search::Outcome>& outcome = way.search->outcome();
+            if (kind_ == Kind::no_deadlock && outcome && outcome->run &&
+                wiring_.refutes_deadlock(context_, *outcome->run)) {
+                const std::size_t steps = outcome->run->size() - 1;
+                way = way_to({wiring_.may_be_deadlock(), wiring_.moves()});
+                way.search->skip_to(steps);
+            } else if (outcome && (outcome->run || &way == &ways_.back())) {  // the last way takes in the others
                 conclude(way);
                 return false;
             }
@@ -55,14 +64,14 @@ bool Inquiry::work(Effort allowance, const std::function<void()>& report) {
 }
 
 void Inquiry::conclude(const Way& way) {
-    const Search::Outcome& outcome = *way.search.outcome();
+    const Search::Outcome& outcome = *way.search->outcome();
     verdict_ = {.holds = outcome.run.has_value() == (kind_ == Kind::reachable),
                 .trail = outcome.run ? std::optional(trail_of(way)) : std::nullopt,
                 .method = outcome.method};
 }
 
 Trail Inquiry::trail_of(const Way& way) {
-    Stimulus stimulus = *way.search.outcome()->run;
+    Stimulus stimulus = *way.search->outcome()->run;
     if (way.inside_loop) {
         stimulus.emplace_back();
     }
@@ -81,17 +90,14 @@ Answer Inquiry::answer() const {
     }
     std::size_t cleared = SIZE_MAX;
     for (const Way& way : ways_) {
-        if (!way.search.outcome()) {
-            const std::size_t steps = way.search.cleared();
+        if (!way.search->outcome()) {
+            const std::size_t steps = way.search->cleared();
             cleared = std::min(cleared, way.inside_loop && steps > 0 ? steps - 1 : steps);
         }
     }
     Answer answer{.method = "bounded search"};
     if (cleared > 0) {
         answer.depth = std::min(cleared - 1, depth_.value_or(SIZE_MAX));
-    }
-    if (std::ranges::all_of(ways_, &Way::is_over)) {
-        answer.reason = "no proof was found within the bound";
     }
     return answer;
 }

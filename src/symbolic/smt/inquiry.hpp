@@ -2,8 +2,9 @@
 
 #include <cstddef>
 #include <functional>
-#include <list>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "symbolic/smt/search.hpp"
 #include "symbolic/smt/wiring.hpp"
@@ -28,15 +29,12 @@ class Inquiry {
 
   private:
     struct Way {
-        Way(Context& context, Circuit& circuit, Goal goal, std::optional<std::size_t> depth,
-            std::optional<Term> recurring = std::nullopt)
-            : search(context, circuit, goal, depth, recurring) {}
-
-        Search search;
+        std::unique_ptr<Search> search;
         std::optional<Term> inside_loop;  // if it looks for a lasso
         bool is_over = false;
     };
 
+    Way way_to(Goal goal);
     void add_ways(const logic::temporal::Claim& claim);
     void conclude(const Way& way);
     Trail trail_of(const Way& way);
@@ -46,7 +44,7 @@ class Inquiry {
     logic::Property::Kind kind_;
     std::optional<std::size_t> depth_;
     bool asks_progress_ = false;
-    std::list<Way> ways_;
+    std::vector<Way> ways_;
     Answer verdict_;
 };
 

@@ -1,24 +1,19 @@
 #include "symbolic/smt/search.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "symbolic/smt/certificates.hpp"
 
 namespace lockstep::symbolic::smt {
 namespace {
 
-/// The part of the work that each method gets.
-constexpr std::array<Effort, 4> shares{3, 1, 6, 6};
+/// The part of the work that each method gets, in the order of `Method`.
+constexpr std::array<Effort, 4> shares{2, 1, 8, 0};
+constexpr std::array<Effort, 4> shares_for_loops{3, 0, 2, 8};
+constexpr std::array<Effort, 4> shares_for_runs{8, 0, 2, 0};  // once there is nothing to prove
 
 /// What a proof may take beyond its share when the bounded search has come to its end.
 constexpr Effort grace = 20'000'000;
-
-void require(bool is_proof) {
-    if (!is_proof) {
-        throw std::logic_error("the SMT engine found a proof that a second solver does not confirm");
-    }
-}
 
 }  // namespace
 
@@ -34,24 +29,28 @@ Search::Search(Context& context, Circuit& circuit, Goal goal, std::optional<std:
 
 std::size_t Search::cleared() const { return std::max(bounded_.cleared(), ic3_ ? ic3_->cleared() : 0); }
 
+Effort Search::share_of(Method method) const {
+    return (ic3_ && ic3_->expects_run() ? shares_for_runs : recurring_ ? shares_for_loops : shares)[method];
+}
+
 bool Search::is_active(Method method) const {
     if (method == bounded) {
         return cleared() <= depth_;
     }
-    if (cleared() > depth_ && spent_[method] > spent_[bounded] + grace) {
+    if (share_of(method) == 0 || (cleared() > depth_ && spent_[method] > spent_[bounded] + grace)) {
         return false;
     }
     if (method == induction) {
-        return !recurring_ && (!induction_ || (!induction_->has_succeeded() && induction_->k() <= depth_));
+        return !induction_ || (!induction_->has_succeeded() && induction_->k() <= depth_);
     }
     const std::optional<Ic3>& prover = method == ic3 ? ic3_ : liveness_;
-    return (method == ic3 || recurring_) && (!prover || prover->cleared() <= depth_);
+    return !prover || prover->cleared() <= depth_;
 }
 
 bool Search::advance() {
     std::optional<Method> next;
     for (const Method method : {bounded, induction, ic3, liveness}) {
-        if (is_active(method) && (!next || spent_[method] * shares[*next] < spent_[*next] * shares[method])) {
+        if (is_active(method) && (!next || spent_[method] * share_of(*next) < spent_[*next] * share_of(method))) {
             next = method;
         }
     }
@@ -76,7 +75,7 @@ void Search::advance(Method method) {
     } else if (method == induction) {
         (induction_ ? *induction_ : induction_.emplace(context_, circuit_, goal_, cone_)).advance();
     } else if (method == ic3) {
-        (ic3_ ? *ic3_ : ic3_.emplace(context_, circuit_, goal_.gate, true)).advance();
+        (ic3_ ? *ic3_ : ic3_.emplace(context_, circuit_, goal_, true)).advance();
         if (ic3_->run()) {
             outcome_ = {ic3_->run(), "IC3"};
         }
@@ -90,7 +89,7 @@ void Search::advance(Method method) {
 void Search::count_further() {
     if (!liveness_) {
         too_often_ = *recurring_;
-        liveness_.emplace(context_, circuit_, too_often_, false);
+        liveness_.emplace(context_, circuit_, Goal{too_often_, goal_.meanwhile}, false);
     }
     liveness_->advance();
     if (liveness_->run()) {
@@ -104,14 +103,14 @@ void Search::count_further() {
 
 void Search::conclude_by_invariant(const Ic3& prover, Term goal, std::string method) {
     if (prover.lemmas()) {
-        require(is_proof_by_invariant(context_, circuit_, goal, *prover.lemmas()));
+        require_proof(is_proof_by_invariant(context_, circuit_, goal, *prover.lemmas()));
         std::ranges::for_each(*prover.lemmas(), [&](Term lemma) { circuit_.add_fact(lemma); });
         outcome_ = {std::nullopt, std::move(method)};
     }
 }
 
 void Search::conclude_by_induction() {
-    require(is_proof_by_induction(context_, circuit_, goal_, induction_->k()));
+    require_proof(is_proof_by_induction(context_, circuit_, goal_, induction_->k()));
     const Terms& gates = circuit_.gates;
     if (std::ranges::all_of(gates.variables_of({&goal_.gate, 1}),
                             [&](std::size_t variable) { return circuit_.find(gates.variable(variable)) != nullptr; })) {

@@ -33,9 +33,13 @@ class Search {
     /// No run with fewer steps than this reaches the goal.
     std::size_t cleared() const;
 
+    /// Takes the caller's word for `cleared`.
+    void skip_to(std::size_t steps) { bounded_.skip_to(steps); }
+
   private:
     enum Method : std::uint8_t { bounded, induction, ic3, liveness, methods };
 
+    Effort share_of(Method method) const;
     bool is_active(Method method) const;
     void advance(Method method);
     void count_further();

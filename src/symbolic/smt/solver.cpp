@@ -4,6 +4,7 @@
 #include <z3++.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <new>
@@ -40,25 +41,33 @@ struct Context::Inner {
                 stop = until_stopped([this] { budget.poll(); });
             }
             if (stop) {
+                is_stopped = true;
                 z3.interrupt();
             }
         }
     }
 
-    [[noreturn]] void fail(const std::string& message) {
-        if (const std::scoped_lock lock(mutex); stop) {
+    void throw_if_stopped() const {
+        if (is_stopped) {
             throw Stopped(*stop);
         }
+    }
+
+    [[noreturn]] void fail(const std::string& message) const {
+        throw_if_stopped();
         if (message.find("memory") != std::string::npos) {
             throw std::bad_alloc();
         }
         throw Stopped("because Z3 gave up: " + message);
     }
 
+    /// Nothing that Z3 says after an interrupt is believed.
     template <class Work>
     auto guarded(const Work& work) {
         try {
-            return work();
+            auto result = work();
+            throw_if_stopped();
+            return result;
         } catch (const z3::exception& error) {
             fail(error.msg());
         }
@@ -98,10 +107,15 @@ struct Context::Inner {
     std::condition_variable wake;
     bool is_over = false;
     std::optional<std::string> stop;
+    std::atomic<bool> is_stopped = false;  // from then on `stop` does not change
     std::thread watcher;
 };
 
-Context::Context(Budget& budget) : inner_(std::make_unique<Inner>(budget)) {}
+Context::Context(Budget& budget) {
+    static std::once_flag is_set;
+    std::call_once(is_set, [] { z3::set_param("model.compact", false); });  // it takes ten times as long as a question
+    inner_ = std::make_unique<Inner>(budget);
+}
 
 Context::~Context() = default;
 
@@ -168,10 +182,11 @@ void Solver::add(std::span<const Literal> clause) {
     context.uncounted += per_clause;
     context.guarded([&] {
         const std::span<const Z3_ast> asts = context.asts_of(clause);
-        inner_->solver.add(z3::to_expr(context.z3, asts.empty() ? Z3_mk_false(context.z3)
-                                                   : asts.size() == 1
-                                                       ? asts.front()
-                                                       : Z3_mk_or(context.z3, asts.size(), asts.data())));
+        z3::expr any = z3::to_expr(context.z3, asts.empty()       ? Z3_mk_false(context.z3)
+                                               : asts.size() == 1 ? asts.front()
+                                                                  : Z3_mk_or(context.z3, asts.size(), asts.data()));
+        inner_->solver.add(any);
+        return any;
     });
 }
 
@@ -191,7 +206,7 @@ bool Solver::value(Literal literal) {
     Context::Inner& context = inner_->context;
     return context.guarded([&] {
         if (!inner_->model) {
-            context.uncounted += 2 * inner_->variables;
+            context.uncounted += inner_->variables;
             inner_->model = inner_->solver.get_model();
         }
         const Z3_ast value =

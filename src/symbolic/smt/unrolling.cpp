@@ -29,6 +29,18 @@ Literal Unrolling::at(std::size_t moment, Term gate) {
     return known_.at({moment, gate});
 }
 
+void Unrolling::require(std::size_t moment, Term gate) {
+    if (circuit_.gates[gate].op != Op::disjunction) {
+        solver.add({at(moment, gate)});
+        return;
+    }
+    std::vector<Literal> clause;
+    for (const Place& source : sources_of({moment, gate})) {
+        clause.push_back(at(moment, source.second));
+    }
+    solver.add(clause);
+}
+
 void Unrolling::require(std::size_t moment, std::span<const Term> gates) {
     for (const Term gate : gates) {
         require(moment, gate);
@@ -52,8 +64,20 @@ std::vector<Unrolling::Place> Unrolling::sources_of(Place place) const {
     }
     const Terms::Node node = circuit_.gates[gate];
     std::vector<Place> sources;
-    for (const Term operand : node.operands()) {
-        sources.emplace_back(moment, operand);
+    if (node.op != Op::conjunction && node.op != Op::disjunction) {
+        std::ranges::for_each(node.operands(), [&](Term operand) { sources.emplace_back(moment, operand); });
+        return sources;
+    }
+    // A tree of one junction takes only one variable of the solver.
+    for (std::vector<Term> open{gate}; !open.empty();) {
+        const Term part = open.back();
+        const Terms::Node inner = circuit_.gates[part];
+        open.pop_back();
+        if (part == gate || (inner.op == node.op && !circuit_.is_shared(part))) {
+            open.insert(open.end(), {inner.slots[0], inner.slots[1]});
+        } else {
+            sources.emplace_back(moment, part);
+        }
     }
     return sources;
 }

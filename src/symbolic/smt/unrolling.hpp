@@ -26,7 +26,7 @@ class Unrolling {
     Literal at(std::size_t moment, Term gate);
     Literal at(std::size_t moment, Bit bit) { return bit.value ? at(moment, bit.variable) : -at(moment, bit.variable); }
 
-    void require(std::size_t moment, Term gate) { solver.add({at(moment, gate)}); }
+    void require(std::size_t moment, Term gate);
     void require(std::size_t moment, std::span<const Term> gates);
 
     /// Those of the variables that are true in the solver's solution. One that it has not been given is false.

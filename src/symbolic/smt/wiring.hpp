@@ -10,6 +10,7 @@
 #include "symbolic/bits.hpp"
 #include "symbolic/relation.hpp"
 #include "symbolic/smt/circuit.hpp"
+#include "symbolic/smt/solver.hpp"
 #include "symbolic/task.hpp"
 
 namespace lockstep::symbolic::smt {
@@ -31,8 +32,9 @@ class Wiring {
     Circuit& circuit() { return circuit_; }
     const lts::Alphabet& labels() const { return relation_.signature.labels; }
 
-    /// The latches of the model.
+    /// The latches of the model: all together, and by cell.
     const std::vector<Term>& state() const { return state_; }
+    const std::vector<Bits::Word>& cells() const { return cells_; }
 
     // Gates about the step that the inputs pick.
     Term moves() const { return moves_; }
@@ -42,8 +44,13 @@ class Wiring {
     Term condition(const data::Expr& expr) { return bits_.gate(relation_.condition(expr)); }
     Term enables(const logic::Flags& labels);
     Term has_no_step();
-    Term is_deadlock();
     Term is_busy();
+
+    /// True in each deadlock. Where the inputs of a step are too many to try, also in some other states.
+    Term may_be_deadlock();
+
+    /// Whether a run that ends where `may_be_deadlock` is true can go on. If so, that gate is now false there.
+    bool refutes_deadlock(Context& context, const Stimulus& run);
 
     /// The steps that the model takes at all moments but the last, up to the first at which it stays.
     Trail trail_of(const Stimulus& stimulus);
@@ -54,15 +61,19 @@ class Wiring {
   private:
     void add_selector();
     void add_latches();
-    Term for_some_step(const std::function<Term(const Step&)>& condition);
+    Term fires_with(const std::function<Term(const Step&)>& condition);
+    Term for_some_inputs(Term condition);
 
     Relation relation_;
     Bits bits_;
     Circuit circuit_;
     std::vector<Term> state_;
+    std::vector<Bits::Word> cells_;
+    bool drops_steps_;         // hiding an ignored input does
     std::vector<Term> fires_;  // for each step, whether it is taken
     Term moves_ = Terms::falsity;
     std::optional<Term> has_no_step_;
+    std::optional<Term> may_be_deadlock_;
 };
 
 }  // namespace lockstep::symbolic::smt
