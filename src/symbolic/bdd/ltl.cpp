@@ -74,11 +74,9 @@ class Product {
 
     /// The cycles on which no eventuality is put off for ever.
     FairCycles accepting_cycles(Encoding& encoding) const {
-        std::vector<Obligation> obligations;
+        std::vector<Obligation> obligations(tableau_.eventualities(),
+                                            {Region(graph.places, bddtrue), Region(graph.places)});
         Region allowed = possible;
-        for (std::size_t bit = 0; bit < tableau_.eventualities(); ++bit) {
-            obligations.push_back({Region(graph.places, bddtrue), Region(graph.places)});
-        }
         for (std::size_t place = 0; place < graph.places; ++place) {
             allowed[place] &= tableau_.may_recur(promises_[place]) ? bddtrue : bddfalse;
             for (std::size_t bit = 0; bit < tableau_.eventualities(); ++bit) {
