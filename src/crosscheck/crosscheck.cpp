@@ -140,7 +140,10 @@ std::vector<Row> Court::hear(const Hearing& hearing, const std::string& name, bo
 std::vector<Row> Court::judge_target(Target target) {
     generate::Artifact artifact;
     try {
-        artifact = generate::generate(model_, path_, properties_, target);
+        if (const auto stopped =
+                until_stopped([&] { artifact = generate::generate(model_, path_, properties_, target); })) {
+            return {{std::string(name_of(target)), "none", false, {Verdict::inconclusive, "stopped " + *stopped}}};
+        }
     } catch (const InputError& refusal) {
         return {{std::string(name_of(target)), "none", false, {std::nullopt, describe(refusal)}}};
     }

@@ -213,6 +213,7 @@ class Writer {
             lines_.add("(declare-const {} Int)", name);
         }
         std::vector<std::string> ways;
+        ways.reserve(relation_.steps.size());
         for (const Step& step : relation_.steps) {
             ways.push_back(write_step(step, ways.size(), text));
         }

@@ -140,6 +140,13 @@ class Crosscheck(Case):
         self.assertIn("a sample", rows[0]["detail"])
         self.assertIn("--max-states", rows[1]["detail"])
 
+    def test_an_interrupt_keeps_the_rows_so_far(self):
+        os.chmod(self.folder / self.write("cc", "#!/bin/sh\nkill -INT $PPID\nexec sleep 60\n"), 0o755)
+        self.environment["PATH"] = f"{self.folder}:{self.environment['PATH']}"
+        self.write("m.pedal", PEDAL.replace("do: Jammed := true;", "do: " + "Jammed := Jammed != Down;" * 501))
+        rows = self.answer("crosscheck", "m.pedal", "--to=mcrl2,c,smt2", status=INCONCLUSIVE)["artifacts"]
+        self.assertEqual((rows[0]["verdict"], rows[-1]["name"], rows[-1]["verdict"]), ("pass", "smt2", "inconclusive"))
+
     def test_an_input_is_not_an_output(self):
         self.write("a.pedal", "InActions: Go Rule: Go guard: true do:")
         for marks, status in [("?!", PASS), ("!?", FAIL)]:
