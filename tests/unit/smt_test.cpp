@@ -132,9 +132,11 @@ std::string random_ltl(const twin::Space& space, Random& random) {
     return text + (random.percent(35) ? twin::print(twin::random_fairness(space, random), space, random) : "");
 }
 
+using Draw = std::string (*)(const twin::Space&, Random&);
+
 /// Properties cannot name all variables and labels, so some draws are lost.
 std::vector<logic::Property> random_properties(const notations::Model& model, const twin::Space& space, Random& random,
-                                               const decltype(random_ltl)& draw) {
+                                               Draw draw) {
     std::vector<logic::Property> properties;
     for (int attempts = 0; attempts < 30 && properties.size() < 4 && !space.variables.empty(); ++attempts) {
         try {
@@ -149,7 +151,7 @@ std::vector<logic::Property> random_properties(const notations::Model& model, co
 /// Larger models take the solver too long for a test.
 constexpr std::size_t most_terms = 250;
 
-Tally compare_engines(const std::string& notation, std::uint64_t seeds, const decltype(random_ltl)& draw) {
+Tally compare_engines(const std::string& notation, std::uint64_t seeds, Draw draw) {
     Tally tally;
     for (std::uint64_t seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
         Random random(seed);

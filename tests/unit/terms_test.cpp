@@ -385,6 +385,7 @@ TEST(Terms, LoseTheVariablesThatAreQuantified) {
         Random random(seed);
         Terms terms;
         std::vector<Known> known;
+        known.reserve(44);
         for (int i = 0; i < 4; ++i) {
             known.emplace_back(terms.variable(i % 2 == 0 ? terms.add_boolean() : terms.add_integer(-1, 1)), 0);
         }

@@ -153,9 +153,9 @@ Ic3::Obligation Ic3::lifted(std::span<const Term> roots) {
     }
     std::vector<bool> is_needed(gates.size());
     std::ranges::for_each(roots, [&](Term root) { is_needed[root] = true; });
-    for (auto term = cone_.gates.rbegin(); term != cone_.gates.rend(); ++term) {
-        if (is_needed[*term]) {
-            std::ranges::for_each(reasons(gates[*term], *term), [&](Term reason) { is_needed[reason] = true; });
+    for (std::size_t i = cone_.gates.size(); i > 0; --i) {
+        if (const Term term = cone_.gates[i - 1]; is_needed[term]) {
+            std::ranges::for_each(reasons(gates[term], term), [&](Term reason) { is_needed[reason] = true; });
         }
     }
     for (const Term latch : cone_.latches) {
@@ -247,7 +247,7 @@ std::size_t Ic3::exclude(Cube cube, std::size_t level, bool may_recurse) {
 /// Tries to do without each bit, first those that have seldom been needed.
 void Ic3::generalise(Cube& cube, std::size_t level, bool may_recurse) {
     Cube order = cube;
-    std::ranges::stable_sort(order, {}, [&](Bit bit) { return activity_[bit.variable]; });
+    std::ranges::sort(order, {}, [&](Bit bit) { return std::pair(activity_[bit.variable], bit); });
     Cube kept;
     for (const Bit bit : order) {
         Cube smaller = cube;

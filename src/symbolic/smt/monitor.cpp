@@ -56,6 +56,8 @@ Term Monitor::recurring() {
     }
     std::vector<Term> flags;  // which have been true in this round
     std::vector<Term> seen;
+    flags.reserve(accepting_.size());
+    seen.reserve(accepting_.size());
     for (const Term is_met : accepting_) {
         seen.push_back(gates_.either(flags.emplace_back(circuit_.fresh()), is_met));
     }

@@ -209,8 +209,7 @@ bool Solver::value(Literal literal) {
             context.uncounted += inner_->variables;
             inner_->model = inner_->solver.get_model();
         }
-        const Z3_ast value =
-            Z3_model_get_const_interp(context.z3, *inner_->model, context.expr_of(std::abs(literal)).decl());
+        Z3_ast value = Z3_model_get_const_interp(context.z3, *inner_->model, context.expr_of(std::abs(literal)).decl());
         return (value != nullptr && Z3_get_bool_value(context.z3, value) == Z3_L_TRUE) == (literal > 0);
     });
 }
