@@ -71,8 +71,8 @@ Census count(const Subject& subject, const Request& request, Budget& budget, Dia
     };
     Census census{.engine = request.engine.value_or(Engine::explicit_)};
     if (!request.engine) {
-        census.extent =
-            count_explicitly(*subject.system, request.head_start, call_bdds, *workers.explicit_budget(), diagnostics);
+        census.extent = count_explicitly(*subject.system, request.head_start_for(subject.system->signature()),
+                                         call_bdds, *workers.explicit_budget(), diagnostics);
         if (census.extent.complete) {
             return census;
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -32,11 +33,16 @@ struct Request {
     std::optional<std::uint64_t> depth;
     bool slices = true;
 
-    /// Up to this many states, an explicit search of the whole model works alone.
+    /// Up to this many states, an explicit search of the whole model works alone; see `head_start_for`.
     std::uint64_t head_start = std::uint64_t{1} << 17;
 
     /// How long after the BDD engine the SMT engine joins in. It is the least likely to be first, and slows the others.
     std::chrono::milliseconds smt_delay{300};
+
+    /// Fewer states, where each takes long since it is wide or can have many steps.
+    std::uint64_t head_start_for(const lts::Signature& signature) const {
+        return head_start / std::max<std::uint64_t>({1, signature.bits / 256, signature.labels.size() / 256});
+    }
 };
 
 /// Decides the properties. Whoever finds a run, it is replayed on the semantics; if that fails, this throws.

@@ -110,6 +110,10 @@ class JobSearch {
     explore::Extent extent_;
 };
 
+std::uint64_t head_start_of(const Ledger& ledger) {
+    return ledger.request().head_start_for(ledger.subject().system->signature());
+}
+
 bool needs_whole(const Ledger& ledger, const std::list<JobSearch>& slices) {
     for (std::size_t property = 0; property < ledger.properties().size(); ++property) {
         if (ledger.is_open(property) &&
@@ -138,7 +142,7 @@ bool slices_pay(JobSearch& whole, std::list<JobSearch>& slices) {
 void take_turns(JobSearch& whole, std::list<JobSearch>& slices, const Ledger& ledger) {
     constexpr std::uint64_t share_of_whole = 32;
     const bool do_slices_pay = slices_pay(whole, slices);
-    std::uint64_t turn = ledger.request().head_start;
+    std::uint64_t turn = head_start_of(ledger);
     while (!std::ranges::all_of(slices, &JobSearch::has_ended) || (!whole.has_ended() && ledger.has_open())) {
         turn = 2 * turn + 1;
         const bool whole_leads = !whole.has_ended() && (!do_slices_pay || needs_whole(ledger, slices));
@@ -156,8 +160,8 @@ void take_turns(JobSearch& whole, std::list<JobSearch>& slices, const Ledger& le
 explore::Extent answer_explicitly(Ledger& ledger, Budget& budget, std::function<void()> on_growth) {
     const BudgetUse use(budget);
     JobSearch whole(nullptr, ledger, budget);
-    whole.search().when_past(ledger.request().head_start, std::move(on_growth));
-    whole.advance_past(ledger.request().head_start);
+    whole.search().when_past(head_start_of(ledger), std::move(on_growth));
+    whole.advance_past(head_start_of(ledger));
 
     std::list<JobSearch> slices;
     std::optional<std::string> stopped = until_stopped([&] {

@@ -50,8 +50,9 @@ std::string conclusion(const logic::Result& result, const lts::System& semantics
             graph_file.empty() ? "--save-graph FILE writes it" : "see " + printable(graph_file));
     }
     if (result.is_branching) {
-        return fmt::format("  {} no single path explains the rest; --save-graph FILE writes the states that do.\n",
-                           result.run->moves.empty() ? "From the start" : "From here");
+        return fmt::format(
+            "  {} no single path explains the rest. Only the explicit engine can write the states that do.\n",
+            result.run->moves.empty() ? "From the start" : "From here");
     }
     if (property.is_implicit || (result.loop && *result.loop < result.run->moves.size())) {
         return "";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace lockstep::symbolic::smt {
 namespace {
@@ -15,6 +16,8 @@ constexpr std::size_t most_obstacles = 3;
 /// Random walks begin after this many questions, and get about a tenth of the time.
 constexpr std::size_t first_look = 30;
 constexpr std::size_t ticks_per_question = 10;
+
+constexpr std::size_t questions_per_pause = 8;
 
 }  // namespace
 
@@ -87,7 +90,9 @@ bool Ic3::is_excluded(const Cube& cube, std::size_t level) const {
 /// Whether a step leads into the cube from the part of the frame before `level` that is outside it. If none does, the
 /// cube loses the bits that this does not depend on, as far as it does not become too wide.
 bool Ic3::can_enter(Cube& cube, std::size_t level) {
-    ++questions_;
+    if (++questions_ % questions_per_pause == 0) {
+        pause_();
+    }
     if (++spent_switches_ > most_spent_switches) {
         restart_solver();
     }
@@ -104,7 +109,11 @@ bool Ic3::can_enter(Cube& cube, std::size_t level) {
         assumptions.push_back(step_->at(1, bit));
     }
     solver.add(clause);
-    if (solver.allows(assumptions)) {
+    std::optional<bool> enters = solver.attempt(assumptions);
+    for (; !enters; enters = solver.attempt(assumptions)) {
+        pause_();
+    }
+    if (*enters) {
         return true;
     }
     const std::vector<Literal> core = solver.core();
@@ -172,7 +181,8 @@ Ic3::Obligation Ic3::predecessor(const Cube& cube) {
     return lifted(roots);
 }
 
-void Ic3::advance() {
+void Ic3::advance(std::function<void()> pause) {
+    pause_ = std::move(pause);
     if (questions_ >= next_look_) {
         sightings_.emplace(circuit_, cone_, goal_.meanwhile, ticks_per_question * questions_);
         next_look_ = 3 * questions_;

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -25,8 +26,9 @@ class Ic3 {
     /// No run with fewer steps than this reaches the goal.
     std::size_t cleared() const { return cleared_; }
 
-    /// Works for a short while, after which one of the two may be there.
-    void advance();
+    /// Works for a while, after which one of the two may be there. Since that takes many questions, which may be hard,
+    /// it calls `pause` now and then. If that throws, only `cleared` may still be used.
+    void advance(std::function<void()> pause = [] {});
     const std::optional<Stimulus>& run() const { return run_; }
     const std::optional<std::vector<Term>>& lemmas() const { return lemmas_; }
 
@@ -67,6 +69,7 @@ class Ic3 {
     void propagate();
 
     Context& context_;
+    std::function<void()> pause_;
     const Circuit& circuit_;
     Goal goal_;
     bool wants_shortest_;

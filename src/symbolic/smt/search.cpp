@@ -1,6 +1,8 @@
 #include "symbolic/smt/search.hpp"
 
 #include <algorithm>
+#include <exception>
+#include <utility>
 
 #include "symbolic/smt/certificates.hpp"
 
@@ -14,6 +16,9 @@ constexpr std::array<Effort, 4> shares_for_runs{8, 0, 2, 0};  // once there is n
 
 /// What a proof may take beyond its share when the bounded search has come to its end.
 constexpr Effort grace = 20'000'000;
+
+/// The bounded search has found a run while a prover was at work.
+struct Overtaken : std::exception {};
 
 }  // namespace
 
@@ -57,13 +62,35 @@ bool Search::advance() {
     if (outcome_ || !next) {
         return false;
     }
-    const Effort before = context_.effort();
-    advance(*next);
-    spent_[*next] += context_.effort() - before;
+    booked_ = context_.effort();
+    try {
+        advance(*next);
+    } catch (const Overtaken&) {
+        return false;
+    }
+    book(*next);
     if (!outcome_ && induction_ && induction_->has_succeeded() && induction_->k() <= cleared()) {
         conclude_by_induction();
     }
     return !outcome_;
+}
+
+void Search::book(Method method) {
+    const Effort now = context_.effort();
+    spent_[method] += now - std::exchange(booked_, now);
+}
+
+/// Gives the bounded search its share in the middle of a prover's turn.
+void Search::catch_up_with(Method prover) {
+    book(prover);
+    while (is_active(bounded) && share_of(prover) > 0 &&
+           spent_[bounded] * share_of(prover) < spent_[prover] * share_of(bounded)) {
+        advance(bounded);
+        book(bounded);
+        if (outcome_) {
+            throw Overtaken();
+        }
+    }
 }
 
 void Search::advance(Method method) {
@@ -75,7 +102,7 @@ void Search::advance(Method method) {
     } else if (method == induction) {
         (induction_ ? *induction_ : induction_.emplace(context_, circuit_, goal_, cone_)).advance();
     } else if (method == ic3) {
-        (ic3_ ? *ic3_ : ic3_.emplace(context_, circuit_, goal_, true)).advance();
+        (ic3_ ? *ic3_ : ic3_.emplace(context_, circuit_, goal_, true)).advance([this] { catch_up_with(ic3); });
         if (ic3_->run()) {
             outcome_ = {ic3_->run(), "IC3"};
         }
@@ -91,7 +118,7 @@ void Search::count_further() {
         too_often_ = *recurring_;
         liveness_.emplace(context_, circuit_, Goal{too_often_, goal_.meanwhile}, false);
     }
-    liveness_->advance();
+    liveness_->advance([this] { catch_up_with(liveness); });
     if (liveness_->run()) {
         for (const std::size_t more = times_ + 1 + times_ / 4; times_ < more; ++times_) {
             too_often_ = circuit_.gates.both(circuit_.once(too_often_), *recurring_);

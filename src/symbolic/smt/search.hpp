@@ -41,6 +41,8 @@ class Search {
 
     Effort share_of(Method method) const;
     bool is_active(Method method) const;
+    void book(Method method);
+    void catch_up_with(Method prover);
     void advance(Method method);
     void count_further();
     void conclude_by_invariant(const Ic3& prover, Term goal, std::string method);
@@ -61,6 +63,7 @@ class Search {
     std::size_t times_ = 1;
 
     std::array<Effort, methods> spent_{};
+    Effort booked_ = 0;  // the context's effort, as far as it is in `spent_`
     std::optional<Outcome> outcome_;
 };
 
