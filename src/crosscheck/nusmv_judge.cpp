@@ -160,11 +160,12 @@ struct Answer {
 };
 
 /// The answers of NuSMV for the properties with these names.
-std::map<std::string, Answer> ask(const std::string& model, const std::vector<std::string>& names,
+std::map<std::string, Answer> ask(const std::string& model, const std::vector<std::string>& names, bool reorders,
                                   const Hearing& hearing) {
     Budget& budget = hearing.reference.budget();
     const Scratch scratch;
     std::string script = "set on_failure_script_quits\nset default_trace_plugin 1\n";
+    script += reorders ? "set dynamic_reorder\n" : "";
     // With the default partition, backward steps through a queue can take minutes where the model has six states.
     script += generate::is_handler(hearing.job->model) ? "go\n" : "set partition_method Iwls95CP\ngo\n";
     for (const std::string& name : names) {
@@ -195,7 +196,7 @@ Judgement judge_against(const Reference& whole, const Hearing& hearing) {
     const generate::SmvPlan plan(*hearing.job);
     const std::string text(Source::from_file(hearing.path)->text());
     std::map<std::string, Answer> answers =
-        ask(text + "\n" + Monitor(whole, plan).write(), {"is-allowed", "is-stuck", "is-required"}, hearing);
+        ask(text + "\n" + Monitor(whole, plan).write(), {"is-allowed", "is-stuck", "is-required"}, false, hearing);
     if (const Answer& allowed = answers.at("is-allowed"); !allowed.holds) {
         return {Verdict::fail,
                 allowed.steps.empty() ? "it starts in another state" : "its last step here is not one of the model's",
@@ -214,7 +215,8 @@ Judgement judge_against(const Reference& whole, const Hearing& hearing) {
         if (!answers.contains(claim.name)) {
             std::vector<std::string> names(hearing.claims.size());
             std::ranges::transform(hearing.claims, names.begin(), &generate::Artifact::Claim::name);
-            answers = ask(text, names, hearing);
+            // Reordering can make a machine's claims ten times as fast, but does not pay with the monitor.
+            answers = ask(text, names, !generate::is_handler(hearing.job->model), hearing);
         }
         return answers.at(claim.name).holds;
     });
