@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "base/text.hpp"
 #include "generate/claims.hpp"
 #include "generate/relation_text.hpp"
 #include "generate/targets.hpp"
@@ -54,8 +55,11 @@ class Writer {
         write_state();
         write_steps(text);
         for (std::size_t i = 0; const Artifact::Claim& claim : artifact_.claims) {
-            lines_.add("\n; {}{}", claim.property->location ? origin_of(claim.property->location) : "By default",
-                       claim.is_negated ? ". What is to be reachable is so where this fails" : "");
+            const logic::Property& property = *claim.property;
+            lines_.add("\n; The property '{}'{}{}{}", printable(property.name),
+                       property.location ? ", " + origin_of(property.location) : "",
+                       property.expected_to_fail ? ", which is expected to fail" : "",
+                       claim.is_negated ? ". What is to be reachable is so where this is false" : "");
             owner_ = claim.name;
             lines_.add("(define-fun {} () Bool {})", claim.name, text.of(further[i++]));
         }

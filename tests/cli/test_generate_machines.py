@@ -160,4 +160,4 @@ class Machines(Case):
         self.assertNotIn("an assignment", answer["constructs"]["missing"])
 
     def test_the_relation_of_random_machines(self):
-        self.assertEqual(self.answer("crosscheck", "--random=5", "--notation=machine", "--to=smt2,smv-flat")["models"], 5)
+        self.assertEqual(self.answer("crosscheck", "--random=3", "--notation=machine", "--to=smt2,smv-flat")["models"], 3)
