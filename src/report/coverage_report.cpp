@@ -38,8 +38,12 @@ std::string describe_gaps(const testing::CoverageSummary& coverage) {
     std::string text;
     for (const testing::Gap& gap : coverage.gaps) {
         if (gap.reason != testing::Gap::Reason::not_reached || !testing::needs_state_space(coverage.measure)) {
+            std::vector<std::string> items = gap.items;
+            if (coverage.measure != testing::Measure::transitions) {  // so that those without a name are counted too
+                items.resize(gap.count);
+            }
             text += fmt::format("Not covered: {}, {}: {}.\n", counted_in(coverage.measure, gap.count),
-                                wording_of(gap.reason).text, printable(listed(gap.items, "and")));
+                                wording_of(gap.reason).text, printable(listed(items, "and")));
         }
     }
     return text;

@@ -17,6 +17,12 @@ lts::Graph reachable_graph(const notations::Model& model, const equivalence::Joi
     return equivalence::reachable(whole.graph, whole.roots, budget).graph;
 }
 
+bool may_have_internal_steps(const notations::Model& model) {
+    return !model.kernel || std::ranges::any_of(model.kernel->commands, [&](const kernel::Command& command) {
+        return model.kernel->actions[command.action].direction == lts::Direction::internal;
+    });
+}
+
 }  // namespace
 
 Measure measure_on_text(const notations::Model& model) {
@@ -34,7 +40,7 @@ Specification::Specification(const notations::Model& model, const Setting& setti
     if (setting.stored && model.graph) {
         store(budget);
     } else if (setting.stored) {
-        too_large_ = try_to_store(budget, store);
+        too_large_ = try_to_store(*model.system, budget, store);
     }
     warn_of_machine(diagnostics);
     forget();
@@ -67,7 +73,8 @@ void Specification::warn_of_machine(Diagnostics& diagnostics) const {
 void Specification::forget() {
     visited_ = whole_ ? nullptr : std::make_unique<VisitedStates>(*model_.system, labels_.of_model.front(), budget_);
     equivalence::EdgeSource& source = whole_ ? static_cast<equivalence::EdgeSource&>(*whole_) : *visited_;
-    subsets_ = std::make_unique<equivalence::Subsets>(source, true, budget_);
+    // Looking for internal steps means expanding each successor of a state too.
+    subsets_ = std::make_unique<equivalence::Subsets>(source, may_have_internal_steps(model_), budget_);
     subsets_->set_of({0});
     endless_outputs_ = {};
 }

@@ -17,6 +17,7 @@ VisitedStates::VisitedStates(const lts::System& system, std::span<const lts::Lab
 }
 
 std::vector<lts::Edge> VisitedStates::steps_of(lts::StateId state) {
+    budget_.poll();
     std::vector<lts::Edge> edges;
     for (const lts::Move& move : walker_.moves(states_[state])) {
         edges.push_back({new_label_[move.label], states_.intern(move.target)});

@@ -175,6 +175,16 @@ class Modes(ProgramCase):
         self.assertEqual(answer["trace"], ["delta", "flip(41)", "is(false)"])
         self.execute(shlex.split(answer["replay"]), FAIL)
 
+    def test_gaps_past_the_thousand_that_are_named_are_counted(self):
+        self.write("wide.machine", "semantics CCS input f[0..1099] var v: array[0..1099] of bool state S { for i in 0..1099 { on f[i] { v[i] := true } } }")
+        done = self.lockstep("test", "wide.machine", "--sut", running("wide.machine"), "--sync", "--walk=1", "--cover=inputs")
+        self.assertRegex(done.stdout, "Not covered: 1,099 inputs.* and 1088 more")
+
+    def test_a_walk_stores_fewer_states_if_they_are_wide(self):
+        self.write("wide.machine", "semantics CCS input a, b var v: array[0..7999] of bool var i: 0..7999 state S { on a when i < 7999 { i += 1 } on b { v[i] := true } }")
+        answer = self.answer("test", "wide.machine", "--sut", running("wide.machine"), "--sync", "--walk=10", "--max-memory=1G")
+        self.assertEqual((answer["coverage"]["measure"], answer["inputs"]), ("inputs", 10))
+
     def test_a_branch_that_no_run_takes_is_named(self):
         self.write("m.pedal", PEDAL.replace("do: Jammed := true;", "do: Jammed := true; if not Down then Down := true; fi"))
         coverage = self.judge("", "--sync", "--cover=branches", status=PASS)["coverage"]
