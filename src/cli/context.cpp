@@ -1,0 +1,43 @@
+#include "cli/commands.hpp"
+#include "notations/file_types.hpp"
+
+namespace lockstep::cli {
+
+notations::Settings settings_of(const Options& options) {
+    if (options.semantics.size() > 1) {
+        throw InputError::in_usage("--semantics is given more than once for one model",
+                                   "join the parts with commas, as in --semantics 'UML, queue_size = 2'");
+    }
+    return {.semantics = options.semantics.empty() ? std::nullopt : std::optional(options.semantics.front()),
+            .constants = options.constants,
+            .ranges = options.ranges};
+}
+
+notations::Model Context::load(const std::string& path) { return load(path, settings_of(options)); }
+
+notations::Model Context::load(const std::string& path, const notations::Settings& settings) {
+    notations::Model model = notations::load_model(path, budget, diagnostics, settings);
+    show_warnings();
+    return model;
+}
+
+notations::Model Context::relabelled(notations::Model model) {
+    if (!options.relabelling.empty()) {
+        options.relabelling.warn_of_unused_names({&model.system->signature().labels}, diagnostics);
+        show_warnings();
+        const bool is_one_system = model.semantics == model.system;
+        model.system = lts::relabelled(model.system, options.relabelling);
+        model.semantics = is_one_system ? model.system : lts::relabelled(model.semantics, options.relabelling);
+        model.kernel = nullptr;
+        model.graph = nullptr;
+    }
+    return model;
+}
+
+void Context::show_warnings() {
+    const std::vector<Diagnostic> fresh = diagnostics.take();
+    console.note(fresh);
+    warnings.insert(warnings.end(), fresh.begin(), fresh.end());
+}
+
+}  // namespace lockstep::cli
