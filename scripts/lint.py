@@ -2,12 +2,16 @@
 
 A pass of clang-tidy is remembered in $XDG_CACHE_HOME/lockstep/clang-tidy (by default under ~/.cache), so a file is
 checked again only when it, a header it reads, its flags, the configuration or the tool changes.
+
+Most of clang-tidy's time goes to the libraries' headers, so it gets several sources as one translation unit. If that
+fails, as it also does when their private names clash, each is checked alone.
 """
 
 import argparse
 import functools
 import hashlib
 import json
+import math
 import os
 import re
 import shlex
@@ -15,12 +19,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE = ROOT / "build" / "compile_commands.json"
+CONFIG = ROOT / ".clang-tidy"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lockstep" / "clang-tidy"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -33,6 +39,7 @@ CLANG_TIDY = "clang-tidy-19"
 CLANG_SCAN_DEPS = "clang-scan-deps-19"  # Installed with clang-tidy.
 # Compiler warnings are the build's business. Its flags are for g++, and mean other things to clang.
 TIDY_OPTIONS = ("--quiet", "--extra-arg=-w")
+BATCH_SIZE = 12
 
 
 @dataclass
@@ -127,55 +134,76 @@ def fingerprint(source: Path, unit: Unit, version: str) -> str:
     def portable(text: str) -> str:
         return text.replace(str(ROOT), "<root>")
 
-    configs = {folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)}
-    inputs = (path for path in unit.reads | configs if path.exists())
+    inputs = (path for path in unit.reads | {source, CONFIG} if path.exists())
     contents = sorted((portable(str(path)), digest(path, path.stat().st_mtime_ns)) for path in inputs)
     commands = [[portable(word) for word in command] for command in unit.commands]
     return hashlib.sha256(json.dumps([version, TIDY_OPTIONS, commands, contents]).encode()).hexdigest()
 
 
-@dataclass
-class Outcome:
-    passed: bool
-    cached: bool = False
-    output: str = ""
+def flags_of(unit: Unit) -> tuple[str, ...]:
+    """The options of a source that has one command, which ends in `-o OBJECT -c SOURCE`."""
+    return tuple(unit.commands[0][1:-4]) if len(unit.commands) == 1 else ()
 
 
-def tidy(source: Path, unit: Unit, version: str) -> Outcome:
-    key = fingerprint(source, unit, version)
-    if unit.reads and (CACHE / key).exists():
-        return Outcome(passed=True, cached=True)
+def batches_of(sources: list[Path], units: dict[Path, Unit]) -> list[list[Path]]:
+    """Sources with the same flags, and from different folders, since those have their own namespaces."""
+    groups: dict[tuple[str, ...], list[Path]] = defaultdict(list)
+    for source in sorted(sources, key=lambda source: source.parent):
+        groups[flags_of(units[source])].append(source)
+    batches = [[source] for source in groups.pop((), [])]
+    for group in groups.values():
+        count = max(math.ceil(len(group) / BATCH_SIZE), *Counter(source.parent for source in group).values())
+        batches += [group[first::count] for first in range(count)]
+    return batches
+
+
+def run_tidy(source: Path, *arguments: str) -> str:
+    """The complaints, if there are any."""
     # Without --config-file, clang-tidy answers a broken configuration by passing with its defaults.
-    config = next(folder / ".clang-tidy" for folder in source.parents if (folder / ".clang-tidy").exists())
-    command = [CLANG_TIDY, *TIDY_OPTIONS, f"--config-file={config}", "-p", str(DATABASE.parent), str(source)]
+    command = [CLANG_TIDY, *TIDY_OPTIONS, f"--config-file={CONFIG}", str(source), *arguments]
     run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
-    if run.returncode != 0:
-        output = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", run.stdout)
-        return Outcome(passed=False, output=output or f"{source}: clang-tidy ended with status {run.returncode}\n")
-    # A file that was edited during the run may not be the one that passed.
-    if unit.reads and fingerprint(source, unit, version) == key:
-        CACHE.mkdir(parents=True, exist_ok=True)
-        (CACHE / key).touch()
-    return Outcome(passed=True)
+    if run.returncode == 0:
+        return ""
+    output = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", run.stdout)
+    return output or f"{source}: clang-tidy ended with status {run.returncode}\n"
+
+
+def pass_together(batch: list[Path], flags: tuple[str, ...]) -> bool:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joint:
+        joint.writelines(f'#include "{source}"  // NOLINT(bugprone-suspicious-include)\n' for source in batch)
+        joint.flush()
+        return not run_tidy(Path(joint.name), "--", *flags)
+
+
+def tidy(batch: list[Path], units: dict[Path, Unit], version: str) -> str:
+    keys = {source: fingerprint(source, units[source], version) for source in batch}
+    is_clean = len(batch) > 1 and pass_together(batch, flags_of(units[batch[0]]))
+    complaints = {source: "" if is_clean else run_tidy(source, "-p", str(DATABASE.parent)) for source in batch}
+    for source, key in keys.items():
+        # A file that was edited during the run may not be the one that passed.
+        if not complaints[source] and units[source].reads and fingerprint(source, units[source], version) == key:
+            CACHE.mkdir(parents=True, exist_ok=True)
+            (CACHE / key).touch()
+    return "".join(complaints.values())
 
 
 def check_tidy(files: list[Path]) -> bool:
-    units = read_units()
+    known = read_units()
+    units = {source: known.get(source, Unit()) for source in choose_sources(files, known)}
     about = subprocess.run([CLANG_TIDY, "--version"], capture_output=True, text=True, check=True).stdout
     version = "".join(line for line in about.splitlines() if "version" in line)  # Another line names the processor.
-    # The largest go first, so that no core is left waiting for one long file at the end.
-    sources = sorted(choose_sources(files, units), key=lambda source: -source.stat().st_size)
-    outcomes = []
+    changed = [source for source, unit in units.items() if not (CACHE / fingerprint(source, unit, version)).exists()]
+    # The largest go first, so that no core is left waiting for one long batch at the end.
+    batches = sorted(batches_of(changed, units), key=lambda batch: -sum(source.stat().st_size for source in batch))
+    passed = True
     pool = ThreadPoolExecutor(CORES)
     try:
-        for done in as_completed([pool.submit(tidy, path, units.get(path, Unit()), version) for path in sources]):
-            outcomes.append(done.result())
-            print(outcomes[-1].output, end="", flush=True)
+        for done in as_completed([pool.submit(tidy, batch, units, version) for batch in batches]):
+            print(done.result(), end="", flush=True)
+            passed &= not done.result()
     finally:
         pool.shutdown(cancel_futures=True)
-    cached = sum(outcome.cached for outcome in outcomes)
-    passed = all(outcome.passed for outcome in outcomes)
-    return report("clang-tidy", passed, f"translation units: {len(sources)}, cached: {cached}")
+    return report("clang-tidy", passed, f"translation units: {len(units)}, cached: {len(units) - len(changed)}")
 
 
 def main() -> int:
