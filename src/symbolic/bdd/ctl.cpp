@@ -1,5 +1,6 @@
 #include <map>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "logic/temporal/ctl_equations.hpp"
@@ -24,8 +25,11 @@ class Ctl : logic::temporal::CtlEquations {
         domain_.all = positions_.all();
         domain_.arcs = [this](const Flags&, std::size_t from, std::size_t to) { return positions_.arcs(from, {{to}}); };
         domain_.forced = [this](const Bdd& states, const Flags&) {
-            const Flags any(space_.relation().signature.labels.size(), 1);
-            return states & (space_.with_one_step(space_.states(), any) | space_.ends());
+            if (!without_choice_) {
+                const Flags any(space_.relation().signature.labels.size(), 1);
+                without_choice_ = space_.with_one_step(space_.states(), any) | space_.ends();
+            }
+            return states & *without_choice_;
         };
     }
 
@@ -91,6 +95,7 @@ class Ctl : logic::temporal::CtlEquations {
     Graph paths_;
     Domain domain_;
     Valuation valuation_;
+    std::optional<Bdd> without_choice_;  // the states that have one way on, once evidence needs them
 
     /// By their atoms. Null where a cycle alone would not show that it stays within its formula.
     std::map<Id, std::shared_ptr<FairCycles>> recurrences_;

@@ -19,16 +19,10 @@ using logic::Property;
 
 /// Saturation finds all states soonest, and a breadth-first search finds a near one where there are too many. They
 /// take turns of growing length, in which the search gets a share.
-constexpr std::uint64_t first_turn = 1 << 18;
 constexpr std::uint64_t share_of_search = 8;
 
 void warn_of_unused_rules(Space& space, Diagnostics& diagnostics) {
-    Encoding& encoding = space.encoding();
-    const auto occurs = [&](Term term) {
-        return std::ranges::any_of(encoding.parts_of(term, Op::disjunction), [&](const Bdd& cause) {
-            return intersects(space.states(), encoding.possible(cause));
-        });
-    };
+    const auto occurs = [&](Term term) { return space.occurs(term, space.states()); };
     const Relation& relation = space.relation();
     logic::warn_of_unused_rules(relation.signature,
                                 {[&](std::size_t mark) { return occurs(relation.marks[mark]); },
@@ -54,7 +48,7 @@ class Checker {
                 goals_.push_back({i, deciding_condition(property)});
             }
         }
-        for (std::uint64_t work = first_turn; !space_.is_complete(); work *= 2) {
+        for (std::uint64_t work = Space::first_turn; !space_.is_complete(); work *= 2) {
             if (std::ranges::none_of(std::views::iota(std::size_t{0}, task_.properties.size()),
                                      [&](std::size_t i) { return board_.is_open(i); })) {
                 return;

@@ -50,7 +50,7 @@ void Space::advance(std::uint64_t work) {
 }
 
 void Space::finish() {
-    for (std::uint64_t work = 1 << 18; !is_complete(); work *= 2) {
+    for (std::uint64_t work = first_turn; !is_complete(); work *= 2) {
         advance(work);
         if (wants_reordering()) {
             reorder();
@@ -63,10 +63,8 @@ void Space::complete(const Bdd& idle) {
     encoding_.confine_to(idle);
     Bdd fresh = initial_;
     bool can_fail = false;
-    const auto occurs = [&](const Bdd& cause) { return intersects(idle, encoding_.possible(cause)); };
     for (const Step& step : relation().steps) {
-        const bool fails = step.kind == Step::Kind::failure &&
-                           std::ranges::any_of(encoding_.parts_of(step.guard, Op::disjunction), occurs);
+        const bool fails = step.kind == Step::Kind::failure && occurs(step.guard, idle);
         const bool emits = step.kind == Step::Kind::command && !step.updates.empty() &&
                            step.updates.back().cell >= relation().first_pending;
         for (const Move& move : fails || emits ? steps_.moves_of(step) : std::vector<Move>()) {
@@ -103,6 +101,12 @@ const Moves& Space::moves_from(const Bdd& states) {
 Bdd Space::satisfying(Term condition, const Bdd& states) {
     attend_to(states);
     return encoding_.of(condition) & states;
+}
+
+bool Space::occurs(Term condition, const Bdd& states) {
+    attend_to(states);
+    return std::ranges::any_of(encoding_.parts_of(condition, Op::disjunction),
+                               [&](const Bdd& cause) { return intersects(states, encoding_.possible(cause)); });
 }
 
 Bdd Space::deadlocked(const Bdd& states) {

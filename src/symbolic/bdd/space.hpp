@@ -12,6 +12,9 @@ namespace lockstep::symbolic::bdd {
 /// The reachable states of a relation. They leave the tag open.
 class Space {
   public:
+    /// The work to start with, for turns that double in length.
+    static constexpr std::uint64_t first_turn = 1 << 18;
+
     Space(Relation& relation, Budget& budget, std::optional<std::size_t> largest_gate = {});
 
     Encoding& encoding() { return encoding_; }
@@ -33,6 +36,9 @@ class Space {
     /// All steps, for as long as no other set is asked about.
     const Moves& moves_from(const Bdd& states);
     Bdd satisfying(Term condition, const Bdd& states);
+
+    /// Whether the condition holds in one of them with some inputs.
+    bool occurs(Term condition, const Bdd& states);
 
     /// Those in which no step makes progress, and none has failed.
     Bdd deadlocked(const Bdd& states);
