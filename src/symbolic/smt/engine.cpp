@@ -68,9 +68,7 @@ class Checker {
         one.spent += turn;
         if (one.inquiry->work(has_guessed_ ? turn : first_turn, [&] { report(one); })) {
             if (!std::exchange(has_guessed_, true)) {
-                {
-                    add_guessed_facts(context_, wiring_.circuit(), wiring_.cells(), 2 * turn);
-                }
+                add_guessed_facts(context_, wiring_.circuit(), wiring_.cells(), 2 * turn);
                 one.inquiry.reset();
                 return take_turn(one);
             }
