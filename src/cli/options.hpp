@@ -38,6 +38,8 @@ struct Options {
     std::vector<std::string> semantics;  // one for all models, or one for each
     std::vector<std::string> constants;
     std::vector<std::string> ranges;
+    std::vector<std::string> languages;
+    bool derivations = false;
     bool run_timers = false;
     bool labels_only = false;
     lts::Relabelling relabelling;
@@ -64,6 +66,9 @@ struct Options {
     std::optional<std::uint64_t> walk;
     std::optional<std::size_t> extra_states;
     std::string suite;
+    std::string intentions;
+    bool negative = false;
+    std::string format;
     std::optional<std::string> only;
     bool keep_going = false;
     std::uint64_t max_inputs = UINT64_MAX;

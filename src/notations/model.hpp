@@ -15,9 +15,13 @@ namespace lockstep::machine {
 struct Chart;
 }
 
+namespace lockstep::custom {
+struct Language;
+}
+
 namespace lockstep::notations {
 
-/// What the command line says about a model. Only machines take any of it.
+/// What the command line says about a model. All but `languages` is for machines.
 struct Settings {
     std::optional<std::string> semantics;  // a preset, or parameters, or both
     std::vector<std::string> constants;    // each `NAME=VALUE`
@@ -25,6 +29,9 @@ struct Settings {
 
     /// Labels that the user is about to give. A notation whose inputs are not declared takes them as inputs.
     std::vector<std::string> labels;
+
+    /// The `.lang` files of which one may define the model's notation.
+    std::vector<std::string> languages;
 };
 
 /// A model in any notation, ready for use. Its two systems have the same behaviour and variables.
@@ -49,6 +56,13 @@ struct Model {
 
     /// Null unless it is a state machine.
     std::shared_ptr<const machine::Chart> chart;
+
+    /// Null unless a user defined its notation.
+    std::shared_ptr<const custom::Language> language;
+
+    /// Set in that case: the inference rules by which `semantics` has a step, as lines of text.
+    std::function<std::vector<std::string>(lts::StateView source, lts::LabelId label, lts::StateView target)>
+        derivation;
 };
 
 inline Model as_model(lts::Graph stored) {

@@ -1,0 +1,222 @@
+#include "rules/terms.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/budget.hpp"
+#include "base/text.hpp"
+
+namespace lockstep::rules {
+namespace {
+
+std::uint32_t hash_of(std::uint32_t header, std::span<const Term> children) {
+    std::uint64_t hash = header;
+    for (const Term child : children) {
+        hash = ((hash >> 29) ^ hash ^ (std::uint64_t{child} << 20)) * 0x9E3779B97F4A7C15;
+    }
+    return (((hash >> 32) ^ hash) * 0xD6E8FEB86659FD93) >> 32;
+}
+
+/// Terms may be far deeper than the stack, so what is still to be written is kept in a list.
+class Writer {
+  public:
+    Writer(const Terms& terms, const Program& program) : terms_(terms), program_(program) {}
+
+    std::string text_of(Term term, std::size_t most) {
+        for (work_.push_back({term}); !work_.empty() && text_.size() <= most;) {
+            const Piece piece = work_.back();
+            work_.pop_back();
+            text_ += piece.before;
+            if (piece.is_rest) {
+                write_rest(piece.term);
+            } else if (piece.term != Terms::none) {
+                write(piece.term);
+            }
+        }
+        return text_;
+    }
+
+  private:
+    struct Piece {
+        Term term = Terms::none;
+        std::string_view before;
+        bool is_rest = false;  // of a list
+    };
+
+    void write(Term term) {
+        switch (const Symbol head = terms_.symbol_of(term)) {
+            case symbol::number:
+                text_ += std::to_string(terms_.number_of(term));
+                break;
+            case symbol::text:
+                text_ += '"' + terms_.text_of(term) + '"';
+                break;
+            case symbol::no:
+            case symbol::yes:
+                text_ += term == Terms::yes ? "true" : "false";
+                break;
+            case symbol::nil:
+                text_ += "[]";
+                break;
+            case symbol::cons:
+                work_.push_back({terms_.child(term, 1), "", true});
+                work_.push_back({terms_.child(term, 0), "["});
+                break;
+            case symbol::map:
+                enclose(term, "{", ": ", "}");
+                break;
+            default:
+                text_ += head == symbol::tuple ? "" : program_.constructor(head).name;
+                if (!terms_.children(term).empty()) {
+                    enclose(term, "(", ", ", ")");
+                }
+        }
+    }
+
+    void write_rest(Term list) {
+        if (list == Terms::nil) {
+            text_ += ']';
+            return;
+        }
+        work_.push_back({terms_.child(list, 1), "", true});
+        work_.push_back({terms_.child(list, 0), ", "});
+    }
+
+    void enclose(Term term, std::string_view open, std::string_view before_odd, std::string_view close) {
+        text_ += open;
+        work_.push_back({Terms::none, close});
+        for (std::size_t i = terms_.children(term).size(); i-- > 0;) {
+            work_.push_back({terms_.child(term, i), i % 2 == 1 ? before_odd : i > 0 ? ", " : ""});
+        }
+    }
+
+    const Terms& terms_;
+    const Program& program_;
+    std::vector<Piece> work_;
+    std::string text_;
+};
+
+}  // namespace
+
+Terms::Terms() : cells_(1), table_(1024) {
+    for (const Symbol constant : {symbol::no, symbol::yes, symbol::nil}) {
+        make(constant, {});
+    }
+}
+
+Term Terms::make(Symbol symbol, std::span<const Term> children) {
+    const auto header = static_cast<std::uint32_t>(children.size() * max_symbols + symbol);
+    const std::uint32_t hash = hash_of(header, children);
+    const std::size_t mask = table_.size() - 1;
+    for (std::size_t place = hash & mask;; place = (place + 1) & mask) {
+        const Entry entry = table_[place];
+        if (entry.term == none) {
+            return add(header, children, hash, place);
+        }
+        if (entry.hash == hash && cells_[entry.term >> 1] == header) {
+            std::uint32_t difference = 0;
+            for (std::size_t i = 0; i < children.size(); ++i) {
+                difference |= children[i] ^ child(entry.term, i);
+            }
+            if (difference == 0) {
+                return entry.term;
+            }
+        }
+    }
+}
+
+Term Terms::add(std::uint32_t header, std::span<const Term> children, std::uint32_t hash, std::size_t place) {
+    const std::size_t first = cells_.size();
+    if (children.size() > max_arity) {
+        throw Stopped("at a map of more than " + counted(max_arity / 2, "key"));
+    }
+    if (first + children.size() >= std::size_t{1} << 31) {
+        throw Stopped("at the limit of 8 GiB of terms");
+    }
+    cells_.grow(first + 1 + children.size());
+    cells_[first] = header;
+    std::ranges::copy(children, &cells_[first + 1]);
+    const auto term = static_cast<Term>(first << 1);
+    table_[place] = {hash, term};
+    if (++nodes_ * 3 > table_.size() * 2) {
+        grow_table();
+    }
+    return term;
+}
+
+void Terms::grow_table() {
+    BigArray<Entry> larger(table_.size() * 2);
+    const std::size_t mask = larger.size() - 1;
+    for (const Entry entry : table_) {
+        if (entry.term != none) {
+            std::size_t place = entry.hash & mask;
+            while (larger[place].term != none) {
+                place = (place + 1) & mask;
+            }
+            larger[place] = entry;
+        }
+    }
+    table_ = std::move(larger);
+}
+
+Term Terms::large(std::int64_t value) {
+    return make(symbol::number, {static_cast<Term>(static_cast<std::uint64_t>(value) >> 32), static_cast<Term>(value)});
+}
+
+Term Terms::text(std::string_view value) {
+    if (const auto known = text_terms_.find(value); known != text_terms_.end()) {
+        return known->second;
+    }
+    const Term term = make(symbol::text, {static_cast<Term>(texts_.size())});
+    text_terms_.emplace(texts_.emplace_back(value), term);
+    return term;
+}
+
+Term Terms::list(std::span<const Term> elements, Term rest) {
+    for (std::size_t i = elements.size(); i-- > 0;) {
+        rest = make(symbol::cons, {elements[i], rest});
+    }
+    return rest;
+}
+
+std::vector<Term> Terms::elements(Term list) const {
+    std::vector<Term> all;
+    for (; list != nil; list = child(list, 1)) {
+        all.push_back(child(list, 0));
+    }
+    return all;
+}
+
+std::strong_ordering Terms::compare(Term a, Term b) const {
+    while (a != b) {
+        const Symbol head = symbol_of(a);
+        if (head != symbol_of(b)) {
+            return head <=> symbol_of(b);
+        }
+        if (!is_compound(a)) {
+            return head == symbol::number ? number_of(a) <=> number_of(b) : text_of(a) <=> text_of(b);
+        }
+        const std::span<const Term> left = children(a);
+        const std::span<const Term> right = children(b);
+        const auto [in_left, in_right] = std::ranges::mismatch(left, right);
+        if (in_left == left.end() || in_right == right.end()) {
+            return left.size() <=> right.size();
+        }
+        a = *in_left;
+        b = *in_right;
+    }
+    return std::strong_ordering::equal;
+}
+
+std::string Terms::show(Term term, const Program& program, std::size_t most) const {
+    std::string whole = symbol_of(term) == symbol::text ? text_of(term) : Writer(*this, program).text_of(term, most);
+    if (whole.size() <= most) {
+        return whole;
+    }
+    while (most > 0 && (whole[most] & 0xC0) == 0x80) {  // within a character
+        --most;
+    }
+    return whole.substr(0, most) + "...";
+}
+
+}  // namespace lockstep::rules
