@@ -16,10 +16,11 @@ namespace lockstep::data {
 namespace {
 
 // A symbol stands before the shorter ones that it starts with.
-constexpr std::array mcrl2_symbols{"|>", "<|", "++", "#", "@", "?"};
-constexpr std::array poosl_symbols{"!==", "${", "@", "?", "^", "'"};
-constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<=", ">=", "..", ":", ";", ",", ".", "(",
-                             ")",   "[",  "]",  "{",  "}",  "!",  "=",  "<",  ">",  "+",  "-",  "*", "/", "&", "|"};
+constexpr std::array mcrl2_symbols{"|>", "<|", "++", "#"};
+constexpr std::array poosl_symbols{"!==", "${", "^", "'"};
+constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<=", ">=", "..",
+                             ":",   ";",  ",",  ".",  "(",  ")",  "[",  "]",  "{",  "}",  "!",
+                             "=",   "<",  ">",  "+",  "-",  "*",  "/",  "&",  "|",  "@",  "?"};
 
 /// The length of the first of the symbols that the text starts with, or zero.
 std::size_t symbol_at(std::string_view text, std::span<const char* const> candidates) {

@@ -73,4 +73,9 @@ struct Language {
 /// Reads a `.lang` file and those that it names. Throws `InputError`.
 std::shared_ptr<const Language> read_language(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics);
 
+/// The same, but it also takes a library: a file with open parameters, or without a grammar or a behaviour. That is
+/// checked as far as it goes, and gives null.
+std::shared_ptr<const Language> read_language_or_library(const std::shared_ptr<const Source>& source,
+                                                         Diagnostics& diagnostics);
+
 }  // namespace lockstep::custom
