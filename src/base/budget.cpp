@@ -59,6 +59,8 @@ Budget::Budget(const Budget& whole, Limits limits, ProgressSink sink)
 
 Budget::~Budget() { current_budget = outer_.value_or(current_budget); }
 
+Budget* budget_in_use() { return current_budget; }
+
 BudgetUse::BudgetUse(Budget& budget) : outer_(std::exchange(current_budget, &budget)) {}
 
 BudgetUse::~BudgetUse() { current_budget = outer_; }

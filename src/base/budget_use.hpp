@@ -4,6 +4,9 @@
 
 namespace lockstep {
 
+/// The one that `checkpoint` polls on this thread, or null.
+Budget* budget_in_use();
+
 /// While it lives, `checkpoint` on this thread polls a budget that another thread made.
 class BudgetUse {
   public:

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 #include <system_error>
+
+#include "base/budget_use.hpp"
 
 namespace lockstep {
 namespace {
@@ -67,7 +70,11 @@ void Team::for_each(std::size_t count, const std::function<void(unsigned, std::s
         shares[i].end = count * (i + 1) / shares.size();
     }
     std::exception_ptr failure;
-    const std::function<void(unsigned)> job = [&](unsigned member) {
+    const std::function<void(unsigned)> job = [&, budget = budget_in_use()](unsigned member) {
+        std::optional<BudgetUse> use;
+        if (budget != nullptr) {
+            use.emplace(*budget);
+        }
         try {
             for (std::size_t turn = 0; turn < shares.size(); ++turn) {
                 Share& share = shares[(member + turn) % shares.size()];

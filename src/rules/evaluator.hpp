@@ -35,7 +35,7 @@ class Evaluator {
 
     virtual Term apply(DefinitionId function, std::span<const Term> arguments) = 0;
 
-    /// Each answer once, in an order that depends on the question alone.
+    /// Each answer once, in no particular order.
     virtual Answers solve(DefinitionId relation, std::span<const Term> inputs) = 0;
 };
 

@@ -219,4 +219,14 @@ std::string Terms::show(Term term, const Program& program, std::size_t most) con
     return whole.substr(0, most) + "...";
 }
 
+std::string show_call(const std::string& name, std::span<const Term> terms, const Terms& store,
+                      const Program& program) {
+    std::string text = name + "(";
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+        const char* const quote = store.symbol_of(terms[i]) == symbol::text ? "\"" : "";
+        text += (i > 0 ? ", " : "") + (quote + store.show(terms[i], program, 60) + quote);
+    }
+    return text + ")";
+}
+
 }  // namespace lockstep::rules

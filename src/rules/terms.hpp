@@ -58,6 +58,9 @@ class Terms {
     }
     Term child(Term term, std::size_t place) const { return cells_[(term >> 1) + 1 + place]; }
 
+    /// Whether both are numbers that are not stored.
+    static bool are_small(Term a, Term b) { return (a & b & 1) != 0; }
+
     /// Whether `children` may be asked.
     bool is_compound(Term term) const { return symbol_of(term) > symbol::text; }
 
@@ -100,5 +103,8 @@ class Terms {
     std::deque<std::string> texts_;
     absl::flat_hash_map<std::string_view, Term> text_terms_;
 };
+
+/// `name(a, b)`, with long terms cut short.
+std::string show_call(const std::string& name, std::span<const Term> terms, const Terms& store, const Program& program);
 
 }  // namespace lockstep::rules

@@ -1,0 +1,340 @@
+#include "rules/machine/processor.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "rules/machine.hpp"
+
+namespace lockstep::rules {
+
+std::unique_ptr<Evaluator> compile(const Program& program, Terms& terms, Term model) {
+    return std::make_unique<machine::Processor>(program, terms, model);
+}
+
+namespace machine {
+namespace {
+
+/// Past so many cells, answers are forgotten before the next question.
+constexpr std::size_t most_kept = std::size_t{1} << 22;
+
+}  // namespace
+
+Processor::Processor(const Program& program, Terms& terms, Term model)
+    : program_(program),
+      terms_(terms),
+      code_(generate(program, terms, model)),
+      start_(code_.instructions.data()),
+      builtins_(program, terms),
+      answers_(terms),
+      formats_(code_.formats.begin(), code_.formats.end()) {
+    std::size_t widest = 0;
+    for (const Instruction& instruction : code_.instructions) {
+        widest = std::max<std::size_t>(widest, instruction.count);
+    }
+    for (std::size_t i = 0; i < program.definitions.size(); ++i) {
+        const Definition& definition = program.definitions[i];
+        routines_.push_back({start_ + code_.procedures[i].entry, code_.procedures[i].registers,
+                             static_cast<std::uint32_t>(definition.inputs),
+                             static_cast<std::uint32_t>(std::max<std::size_t>(1, definition.outputs)), false,
+                             Memo(definition.inputs)});
+        widest = std::max(widest, definition.inputs);
+    }
+    gathered_.resize(widest);
+    registers_.resize(2);
+}
+
+Answers Processor::solve(DefinitionId relation, std::span<const Term> inputs) {
+    const std::span<const Term> cells = answers_.cells(ask(relation, inputs));
+    if (program_.definitions[relation].outputs == 0) {
+        return {cells.size(), {}};
+    }
+    return {cells.size() / routines_[relation].width, {cells.begin(), cells.end()}};
+}
+
+/// The question is a call from a frame of two registers, which gets the result.
+std::uint32_t Processor::ask(DefinitionId definition, std::span<const Term> inputs) {
+    const std::array question{Instruction{.op = Op::call, .b = definition}, Instruction{.op = Op::halt}};
+    if (!frames_.empty() || answers_.size() > most_kept) {
+        forget_answers();
+    }
+    for (Routine asker{.registers = 2, .memo = Memo(0)};; forget_answers()) {
+        frames_.assign(1, {.routine = &asker});
+        pile_.clear();
+        reach_ = AnswerStore::final;
+        work_before_ = work_;
+        std::ranges::copy(inputs, gathered_.begin());
+        try {
+            run(question.data());
+            frames_.clear();
+            return registers_.front();
+        } catch (const Restart&) {
+            continue;
+        }
+    }
+}
+
+void Processor::forget_answers() {
+    answers_.clear();
+    for (std::size_t i = 0; i < routines_.size(); ++i) {
+        if (!program_.definitions[i].is_function) {
+            routines_[i].memo.clear();
+        }
+    }
+}
+
+inline std::span<const Term> Processor::gather(const Instruction& at, const Term* registers) {
+    const std::uint32_t* const operands = code_.operands.data() + at.c;
+    Term* const values = gathered_.data();
+    const std::size_t count = at.count;
+    for (std::size_t i = 0; i < count; ++i) {
+        values[i] = registers[operands[i]];
+    }
+    return {values, count};
+}
+
+inline const Instruction* Processor::call(const Instruction* at, Term*& registers) {
+    Routine& routine = routines_[at->b];
+    const std::span<const Term> inputs{gather(*at, registers).data(), routine.inputs};
+    tick(at);
+    Handle table = 0;
+    bool remembers = false;
+    if (routine.is_tabled) {
+        table = answers_.table_of(at->b, inputs);
+        if (AnswerStore::Reach reach = AnswerStore::final; !answers_.enter(table, reach)) {
+            registers[at->a] = table;
+            reach_ = std::min(reach_, reach);
+            was_final_ = reach == AnswerStore::final;
+            return at + 1;
+        }
+    } else if (routine.memo.is_awake()) {
+        if (const std::uint32_t known = routine.memo.find(inputs.data()); known != 0) {
+            registers[at->a] = known;
+            was_final_ = true;
+            return at + 1;
+        }
+        remembers = true;
+    }
+
+    const std::size_t base = frames_.back().base + frames_.back().routine->registers;
+    if (base + routine.registers >= registers_.size()) {
+        registers_.resize(2 * (base + routine.registers));
+    }
+    registers = &registers_[base];
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        registers[i] = inputs[i];
+    }
+    frames_.push_back({at, &routine, remembers ? work_ + terms_made_ : 0, base, pile_.size(), table, reach_});
+    reach_ = AnswerStore::final;
+    if (frames_.size() >= next_depth_) {
+        deepen(at);
+    }
+    return routine.entry;
+}
+
+inline const Instruction* Processor::leave(std::uint32_t result, bool is_final, Term*& registers) {
+    const Frame& frame = frames_.back();
+    if (frame.work != 0 && is_final) {
+        frame.routine->memo.store(registers, result, work_ + terms_made_ + 1 - frame.work);
+    }
+    const Instruction* const caller = frame.call;
+    reach_ = std::min(reach_, frame.outer_reach);
+    frames_.pop_back();
+    registers = &registers_[frames_.back().base];
+    registers[caller->a] = result;
+    was_final_ = is_final;
+    return caller + 1;
+}
+
+inline const Instruction* Processor::finish(Term*& registers) {
+    const Frame& frame = frames_.back();
+    Handle result = frame.table;
+    if (result == 0) {
+        result = answers_.store(std::span(pile_).subspan(frame.pile), frame.routine->width);
+        pile_.resize(frame.pile);
+    } else if (!answers_.leave(result, reach_)) {
+        return frame.routine->entry;
+    }
+    return leave(result, reach_ == AnswerStore::final, registers);
+}
+
+inline const Instruction* Processor::next_answer(const Instruction* at, Term* registers) {
+    const std::span<const Term> cells = answers_.cells(registers[at->b]);
+    const std::size_t first = registers[at->b + 1];
+    if (first == cells.size()) {
+        return go(at, false);
+    }
+    tick(at);
+    for (std::size_t i = 0; i < at->count; ++i) {
+        registers[at->a + i] = cells[first + i];
+    }
+    registers[at->b + 1] += at->count;
+    return at + 1;
+}
+
+inline void Processor::answer(std::span<const Term> row) {
+    if (frames_.back().table != 0) {
+        answers_.add(frames_.back().table, row);
+        return;
+    }
+    for (const Term cell : row) {
+        pile_.push_back(cell);
+    }
+}
+
+Term Processor::format(const Instruction& at, std::span<const Term> parts) {
+    constexpr std::uint64_t work_of_a_text = 10;
+    Memo& memo = formats_[at.b];
+    if (!memo.is_awake()) {
+        return builtins_.apply(Builtin::format, parts);
+    }
+    Term text = memo.find(parts.data());
+    if (text == Terms::none) {
+        text = builtins_.apply(Builtin::format, parts);
+        memo.store(parts.data(), text, work_of_a_text);
+    }
+    return text;
+}
+
+inline Term Processor::add(Term a, Term b) {
+    return Terms::are_small(a, b) ? terms_.number(terms_.number_of(a) + terms_.number_of(b))
+                                  : builtins_.apply(Builtin::add, std::array{a, b});
+}
+
+inline bool Processor::less(Term a, Term b) const {
+    return Terms::are_small(a, b) ? terms_.number_of(a) < terms_.number_of(b) : terms_.compare(a, b) < 0;
+}
+
+Term Processor::close_list(std::size_t height) {
+    const Term list = terms_.list(std::span(pile_).subspan(height));
+    terms_made_ += pile_.size() - height;
+    pile_.resize(height);
+    return list;
+}
+
+void Processor::run(const Instruction* next) {
+    Term* r = registers_.data();
+    const Instruction* at = next;
+    try {
+        for (;; at = next) {
+            next = at + 1;
+            switch (at->op) {
+                case Op::constant:
+                    r[at->a] = at->b;
+                    break;
+                case Op::move:
+                    r[at->a] = r[at->b];
+                    break;
+                case Op::jump:
+                    next = go(at, false);
+                    break;
+                case Op::is:
+                    next = go(at, r[at->a] == at->b);
+                    break;
+                case Op::is_not:
+                    next = go(at, r[at->a] != at->b);
+                    break;
+                case Op::same:
+                    next = go(at, r[at->a] == r[at->b]);
+                    break;
+                case Op::different:
+                    next = go(at, r[at->a] != r[at->b]);
+                    break;
+                case Op::less:
+                    next = go(at, less(r[at->a], r[at->b]));
+                    break;
+                case Op::not_less:
+                    next = go(at, !less(r[at->a], r[at->b]));
+                    break;
+                case Op::has_symbol:
+                    next = go(at, terms_.symbol_of(r[at->a]) == at->b);
+                    break;
+                case Op::unpack:
+                    for (std::uint32_t i = 0, term = r[at->a], first = at->c, count = at->count; i < count; ++i) {
+                        r[first + i] = terms_.child(term, i);
+                    }
+                    break;
+                case Op::by_symbol: {
+                    const std::uint32_t entry = terms_.symbol_of(r[at->a]) - at->b;
+                    next = start_ + (entry < at->count ? code_.operands[at->c + entry] : at->otherwise);
+                    break;
+                }
+                case Op::by_constant: {
+                    const auto entry = code_.indexes[at->b].find(r[at->a]);
+                    next = start_ + (entry != code_.indexes[at->b].end() ? entry->second : at->otherwise);
+                    break;
+                }
+                case Op::next_element:
+                    next = go(at, r[at->b] != Terms::nil);
+                    if (r[at->b] != Terms::nil) {
+                        tick(at);
+                        r[at->a] = terms_.child(r[at->b], 0);
+                        r[at->b] = terms_.child(r[at->b], 1);
+                    }
+                    break;
+                case Op::next_answer:
+                    next = next_answer(at, r);
+                    break;
+                case Op::make:
+                    ++terms_made_;
+                    r[at->a] = terms_.make(at->b, gather(*at, r));
+                    break;
+                case Op::add:
+                    r[at->a] = add(r[at->b], r[at->c]);
+                    break;
+                case Op::lookup:
+                    r[at->a] = builtins_.lookup(r[at->b], r[at->c]);
+                    break;
+                case Op::builtin:
+                    terms_made_ += 2;
+                    r[at->a] = builtins_.apply(static_cast<Builtin>(at->b), gather(*at, r));
+                    break;
+                case Op::format:
+                    r[at->a] = format(*at, gather(*at, r));
+                    break;
+                case Op::derive:
+                    r[at->a + 1] = 0;
+                    [[fallthrough]];
+                case Op::call:
+                    next = call(at, r);
+                    break;
+                case Op::settle:
+                    if (!was_final_) {
+                        fail_as_circular(at, at->b);
+                    }
+                    break;
+                case Op::order:
+                    r[at->a] = answers_.ordered(r[at->a], at->count);
+                    break;
+                case Op::open_list:
+                    r[at->a] = pile_.size();
+                    break;
+                case Op::pile:
+                    pile_.push_back(r[at->a]);
+                    next = go(at, false);
+                    break;
+                case Op::close_list:
+                    r[at->a] = close_list(r[at->a]);
+                    break;
+                case Op::give:
+                    next = leave(r[at->a], true, r);
+                    break;
+                case Op::answer:
+                    answer(gather(*at, r));
+                    next = go(at, false);
+                    break;
+                case Op::finish:
+                    next = finish(r);
+                    break;
+                case Op::stuck:
+                    fail_as_stuck();
+                case Op::halt:
+                    return;
+            }
+        }
+    } catch (const Refusal& refusal) {
+        fail(at, refusal.what());
+    }
+}
+
+}  // namespace machine
+}  // namespace lockstep::rules
