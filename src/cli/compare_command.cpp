@@ -16,7 +16,13 @@
 namespace lockstep::cli {
 namespace {
 
-std::array<notations::Settings, 2> settings_of_sides(const Options& options) {
+/// A state space is never in a user's language, and neither is a built-in notation beside one that is not.
+bool is_in_language(const std::string& path, const std::string& other) {
+    return !absl::EndsWithIgnoreCase(path, ".aut") && !absl::EndsWithIgnoreCase(path, ".dot") &&
+           (!notations::is_model_file(path) || notations::is_model_file(other));
+}
+
+std::array<notations::Settings, 2> settings_of_sides(const Options& options, std::span<const std::string> paths) {
     if (options.semantics.size() > 2) {
         throw InputError::in_usage("--semantics is given more than twice",
                                    "give one for both models, or one for each; join parameters with commas");
@@ -24,6 +30,9 @@ std::array<notations::Settings, 2> settings_of_sides(const Options& options) {
     std::array<notations::Settings, 2> settings;
     for (std::size_t side = 0; side < settings.size(); ++side) {
         settings[side] = {.constants = options.constants, .ranges = options.ranges};
+        if (is_in_language(paths[side], paths[1 - side])) {
+            settings[side].languages = options.languages;
+        }
         if (!options.semantics.empty()) {
             settings[side].semantics = side == 0 ? options.semantics.front() : options.semantics.back();
         }
@@ -67,7 +76,7 @@ Answer compare_command(Context& context) {
             require_writable(path, paths);
         }
     }
-    const std::array settings = settings_of_sides(options);
+    const std::array settings = settings_of_sides(options, paths);
     const std::array models = load_on_one_clock(context, paths, settings);
     const auto extension = [](const std::string& path) { return std::filesystem::path(path).extension().string(); };
     const bool has_two_semantics = options.semantics.size() == 2;

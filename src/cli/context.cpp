@@ -10,7 +10,8 @@ notations::Settings settings_of(const Options& options) {
     }
     return {.semantics = options.semantics.empty() ? std::nullopt : std::optional(options.semantics.front()),
             .constants = options.constants,
-            .ranges = options.ranges};
+            .ranges = options.ranges,
+            .languages = options.languages};
 }
 
 notations::Model Context::load(const std::string& path) { return load(path, settings_of(options)); }

@@ -47,7 +47,8 @@ std::string as_options(const lts::Relabelling& relabelling) {
 std::string as_options(const notations::Settings& settings) {
     std::string text = settings.semantics ? " --semantics " + shell_word(*settings.semantics) : "";
     for (const auto& [option, values] :
-         {std::pair{"--set", &settings.constants}, std::pair{"--range", &settings.ranges}}) {
+         {std::pair{"--set", &settings.constants}, std::pair{"--range", &settings.ranges},
+          std::pair{"--language", &settings.languages}}) {
         for (const std::string& value : *values) {
             text += fmt::format(" {} {}", option, shell_word(value));
         }

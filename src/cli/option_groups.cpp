@@ -36,6 +36,9 @@ void add_settings(CLI::App& command, Options& options) {
     add("--semantics", "TEXT", options.semantics, "A preset, parameters or both, as in 'UML, queue_size = 2'");
     add("--set", "NAME=VALUE", options.constants, "Give a constant another value; may be repeated");
     add("--range", "NAME=LOW..HIGH", options.ranges, "The range of a variable in an .scxml file; may be repeated");
+    command.add_option("--language", options.languages, "The .lang file that defines the model's notation")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
 }
 
 namespace {

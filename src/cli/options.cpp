@@ -118,6 +118,8 @@ void add_simulate(CLI::App& app, Options& options) {
     CLI::Option* const steps = add_trace(command, options);
     command.add_option("--loop", options.loop, "Then replay these labels, as a loop")->needs(steps)->type_name("LABEL");
     command.add_flag("--run-timers", options.run_timers, "Then let a machine's timers fire, in order");
+    command.add_flag("--derivations", options.derivations, "Show the inference rules that give each step")
+        ->needs("--language");
     command.add_flag("-i,--interactive", options.interactive, "Go on by hand after the replay");
 }
 

@@ -48,7 +48,7 @@ Answer simulate_command(Context& context) {
     context.show_warnings();
     const std::shared_ptr<const lts::System> system = lts::relabelled(model.semantics, options.relabelling);
     simulate::Session session(*system, context.budget, context.diagnostics);
-    Simulator simulator(session, context);
+    Simulator simulator(session, model, context);
 
     std::optional<Diagnostic> refused;
     auto stopped = until_stopped([&] {
@@ -75,6 +75,15 @@ Answer simulate_command(Context& context) {
     Answer answer{.json = options.json ? report::to_json(session.run(), *system) : report::Json()};
     if (options.json && lts::is_machine(*system) && !stopped) {
         stopped = until_stopped([&] { answer.json.lists("configurations", session.configurations()); });
+    }
+    if (options.json && options.derivations && !stopped) {
+        stopped = until_stopped([&] {
+            std::vector<std::vector<std::string>> derivations(session.run().moves.size());
+            for (std::size_t step = 0; step < derivations.size(); ++step) {
+                derivations[step] = simulator.derivation(step);
+            }
+            answer.json.lists("derivations", derivations);
+        });
     }
     if (stopped) {
         answer.verdict = Verdict::inconclusive;

@@ -40,12 +40,13 @@ struct Simulator::Command {
 };
 
 std::span<const Simulator::Command> Simulator::commands() {
-    static constexpr std::array<Command, 9> all{{
+    static constexpr std::array<Command, 10> all{{
         {"undo", "[N]", "take back the last choice, or N of them", &Simulator::undo},
         {"reset", "", "go back to the initial state", &Simulator::restart},
         {"state", "", "show the variables", &Simulator::state},
         {"print", "EXPR", "show the value of an expression", &Simulator::print},
         {"trace", "", "show the steps so far", &Simulator::trace},
+        {"why", "[N]", "show the inference rules of the last step, or of step N", &Simulator::why},
         {"save", "FILE", "save them as a trace", &Simulator::save},
         {"load", "FILE", "start again and replay a trace", &Simulator::load},
         {"help", "", "show this", &Simulator::help},
@@ -68,7 +69,31 @@ void Simulator::show_state() {
 
 void Simulator::show_steps(std::size_t first, std::optional<std::size_t> loop) {
     say(report::describe_steps(session_.run(), first, session_.system(), context_.console.style(), loop));
+    for (std::size_t step = first; context_.options.derivations && step < session_.run().moves.size(); ++step) {
+        show_derivation(step);
+    }
     context_.show_warnings();
+}
+
+std::vector<std::string> Simulator::derivation(std::size_t step) const {
+    const lts::Move& move = session_.run().moves[step];
+    const lts::StateView source = session_.run().after(step);
+    const lts::Alphabet& labels = model_.semantics->signature().labels;
+    const std::string& shown = session_.system().signature().labels[move.label].text;
+    for (const lts::Move& original : lts::Walker(*model_.semantics).moves(source)) {
+        if (original.target == move.target &&
+            lts::label_key(context_.options.relabelling.apply(labels[original.label]).text) == lts::label_key(shown)) {
+            return model_.derivation(source, original.label, move.target);
+        }
+    }
+    return {};
+}
+
+void Simulator::show_derivation(std::size_t step) {
+    say(fmt::format("Derivation of step {}:\n", step + 1));
+    for (const std::string& line : derivation(step)) {
+        say("  " + line + "\n");
+    }
 }
 
 void Simulator::show_choices() {
@@ -233,6 +258,18 @@ void Simulator::state(const Location& /*argument*/) { show_state(); }
 void Simulator::print(const Location& argument) { say(session_.evaluate(argument) + "\n"); }
 
 void Simulator::trace(const Location& /*argument*/) { show_steps(0); }
+
+void Simulator::why(const Location& argument) {
+    const std::size_t steps = session_.run().moves.size();
+    const std::size_t number = argument.text().empty() ? steps : number_in(argument.text()).value_or(0);
+    if (!model_.derivation) {
+        throw InputError(argument, "'why' is not supported for this notation", "it is for models with --language");
+    }
+    if (number < 1 || number > steps) {
+        throw InputError(argument, "there is no such step", "the run has " + counted(steps, "step"));
+    }
+    show_derivation(number - 1);
+}
 
 void Simulator::save(const Location& argument) {
     const lts::Trace trace = lts::trace_of(session_.run(), session_.system().signature().labels);

@@ -15,7 +15,8 @@ namespace lockstep::cli {
 /// The dialogue of `simulate`.
 class Simulator {
   public:
-    Simulator(simulate::Session& session, Context& context) : session_(session), context_(context) {}
+    Simulator(simulate::Session& session, const notations::Model& model, Context& context)
+        : session_(session), model_(model), context_(context) {}
 
     /// Goes to the initial state, and shows the steps that a machine starts with.
     void start();
@@ -31,12 +32,16 @@ class Simulator {
     void show_state();
     void show_choices();
 
+    /// The inference rules that give a step of the run, for a model in a user's language.
+    std::vector<std::string> derivation(std::size_t step) const;
+
   private:
     struct Command;
     static std::span<const Command> commands();
 
     void say(std::string_view text);
     void show_steps(std::size_t first, std::optional<std::size_t> loop = {});
+    void show_derivation(std::size_t step);
     void obey(const Location& line);
     void step(const Location& line);
     Diagnostic refusal_of(const Location& label) const;
@@ -48,12 +53,14 @@ class Simulator {
     void state(const Location& argument);
     void print(const Location& argument);
     void trace(const Location& argument);
+    void why(const Location& argument);
     void save(const Location& argument);
     void load(const Location& argument);
     void help(const Location& argument);
     void quit(const Location& argument);
 
     simulate::Session& session_;
+    const notations::Model& model_;
     Context& context_;
     std::optional<Diagnostic> refused_;
     bool done_ = false;

@@ -13,6 +13,7 @@
 #include "lts/clock.hpp"
 #include "lts/label_parts.hpp"
 #include "lts/mealy_file.hpp"
+#include "notations/custom/load.hpp"
 #include "notations/machine/load.hpp"
 #include "notations/machine/random/random_machine.hpp"
 #include "notations/machine/random/simplify.hpp"
@@ -65,7 +66,7 @@ constexpr std::array property_types{
     PropertyType{".mcf", logic::parse_formula_file},
 };
 
-const auto& type_of(const std::string& path, const auto& types, std::string_view what) {
+const auto& type_of(const std::string& path, const auto& types, std::string_view what, std::string_view more = {}) {
     std::vector<std::string> extensions;
     for (const auto& type : types) {
         if (absl::EndsWithIgnoreCase(path, type.extension)) {
@@ -74,14 +75,41 @@ const auto& type_of(const std::string& path, const auto& types, std::string_view
         extensions.emplace_back(type.extension);
     }
     throw InputError::in_file(path, fmt::format("this type of file is not supported as {}", what),
-                              fmt::format("the name of {} ends in {}", what, listed(extensions, "or")));
+                              fmt::format("the name of {} ends in {}{}", what, listed(extensions, "or"), more));
+}
+
+void refuse_machine_settings(const std::string& path, const Settings& settings, std::string_view models) {
+    if (settings.semantics || !settings.constants.empty() || !settings.ranges.empty()) {
+        const char* const option = settings.semantics ? "--semantics" : settings.ranges.empty() ? "--set" : "--range";
+        throw InputError::in_file(path, fmt::format("{} is not supported for {} files", option, models),
+                                  "it is for state machines");
+    }
+}
+
+/// Of several, the first that claims the end of the file's name.
+std::shared_ptr<const custom::Language> language_of(const std::string& path, const Settings& settings,
+                                                    Diagnostics& diagnostics) {
+    for (const std::string& file : settings.languages) {
+        auto language = custom::read_language(Source::from_file(file), diagnostics);
+        const auto claims = [&](const std::string& extension) { return absl::EndsWithIgnoreCase(path, extension); };
+        if (settings.languages.size() == 1 || std::ranges::any_of(language->extensions, claims)) {
+            refuse_machine_settings(path, settings, language->name);
+            return language;
+        }
+    }
+    throw InputError::in_file(path, "none of the languages is for this type of file",
+                              "a language names the endings of its models' files, as in: files \".hall\"");
 }
 
 }  // namespace
 
 Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings,
                  std::uint64_t tick) {
-    const ModelType& type = type_of(path, model_types, "a model");
+    if (!settings.languages.empty()) {
+        const auto language = language_of(path, settings, diagnostics);
+        return custom::load(language, Source::from_file(path), budget, diagnostics);
+    }
+    const ModelType& type = type_of(path, model_types, "a model", "; for a notation of your own, give --language");
     if (type.read != nullptr) {
         Settings untimed = settings;
         std::erase_if(untimed.labels,
@@ -90,15 +118,18 @@ Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnosti
         chart->tick = std::gcd(tick, lts::longest_exact_tick(settings.labels));
         return machine::load(chart, diagnostics);
     }
-    if (settings.semantics || !settings.constants.empty() || !settings.ranges.empty()) {
-        const char* const option = settings.semantics ? "--semantics" : settings.ranges.empty() ? "--set" : "--range";
-        throw InputError::in_file(path, fmt::format("{} is not supported for {} files", option, type.extension),
-                                  "it is for state machines");
-    }
+    refuse_machine_settings(path, settings, type.extension);
     return type.load(path, budget, diagnostics);
 }
 
-bool takes_settings(const std::string& path) { return type_of(path, model_types, "a model").read != nullptr; }
+std::unique_ptr<lts::Subject> load_subject(const std::string& path, Diagnostics& diagnostics,
+                                           const Settings& settings) {
+    if (settings.languages.empty()) {
+        return nullptr;
+    }
+    const auto language = language_of(path, settings, diagnostics);
+    return language->satel ? custom::load_subject(language, Source::from_file(path), diagnostics) : nullptr;
+}
 
 bool is_model_file(const std::string& path) {
     return std::ranges::any_of(model_types,

@@ -8,19 +8,20 @@
 #include "base/diagnostic.hpp"
 #include "base/random.hpp"
 #include "logic/property.hpp"
+#include "lts/subject.hpp"
 #include "notations/model.hpp"
 
 namespace lockstep::notations {
 
-/// Loads a model in the notation that the end of its name tells. A machine's time passes by a divisor of `tick`.
-/// Throws `InputError`.
+/// Loads a model in the notation that the settings or else the end of its name tell. A machine's time passes by a
+/// divisor of `tick`. Throws `InputError`.
 Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings = {},
                  std::uint64_t tick = 0);
 
-/// Whether the notation takes `Settings`; `load_model` refuses them for the others. Throws `InputError` for no
-/// notation.
-bool takes_settings(const std::string& path);
+/// Null unless the model is in a user's language that is composed with SATEL. Throws `InputError`.
+std::unique_ptr<lts::Subject> load_subject(const std::string& path, Diagnostics& diagnostics, const Settings& settings);
 
+/// Whether the end of the name is that of a built-in notation.
 bool is_model_file(const std::string& path);
 
 /// How to draw small models of a notation that is lowered, and how to make one smaller.
