@@ -1,6 +1,7 @@
 #include "notations/custom/derivations.hpp"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/hash/hash.h>
 #include <fmt/core.h>
 
 #include <functional>
@@ -36,6 +37,28 @@ void for_each_rule(const Derivation& top, const rules::Program& program,
     }
 }
 
+void add_bound_terms(const rules::Pattern& pattern, const Derivation& rule, std::vector<rules::Term>& terms) {
+    if (pattern.kind == rules::Pattern::Kind::bind) {
+        terms.push_back(rule.bindings[pattern.slot]);
+    }
+    for (const rules::Pattern& operand : pattern.operands) {
+        add_bound_terms(operand, rule, terms);
+    }
+}
+
+/// The parts of the model that a rule was applied to, and what it picked from lists.
+std::vector<rules::Term> subjects_of(const Derivation& rule, Instance& instance) {
+    std::vector<rules::Term> terms = rule.inputs;
+    terms.insert(terms.end(), rule.bindings.begin(), rule.bindings.end());
+    std::erase_if(terms, [&](rules::Term term) { return !instance.node_of(term); });
+    for (const rules::Premise& premise : rule.clause->premises) {
+        if (premise.kind == rules::Premise::Kind::member) {
+            add_bound_terms(premise.patterns.front(), rule, terms);
+        }
+    }
+    return terms;
+}
+
 }  // namespace
 
 std::vector<std::string> describe(const Derivation& derivation, Instance& instance) {
@@ -61,22 +84,12 @@ std::vector<std::string> describe(const Derivation& derivation, Instance& instan
 
 std::uint64_t way_of(const Derivation& derivation, Instance& instance) {
     const rules::Program& program = instance.language().program;
-    std::set<std::array<std::size_t, 3>> uses;
+    std::set<std::pair<const rules::Clause*, std::vector<rules::Term>>> uses;
     for_each_rule(derivation, program, [&](const Derivation& rule, std::size_t /*depth*/, bool /*is_repeat*/) {
-        const std::size_t clause = rule.clause - program.definitions[rule.definition].clauses.data();
-        uses.insert({rule.definition, clause, 0});
-        for (const std::vector<rules::Term>* terms : {&rule.inputs, &rule.bindings}) {
-            for (const rules::Term term : *terms) {
-                uses.insert({rule.definition, clause, instance.node_of(term).value_or(0)});
-            }
-        }
+        uses.emplace(rule.clause, subjects_of(rule, instance));
         return true;
     });
-    std::string text;
-    for (const auto& [definition, clause, node] : uses) {
-        text += fmt::format("{} {} {},", definition, clause, node);
-    }
-    return std::hash<std::string>()(text);
+    return absl::HashOf(uses);
 }
 
 }  // namespace lockstep::custom
