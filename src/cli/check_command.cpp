@@ -1,3 +1,6 @@
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -5,6 +8,7 @@
 #include "cli/evidence_files.hpp"
 #include "logic/implicit.hpp"
 #include "lts/graph_file.hpp"
+#include "notations/custom/language.hpp"
 #include "notations/file_types.hpp"
 #include "notations/machine/chart.hpp"
 
@@ -59,10 +63,25 @@ void prepare_outputs(const Options& options) {
     }
 }
 
+Answer check_language(Context& context) {
+    const Options& options = context.options;
+    if (!options.property_files.empty() || !options.properties.empty() || !options.languages.empty()) {
+        throw InputError::in_file(options.model, "this is a language, and no model",
+                                  "to check a model in it, give the model, and this file after --language");
+    }
+    const auto language = custom::read_language_or_library(Source::from_file(options.model), context.diagnostics);
+    context.show_warnings();
+    return {.text = fmt::format("{}: {} is well formed{}\n", context.console.style().verdict(Verdict::pass),
+                                printable(options.model), language ? "" : ", as a part of other languages")};
+}
+
 }  // namespace
 
 Answer check_command(Context& context) {
     const Options& options = context.options;
+    if (absl::EndsWithIgnoreCase(options.model, ".lang")) {
+        return check_language(context);
+    }
     const EngineChoice choice(context);
     const notations::Model& model = choice.model;
     std::vector<logic::Property> properties =
