@@ -28,6 +28,7 @@ class Measurement:
     seconds: float
     peak_bytes: int | None  # None when too small to tell from this script's own
     output: str
+    cpu_seconds: float = 0  # with that of the children that it waited for
 
 
 def run(
@@ -66,7 +67,7 @@ def run(
     if child.returncode not in statuses:
         detail = " ".join(f"{errors} {output}".split())[:300]
         raise BenchError(f"{name} ended with status {child.returncode}: {detail}")
-    return Measurement(seconds, _peak_bytes(usage.ru_maxrss), output)
+    return Measurement(seconds, _peak_bytes(usage.ru_maxrss), output, usage.ru_utime + usage.ru_stime)
 
 
 def medians(
@@ -83,7 +84,8 @@ def medians(
 def summary(samples: Sequence[Measurement]) -> Measurement:
     peaks = [sample.peak_bytes for sample in samples if sample.peak_bytes is not None]
     seconds = statistics.median(sample.seconds for sample in samples)
-    return Measurement(seconds, max(peaks, default=None), samples[-1].output)
+    cpu_seconds = statistics.median(sample.cpu_seconds for sample in samples)
+    return Measurement(seconds, max(peaks, default=None), samples[-1].output, cpu_seconds)
 
 
 def _await_exit(pid: int, limit: float) -> None:

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, generate, learn, machines, reduce, symbolic, temporal, testing
+from suites import explore, generate, languages, learn, machines, reduce, symbolic, temporal, testing
 
 SUITES = {
     "explore": explore,
@@ -21,6 +21,7 @@ SUITES = {
     "testing": testing,
     "learn": learn,
     "generate": generate,
+    "languages": languages,
 }
 
 

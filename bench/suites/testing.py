@@ -28,7 +28,6 @@ Examples:
 import argparse
 import json
 import random
-import resource
 import shlex
 import statistics
 import sys
@@ -38,7 +37,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness import lockstep, measure
-from harness.measure import BenchError, Command, Measurement
+from harness.measure import BenchError, Command
 from harness.table import UNKNOWN, duration, print_notes, print_table, ratio
 from models.mutants import Mutant, mutants
 from models.workload import load
@@ -120,9 +119,7 @@ def _cover(spec: str, runs: int, scratch: Path) -> list[str]:
             raise BenchError(f"{workload.name}: the recording does not have the {inputs:,} inputs")
 
     commands = [_test(model, program), ["sh", "-c", f"exec {program} <{file}"]]
-    rounds = [[_with_cpu_time(command) for command in commands] for _ in range(runs)]
-    tested, alone = (measure.summary([run for run, _ in samples]) for samples in zip(*rounds))
-    cpu = [statistics.median(seconds for _, seconds in samples) for samples in zip(*rounds)]
+    tested, alone = measure.medians(commands, runs)
     coverage = json.loads(tested.output)["coverage"]
     if coverage["covered"] != coverage["total"] or lockstep.count(tested, "inputs") != inputs:
         raise BenchError(f"{workload.name}: the timed test is not the recorded, full cover")
@@ -133,15 +130,8 @@ def _cover(spec: str, runs: int, scratch: Path) -> list[str]:
         duration(tested.seconds),
         duration(alone.seconds),
         ratio(tested.seconds, alone.seconds),
-        ratio(*cpu),
+        ratio(tested.cpu_seconds, alone.cpu_seconds),
     ]
-
-
-def _with_cpu_time(command: Command) -> tuple[Measurement, float]:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    result = measure.run(command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return result, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def _study(options: argparse.Namespace, scratch: Path) -> bool:
