@@ -5,13 +5,17 @@
 %     equation(Operation, Conditions, Result)    listeners(Call, Components)
 %     move(Component, Call, Move)                neighbours(Component, Direction, Components)
 %     handler(Component, Call, FirstState)       hop(Component, Call, State, Move, Next)
-%     final(Component, Call, State, Exit)
+%     final(Component, Call, State, Exit)        message(Call)
 %
-% The way `tabled_terms` tables the model's operations.
+% The way `tabled_terms` tables the model's operations, and `tabled_tasks` what a task does in the part of the store
+% that it reads.
 
 :- include(search).
 
-load(File) :- style_check(-discontiguous), style_check(-singleton), consult(File).
+load(File) :-
+    style_check(-discontiguous), consult(File),
+    forall((message(Call), route(C, Way, Call, Tasks, Rest)), assertz(onward(C, Way, Call, Tasks, Rest))),
+    compile_predicates([onward/5]).
 
 eval(value(V), _, V).
 eval(read(Place), S, V) :- arg(Place, S, V).
@@ -32,9 +36,20 @@ all_hold([C|Cs], S) :- eval(C, S, V), V == true, all_hold(Cs, S).
 :- endif.
 rewritten(Call, V) :- equation(Call, Conditions, Result), all_hold(Conditions, none), !, eval(Result, none, V).
 
-onward(C, Way, Call, Tasks, Rest) :- neighbours(C, Way, Cs), !, arrivals(Cs, Way, Call, Tasks, Rest).
-arrivals([], _, _, Rest, Rest).
-arrivals([C|Cs], Way, Call, [arrival(C, Way, Call)|Tasks], Rest) :- arrivals(Cs, Way, Call, Tasks, Rest).
+% The tasks that a message brings about depend on its name alone, so load/1 lists them as facts of onward/5.
+route(C, Way, Call, Tasks, Rest) :- neighbours(C, Way, Cs), foldl(arrival(Way, Call), Cs, Tasks, Rest).
+arrival(Way, Call, C, Tasks, Rest) :-
+    (   handler(C, Call, First)
+    ->  handling(C, Call, First, Way-Call, Tasks, Rest)
+    ;   notice(C, Call, Tasks, More), route(C, Way, Call, More, Rest)
+    ).
+notice(C, Call, Tasks, Rest) :- ( \+ move(C, Call, _) -> Tasks = Rest ; Tasks = [notice(C, Call)|Rest] ).
+handling(C, Came, Q, Message, Tasks, Rest) :-
+    (   final(C, Came, Q, Exit)
+    ->  Message = Way-Call, notice(C, Call, Tasks, More),
+        ( Exit == continue -> once(onward(C, Way, Call, More, Rest)) ; More = Rest )
+    ;   Tasks = [handling(C, Came, Q, Message)|Rest]
+    ).
 
 % All new values are found before the first is stored.
 update([], _).
@@ -43,35 +58,47 @@ update([Place-T|Updates], S) :- eval(T, S, V), update(Updates, S), setarg(Place,
 call_of(E, Ts, S, Call) :- evals(Ts, S, Vs), Call =.. [E|Vs].
 
 deeds([], _, _, Message, Message, Rest, Rest).
-deeds([Deed|Deeds], C, S, M0, M, Tasks, Rest) :- deed(Deed, C, S, M0, M1, Tasks, More), deeds(Deeds, C, S, M1, M, More, Rest).
+deeds([Deed|Deeds], C, S, M0, M, Tasks, Rest) :-
+    deed(Deed, C, S, M0, M1, Tasks, More), deeds(Deeds, C, S, M1, M, More, Rest).
 deed(emit(E, Ts), _, S, M, M, [emission(Call)|Rest], Rest) :- call_of(E, Ts, S, Call).
-deed(send(Way, E, Ts), C, S, M, M, Tasks, Rest) :- call_of(E, Ts, S, Call), onward(C, Way, Call, Tasks, Rest).
+deed(send(Way, E, Ts), C, S, M, M, Tasks, Rest) :- call_of(E, Ts, S, Call), onward(C, Way, Call, Tasks, Rest), !.
 deed(rewrite(E, Ts), _, S, Way-_, Way-Call, Rest, Rest) :- call_of(E, Ts, S, Call).
 deed(turn(Way), _, _, _-Call, Way-Call, Rest, Rest).
 
-% perform(Task, Store, Tasks, Rest, Outputs, LaterOutputs)
-perform(emission(Call), _, Rest, Rest, [Call|Later], Later).
-perform(notice(C, Call), S, Tasks, Rest, Os, Os) :-
-    (   move(C, Call, move(Conditions, Updates, Deeds)), all_hold(Conditions, S)
-    *-> deeds(Deeds, C, S, _, _, Tasks, Rest), update(Updates, S)
-    ;   Tasks = Rest
-    ).
-perform(arrival(C, Way, Call), _, Tasks, Rest, Os, Os) :-
-    (   handler(C, Call, First)
-    ->  Tasks = [handling(C, Call, First, Way-Call)|Rest]
-    ;   Tasks = [notice(C, Call)|More], onward(C, Way, Call, More, Rest)
-    ).
-perform(handling(C, Came, Q, Message), S, Tasks, Rest, Os, Os) :-
-    (   final(C, Came, Q, Exit)
-    ->  Message = Way-Call, Tasks = [notice(C, Call)|More],
-        ( Exit == continue -> onward(C, Way, Call, More, Rest) ; More = Rest )
-    ;   hop(C, Came, Q, move(Conditions, Updates, Deeds), Next), all_hold(Conditions, S)
-    *-> deeds(Deeds, C, S, Message, Changed, Tasks, [handling(C, Came, Next, Changed)|Rest]), update(Updates, S)
-    ;   Tasks = Rest
-    ).
+perform(notice(C, Call), S, Tasks, Rest) :-
+    move(C, Call, move(Conditions, Updates, Deeds)), all_hold(Conditions, S),
+    deeds(Deeds, C, S, _, _, Tasks, Rest), update(Updates, S).
+perform(handling(C, Came, Q, Message), S, Tasks, Rest) :-
+    hop(C, Came, Q, move(Conditions, Updates, Deeds), Next), all_hold(Conditions, S),
+    deeds(Deeds, C, S, Message, Changed, Tasks, More), update(Updates, S), handling(C, Came, Next, Changed, More, Rest).
+
+:- if(way(tabled_tasks)).
+outcome(Task, S, Tasks, Rest) :-
+    once(sight(Task, Places)), view(Places, S, View), functor(S, _, Size), seen_outcome(Task, Size, View, More, Writes),
+    append(More, Rest, Tasks), update(Writes, S).
+view([], _, []).
+view([Place|Places], S, [Place-value(V)|View]) :- arg(Place, S, V), view(Places, S, View).
+
+:- table seen_outcome/5.
+seen_outcome(Task, Size, View, More, Writes) :-
+    functor(S, store, Size), update(View, S), ( perform(Task, S, More, []) *-> true ; More = [] ),
+    findall(Place-value(V), (arg(Place, S, V), nonvar(V), \+ memberchk(Place-value(V), View)), Writes).
+
+:- table sight/2.
+sight(Task, Places) :-
+    findall(P, (option(Task, Move), sub_term(T, Move), ( T = read(P) ; T = among(P, _) )), All), sort(All, Places).
+option(notice(C, Call), Move) :- move(C, Call, Move).
+option(handling(C, Came, Q, _), Move) :- hop(C, Came, Q, Move, _).
+:- else.
+outcome(Task, S, Tasks, Rest) :- ( perform(Task, S, Tasks, Rest) *-> true ; Tasks = Rest ).
+:- endif.
 
 settle([], _, []).
-settle([Task|Rest], S, Outputs) :- perform(Task, S, Tasks, Rest, Outputs, Later), settle(Tasks, S, Later).
+settle([Task|Rest], S, Outputs) :-
+    (   Task = emission(Call)
+    ->  Outputs = [Call|Later], settle(Rest, S, Later)
+    ;   outcome(Task, S, Tasks, Rest), settle(Tasks, S, Outputs)
+    ).
 
 react(S, Call, Outputs) :-
     listeners(Call, Cs),

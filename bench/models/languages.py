@@ -79,6 +79,12 @@ equation(at_most(succ(_), zero), [], value(false)).
 equation(at_most(succ(X), succ(Y)), [], invoke(at_most, [value(X), value(Y)])).
 equation(min(X, Y), [invoke(at_most, [value(X), value(Y)])], value(X)).
 equation(min(_, Y), [], value(Y)).
+message(command(_, _)).
+message(report(_, _)).
+message(trip).
+message(shutdown).
+message(denial).
+message(calm).
 input(key).
 input(acknowledge).
 listeners(key, [crate]).
@@ -136,7 +142,7 @@ move(channel{i}, overcurrent(C),
 
 
 def panel(channels: int) -> tuple[str, str]:
-    """examples/hall/panel.hall with any number of channels, each with three levels."""
+    """Like examples/hall/panel.hall, with any number of channels that each have three levels."""
     numbers = range(channels)
     sort = f"algebra Channels {{ sort Channel = {' | '.join(f'c{i}' for i in numbers)} }}\n"
     text = NATURALS + sort + PANEL + "".join(CHANNEL.format(i=i) for i in numbers) + "  }\n}\n"

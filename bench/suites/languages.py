@@ -45,7 +45,7 @@ LANGUAGES = {
     "ccs": PROGRAMS / "ccs.lang",
 }
 WAYS = {
-    "hall": ["plain", "tabled_terms", "tabled_search"],
+    "hall": ["plain", "tabled_terms", "tabled_tasks", "tabled_search"],
     "pedal": ["plain", "tabled_search"],
     "ccs": ["plain", "tabled_calls", "tabled_moves", "tabled_search"],
     "generate": ["tabled_oracle", "plain", "tabled_terms"],
