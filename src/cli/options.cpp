@@ -188,6 +188,10 @@ Options parse_options(std::span<const char* const> arguments) {
         }
         throw InputError::in_usage(&command == &app ? "a command is required" : printable(error.what()), hint);
     }
+    // Rules run on one thread, and more would number the states by chance.
+    if (!options.languages.empty() && !options.random_models) {
+        options.limits.threads = 1;
+    }
     return options;
 }
 

@@ -17,10 +17,21 @@ std::uint32_t hash_of(std::uint32_t header, std::span<const Term> children) {
     return (((hash >> 32) ^ hash) * 0xD6E8FEB86659FD93) >> 32;
 }
 
+std::string cut_short(const std::string& text, std::size_t most) {
+    if (text.size() <= most) {
+        return text;
+    }
+    while (most > 0 && (text[most] & 0xC0) == 0x80) {  // within a character
+        --most;
+    }
+    return text.substr(0, most) + "...";
+}
+
 /// Terms may be far deeper than the stack, so what is still to be written is kept in a list.
 class Writer {
   public:
-    Writer(const Terms& terms, const Program& program) : terms_(terms), program_(program) {}
+    Writer(const Terms& terms, const Program& program, const Terms::Names& names)
+        : terms_(terms), program_(program), names_(names) {}
 
     std::string text_of(Term term, std::size_t most) {
         for (work_.push_back({term}); !work_.empty() && text_.size() <= most;) {
@@ -29,6 +40,8 @@ class Writer {
             text_ += piece.before;
             if (piece.is_rest) {
                 write_rest(piece.term);
+            } else if (const auto name = names_.find(piece.term); name != names_.end()) {
+                text_ += name->second;
             } else if (piece.term != Terms::none) {
                 write(piece.term);
             }
@@ -92,6 +105,7 @@ class Writer {
 
     const Terms& terms_;
     const Program& program_;
+    const Terms::Names& names_;
     std::vector<Piece> work_;
     std::string text_;
 };
@@ -209,24 +223,17 @@ std::strong_ordering Terms::compare(Term a, Term b) const {
 }
 
 std::string Terms::show(Term term, const Program& program, std::size_t most) const {
-    std::string whole = symbol_of(term) == symbol::text ? text_of(term) : Writer(*this, program).text_of(term, most);
-    if (whole.size() <= most) {
-        return whole;
-    }
-    while (most > 0 && (whole[most] & 0xC0) == 0x80) {  // within a character
-        --most;
-    }
-    return whole.substr(0, most) + "...";
+    return symbol_of(term) == symbol::text ? cut_short(text_of(term), most) : show_all({&term, 1}, program, most);
 }
 
-std::string show_call(const std::string& name, std::span<const Term> terms, const Terms& store,
-                      const Program& program) {
-    std::string text = name + "(";
-    for (std::size_t i = 0; i < terms.size(); ++i) {
-        const char* const quote = store.symbol_of(terms[i]) == symbol::text ? "\"" : "";
-        text += (i > 0 ? ", " : "") + (quote + store.show(terms[i], program, 60) + quote);
+std::string Terms::show_all(std::span<const Term> terms, const Program& program, std::size_t most_each,
+                            const Names& names) const {
+    std::string text;
+    for (const Term term : terms) {
+        text += text.empty() ? "" : ", ";
+        text += cut_short(Writer(*this, program, names).text_of(term, most_each), most_each);
     }
-    return text + ")";
+    return text;
 }
 
 }  // namespace lockstep::rules

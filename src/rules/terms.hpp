@@ -79,6 +79,11 @@ class Terms {
     /// quotes. What is longer than `most` bytes is cut short, and ends in `...`.
     std::string show(Term term, const Program& program, std::size_t most = max_text) const;
 
+    /// The same for several, with commas, quotes around texts, and these names in place of their terms.
+    using Names = absl::flat_hash_map<Term, std::string>;
+    std::string show_all(std::span<const Term> terms, const Program& program, std::size_t most_each,
+                         const Names& names = {}) const;
+
     /// In bytes.
     static constexpr std::size_t max_text = std::size_t{1} << 20;
 
@@ -103,8 +108,5 @@ class Terms {
     std::deque<std::string> texts_;
     absl::flat_hash_map<std::string_view, Term> text_terms_;
 };
-
-/// `name(a, b)`, with long terms cut short.
-std::string show_call(const std::string& name, std::span<const Term> terms, const Terms& store, const Program& program);
 
 }  // namespace lockstep::rules

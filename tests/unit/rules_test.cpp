@@ -44,7 +44,7 @@ class Runner {
         const Answers answers = evaluator_->solve(id, inputs);
         std::multiset<std::string> rows;
         for (std::size_t row = 0; row < answers.count; ++row) {
-            rows.insert(show_call("", answers[row], terms_, program_));
+            rows.insert("(" + terms_.show_all(answers[row], program_, 1000) + ")");
         }
         return fmt::format("{}", fmt::join(rows, " "));
     }
@@ -300,7 +300,7 @@ TEST(Rules, SharedCallsAreNotRepeated) {
 TEST(Rules, WhatDoesNotEndNamesItsRule) {
     const auto language = language_with(R"(
         relation deep(Int) -> Int rule Deeper: deep(n + 1) -> m --- deep(n) -> m
-        relation wide(Int) -> Int rule Zero: wide(_) -> 0 rule Wider: wide(n) -> m --- wide(n) -> m + 1
+        relation wide(Int) -> Int rule Wider: all = 1 .. 5000, x in all, y in all, x == 0 --- wide(_) -> y
         relation liar(Int) rule Lie: not liar(n) --- liar(n)
         function same(Int): Int same(n) = same(n);
         function double(Int): Int double(n) = 2 * n;)");

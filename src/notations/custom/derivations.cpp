@@ -17,6 +17,30 @@ namespace {
 using rules::Derivation;
 
 constexpr std::size_t most_lines = 200;
+constexpr std::size_t longest_term = 400;
+
+struct Line {
+    const Derivation* rule = nullptr;
+    std::size_t depth = 0;
+    bool is_repeat = false;
+};
+
+/// The long terms that the lines have more than once, in order.
+std::vector<rules::Term> worth_a_name(std::span<const Line> lines, const Instance& instance) {
+    constexpr std::size_t longest_unnamed = 24;
+    std::vector<rules::Term> terms;
+    absl::flat_hash_map<rules::Term, std::size_t> uses;
+    for (const Line& line : lines) {
+        for (const std::vector<rules::Term>* row : {&line.rule->inputs, &line.rule->outputs}) {
+            std::ranges::copy_if(*row, std::back_inserter(terms), [&](rules::Term term) { return ++uses[term] == 1; });
+        }
+    }
+    std::erase_if(terms, [&](rules::Term term) {
+        return uses[term] == 1 ||
+               instance.terms.show(term, instance.language().program, longest_unnamed).size() <= longest_unnamed;
+    });
+    return terms;
+}
 
 /// Visits the rules from the top down, for as long as `visit(rule, depth, is_repeat)` returns true.
 void for_each_rule(const Derivation& top, const rules::Program& program,
@@ -63,22 +87,38 @@ std::vector<rules::Term> subjects_of(const Derivation& rule, Instance& instance)
 
 std::vector<std::string> describe(const Derivation& derivation, Instance& instance) {
     const rules::Program& program = instance.language().program;
-    std::vector<std::string> lines;
+    std::vector<Line> tree;
     for_each_rule(derivation, program, [&](const Derivation& rule, std::size_t depth, bool is_repeat) {
-        if (lines.size() == most_lines) {
-            lines.emplace_back("...");
-            return false;
-        }
-        std::string outputs = rules::show_call("", rule.outputs, instance.terms, program);
-        if (rule.outputs.size() < 2) {
-            outputs = outputs.substr(1, outputs.size() - 2);
-        }
-        lines.push_back(printable(fmt::format(
-            "{:{}}{}: {}{}{}{}", "", 2 * depth, rule.clause->name,
-            rules::show_call(program.definitions[rule.definition].name, rule.inputs, instance.terms, program),
-            outputs.empty() ? "" : " -> ", outputs, is_repeat && !rule.parts.empty() ? ", as above" : "")));
-        return true;
+        tree.push_back({&rule, depth, is_repeat && !rule.parts.empty()});
+        return tree.size() <= most_lines;
     });
+    const bool is_cut_short = tree.size() > most_lines;
+    tree.resize(std::min(tree.size(), most_lines));
+
+    const std::vector<rules::Term> named = worth_a_name(tree, instance);
+    rules::Terms::Names names;
+    for (const rules::Term term : named) {
+        names.emplace(term, fmt::format("${}", names.size() + 1));
+    }
+    const auto show = [&](std::span<const rules::Term> terms) {
+        return instance.terms.show_all(terms, program, longest_term, names);
+    };
+    std::vector<std::string> lines;
+    for (const auto& [rule, depth, is_repeat] : tree) {
+        const std::string outputs = rule->outputs.size() > 1 ? "(" + show(rule->outputs) + ")" : show(rule->outputs);
+        lines.push_back(printable(fmt::format("{:{}}{}: {}({}){}{}{}", "", 2 * depth, rule->clause->name,
+                                              program.definitions[rule->definition].name, show(rule->inputs),
+                                              outputs.empty() ? "" : " -> ", outputs, is_repeat ? ", as above" : "")));
+    }
+    if (is_cut_short) {
+        lines.emplace_back("...");
+    }
+    for (const rules::Term term : named) {
+        auto own = names.extract(term);
+        lines.push_back(printable(
+            fmt::format("{} {} = {}", term == named.front() ? "where" : "     ", own.mapped(), show({&term, 1}))));
+        names.insert(std::move(own));
+    }
     return lines;
 }
 

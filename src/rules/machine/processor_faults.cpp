@@ -58,7 +58,8 @@ std::span<const Term> Processor::inputs_of(const Frame& frame) const {
 }
 
 std::string Processor::describe(const Frame& frame) const {
-    return printable(show_call(program_.definitions[frame.call->b].name, inputs_of(frame), terms_, program_));
+    return program_.definitions[frame.call->b].name + "(" + printable(terms_.show_all(inputs_of(frame), program_, 60)) +
+           ")";
 }
 
 /// The instruction is one of the innermost call.
