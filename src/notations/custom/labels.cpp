@@ -13,6 +13,7 @@ void Labels::list(rules::DefinitionId relation) {
         checkpoint();
         id_of(label);
     }
+    id_of(instance_.terms.make(known::tau, {}));
     close();
 }
 

@@ -12,7 +12,7 @@ class Labels {
   public:
     Labels(Instance& instance, lts::Alphabet& alphabet) : instance_(instance), alphabet_(alphabet) {}
 
-    /// Adds those that the language lists, after which no more can be added.
+    /// Adds `Tau` and those that the language lists, after which no more can be added.
     void list(rules::DefinitionId relation);
     void close() { is_closed_ = true; }
 
