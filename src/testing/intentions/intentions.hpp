@@ -21,6 +21,7 @@ struct Module;
 struct Options {
     bool negative = false;   // also yield the formulas that the model refutes
     std::uint64_t seed = 0;  // for the values that uniformity keeps; with 0, the first that fit
+    std::size_t cache_bytes = std::size_t{32} << 20;  // about how much it remembers of steps and prefixes
 };
 
 /// Its views last for one call of the sink, and its events until `generate` returns.
@@ -56,7 +57,6 @@ class Intentions {
     Summary generate(const Sink& sink, Budget& budget, Diagnostics& diagnostics) const;
 
   private:
-    lts::Subject& subject_;
     Options options_;
     std::shared_ptr<const Module> module_;
 };

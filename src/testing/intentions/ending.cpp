@@ -1,0 +1,224 @@
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "base/budget.hpp"
+#include "base/text.hpp"
+#include "testing/intentions/passes.hpp"
+
+namespace lockstep::testing::intentions {
+namespace {
+
+using Kind = Term::Kind;
+
+/// An intention, and what is known where it is used.
+struct Use {
+    std::size_t intention = 0;
+    bool bounds_events = false;
+    bool bounds_depth = false;
+    bool is_sequence = false;
+    bool is_positive = false;
+    bool lists_outputs = false;  // the model does not bind them
+    bool only_reads = false;     // a given formula is tested for membership
+
+    auto operator<=>(const Use&) const = default;
+};
+
+/// A formula variable through which one use leads to another, with no event that brings a bound nearer.
+struct Link {
+    std::size_t target = 0;
+    const Variable* variable = nullptr;
+    bool grows = false;
+};
+
+/// An intention has infinitely many formulas if it has a cycle of links of which one adds something to the formula.
+class Ending {
+  public:
+    Ending(Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
+
+    void check(std::size_t intention, bool negative) {
+        root_ = &module_.intentions[intention];
+        const std::size_t first = nodes_.size();
+        reach({.intention = intention, .lists_outputs = negative}, nullptr);
+        for (std::size_t node = first; node < nodes_.size(); ++node) {
+            for (const std::size_t axiom : module_.intentions[nodes_[node].use.intention].axioms) {
+                follow(node, module_.axioms[axiom]);
+            }
+        }
+        for (std::size_t node = first; node < nodes_.size(); ++node) {
+            const std::set<std::size_t> before = leading_to(node);
+            for (const Link& link : nodes_[node].links) {
+                if (link.grows && before.contains(link.target)) {
+                    return refuse(nodes_[node], *link.variable);
+                }
+            }
+        }
+    }
+
+  private:
+    struct Node {
+        Use use;
+        const Variable* entry = nullptr;  // the user's variable that led here from outside the recursion
+        std::vector<Link> links;
+        std::vector<std::size_t> sources;
+    };
+
+    std::size_t reach(const Use& use, const Variable* entry) {
+        const auto [place, is_new] = numbers_.try_emplace(use, nodes_.size());
+        if (is_new) {
+            nodes_.push_back({use, entry});
+        }
+        return place->second;
+    }
+
+    std::set<std::size_t> leading_to(std::size_t node) const {
+        std::set<std::size_t> all;
+        for (std::vector<std::size_t> pending{node}; !pending.empty();) {
+            checkpoint();
+            const std::size_t next = pending.back();
+            pending.pop_back();
+            if (all.insert(next).second) {
+                pending.insert(pending.end(), nodes_[next].sources.begin(), nodes_[next].sources.end());
+            }
+        }
+        return all;
+    }
+
+    static Use use_of(const Variable& variable, Use outer) {
+        outer.intention = variable.source;
+        outer.bounds_events |= variable.range.high <= max_events;
+        outer.bounds_depth |= variable.depth.high <= max_events;
+        outer.is_sequence |= variable.is_sequence;
+        outer.is_positive |= variable.is_positive;
+        return outer;
+    }
+
+    static Link link_of(const Axiom& axiom, const Step& step, const Use& use, std::size_t target) {
+        Link link{target, &axiom.variables[step.index]};
+        const bool is_bounded = use.bounds_events || use.bounds_depth;
+        bool has_passed_it = false;
+        for (const Term& piece : axiom.formula.operands) {
+            if (piece.kind != Kind::variable) {
+                link.grows = true;
+            } else if (piece.index() != step.index || std::exchange(has_passed_it, true)) {
+                const Shape& shape = axiom.variables[piece.index()].shape;
+                link.grows |= (shape.idles && !(use.is_sequence && use.is_positive)) || (!is_bounded && shape.has_events);
+            }
+        }
+        return link;
+    }
+
+    void call(std::size_t node, const Axiom& axiom, const Step& step) {
+        const Use outer = nodes_[node].use;
+        const Variable& variable = axiom.variables[step.index];
+        Use use = use_of(variable, outer);
+        use.lists_outputs |= step.is_negated && !outer.is_positive && !outer.only_reads;
+        const bool is_inner = module_.intentions[outer.intention].is_built_in ||
+                              module_.intentions[variable.source].uses[outer.intention];
+        const std::size_t target = reach(use, is_inner ? nodes_[node].entry : &variable);
+        const bool spends_events = axiom.shape.least_events > variable.shape.least_events;
+        const bool spends_depth = step.depth_before + step.depth_after > 0;
+        if (!use.only_reads && !(use.bounds_events && spends_events) && !(use.bounds_depth && spends_depth)) {
+            nodes_[node].links.push_back(link_of(axiom, step, use, target));
+            nodes_[target].sources.push_back(node);
+        }
+    }
+
+    void follow(std::size_t node, Axiom& axiom) {
+        const Use use = nodes_[node].use;
+        if (axiom.shape.least_events == Range::far || (use.is_sequence && axiom.formula.has(Kind::conjunction)) ||
+            (use.is_positive && axiom.formula.has(Kind::negation))) {
+            return;
+        }
+        for (const Step& step : axiom.steps) {
+            checkpoint();
+            if (step.kind == Step::Kind::call || step.kind == Step::Kind::jump) {
+                call(node, axiom, step);
+            } else if (step.kind == Step::Kind::choose && axiom.variables[step.index].type.kind == Type::Kind::formula) {
+                reach(use_of(axiom.variables[step.index], {.lists_outputs = true}), &axiom.variables[step.index]);
+            } else if (step.kind == Step::Kind::choose) {
+                list(node, axiom.variables[step.index], "");
+            }
+            const bool lists = use.lists_outputs || (step.is_negated && !use.is_positive && !use.only_reads);
+            for_each_part(step.term, [&](const Term& part) {
+                if (part.kind == Kind::member) {
+                    reach({.intention = part.index(), .only_reads = true}, nullptr);
+                } else if (part.kind == Kind::binder && lists) {
+                    list(node, axiom.variables[part.index()], ", and here the model does not choose among them");
+                }
+            });
+        }
+    }
+
+    void list(std::size_t node, Variable& variable, std::string_view remark) {
+        const std::optional<Diagnostic> problem = list_domain(variable, module_);
+        if (!problem) {
+            return;
+        }
+        const Variable* const entry = nodes_[node].entry;
+        if (module_.intentions[nodes_[node].use.intention].is_built_in && entry != nullptr) {
+            const bool is_output = variable.type.kind == Type::Kind::answer;
+            diagnostics_.error(entry->location,
+                               fmt::format("{} cannot end: the {}s in {} have {}{}", in_quotes(root_->name),
+                                           is_output ? "output" : "input", in_quotes(entry->name), problem->message,
+                                           remark),
+                               fmt::format("draw it from a helper, with '{} in NAME'{}", entry->name,
+                                           is_output && !entry->is_positive ? ", or add 'trace(" + entry->name + ")'" : ""));
+        } else {
+            diagnostics_.error(problem->location,
+                               fmt::format("{} cannot end: {} has {}{}", in_quotes(root_->name),
+                                           in_quotes(variable.name), problem->message, remark),
+                               problem->hint);
+        }
+    }
+
+    void refuse(const Node& node, const Variable& inner) {
+        const Intention& recursive = module_.intentions[node.use.intention];
+        const Variable& variable = node.entry == nullptr ? inner : *node.entry;
+        std::string hint = fmt::format("add a condition such as 'nbEvents({}) <= 5'", variable.name);
+        if (node.use.bounds_events) {
+            hint = fmt::format("it can grow without events; add 'trace({})', or an event in each round", variable.name);
+        } else if (variable.range.high < Range::far) {
+            hint = "a bound may be at most " + format_count(max_events);
+        } else if (node.use.bounds_depth) {
+            hint += ", since 'depth' leaves 'and' and 'not' unbounded";
+        } else if (node.entry == nullptr) {
+            hint += fmt::format(", or declare 'helper {};' and bound it where it is used", root_->name);
+        }
+        const std::string what = recursive.is_built_in ? "the formula " + in_quotes(variable.name)
+                                                       : fmt::format("the recursion of {} in {}", in_quotes(recursive.name),
+                                                                     in_quotes(variable.name));
+        diagnostics_.error(variable.location, fmt::format("{} cannot end: nothing bounds {}", in_quotes(root_->name), what),
+                           hint);
+    }
+
+    Module& module_;
+    Diagnostics& diagnostics_;
+    const Intention* root_ = nullptr;
+    std::map<Use, std::size_t> numbers_;
+    std::vector<Node> nodes_;
+};
+
+}  // namespace
+
+void check_ending(Module& module, bool negative, Diagnostics& diagnostics) {
+    Ending ending(module, diagnostics);
+    for (std::size_t number = 0; number < module.intentions.size(); ++number) {
+        const Intention& intention = module.intentions[number];
+        if (intention.is_helper) {
+            continue;
+        }
+        ending.check(number, negative);
+        for (const std::size_t axiom : intention.axioms) {
+            const Value least = module.axioms[axiom].shape.least_events;
+            if (least > max_events && least < Range::far) {
+                diagnostics.error(module.axioms[axiom].formula.location,
+                                  "these tests have more than " + format_count(max_events) + " events",
+                                  "that is the limit");
+            }
+        }
+    }
+}
+
+}  // namespace lockstep::testing::intentions
