@@ -36,7 +36,11 @@ void ClauseBuilder::require(const ast::Term& term, Sort found, Sort expected) {
 
 std::vector<Sort> ClauseBuilder::require_compound(const ast::Term& term, Sorts::Kind kind, std::size_t parts,
                                                   Sort expected) {
-    std::vector<Sort> row(parts, Sorts::broken);
+    std::vector<Sort> row = sorts_.parts(expected);
+    if (sorts_.kind(expected) == kind && row.size() == parts) {
+        return row;
+    }
+    row.assign(parts, Sorts::broken);
     if (sorts_.kind(expected) != Sorts::Kind::broken) {
         std::ranges::generate(row, [&] { return sorts_.unknown(); });
         require(term, sorts_.compound(kind, row), expected);

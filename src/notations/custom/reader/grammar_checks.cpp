@@ -89,13 +89,31 @@ void check_grammar(const Grammar& grammar, Diagnostics& diagnostics) {
     for (std::size_t sort = 0; sort < grammar.sorts.size(); ++sort) {
         const Nonterminal& nonterminal = grammar.sorts[sort];
         if (!has_text.of_sort(sort)) {
-            diagnostics.error(nonterminal.location, "no text is a " + in_quotes(nonterminal.name),
+            diagnostics.error(nonterminal.location, "no text has the sort " + in_quotes(nonterminal.name),
                               "each alternative needs this sort again, or another that has no text; add one that ends");
         }
         for (const Production& production : nonterminal.productions) {
             for_each_item(production.items, check_repeat);
         }
     }
+}
+
+std::vector<bool> reachable_sorts(const Grammar& grammar) {
+    std::vector<bool> reached(grammar.sorts.size());
+    reached[grammar.start] = true;
+    for (std::vector<std::size_t> open{grammar.start}; !open.empty();) {
+        const Nonterminal& nonterminal = grammar.sorts[open.back()];
+        open.pop_back();
+        for (const Production& production : nonterminal.productions) {
+            for_each_item(production.items, [&](const Item& item) {
+                if (item.kind == Item::Kind::sort && !reached[item.sort]) {
+                    reached[item.sort] = true;
+                    open.push_back(item.sort);
+                }
+            });
+        }
+    }
+    return reached;
 }
 
 }  // namespace lockstep::custom::reader

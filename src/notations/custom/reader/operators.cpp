@@ -59,11 +59,10 @@ ClauseBuilder::Collection ClauseBuilder::collection(const ast::Term& term) {
     const Sort sort = sorts_.unknown();
     Expr value = expression(term, sort);
     const Sorts::Kind kind = sorts_.kind(sort);
-    if (kind == Sorts::Kind::list) {
-        return {std::move(value), false, Sorts::number, sorts_.part(sort, 0)};
-    }
-    if (kind == Sorts::Kind::map) {
-        return {std::move(value), true, sorts_.part(sort, 0), sorts_.part(sort, 1)};
+    if (kind == Sorts::Kind::list || kind == Sorts::Kind::map) {
+        const bool is_map = kind == Sorts::Kind::map;
+        const std::vector<Sort> parts = sorts_.parts(sort);
+        return {std::move(value), is_map, is_map ? parts.front() : Sorts::number, parts.back()};
     }
     if (kind == Sorts::Kind::unknown && !scope_.diagnostics.has_errors()) {
         error(term.location, "nothing tells whether this is a list or a map",

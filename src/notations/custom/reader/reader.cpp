@@ -7,6 +7,7 @@
 #include "notations/custom/language.hpp"
 #include "notations/custom/reader/behaviour.hpp"
 #include "notations/custom/reader/composition.hpp"
+#include "notations/custom/reader/coverage.hpp"
 #include "notations/custom/reader/definitions.hpp"
 #include "notations/custom/reader/grammar_checks.hpp"
 #include "notations/custom/reader/productions.hpp"
@@ -56,6 +57,21 @@ void require_closed_grammar(Scope& scope) {
     }
 }
 
+/// An imported file may offer more than the language takes. In another file this is likely a wrong start.
+void report_unreachable(Scope& scope) {
+    const Grammar& grammar = scope.language.grammar;
+    const std::vector<bool> reached = reachable_sorts(grammar);
+    for (const SortEntry& entry : scope.sort_entries) {
+        if (entry.syntax != nullptr && !reached[entry.nonterminal] &&
+            (entry.unit == scope.root || !scope.units[entry.unit].parameters().empty())) {
+            scope.diagnostics.warning(entry.name.location,
+                                      "no model can contain the sort " + in_quotes(entry.name.text),
+                                      fmt::format("a model is one {}; 'start' names another sort for that",
+                                                  grammar.sorts[grammar.start].name));
+        }
+    }
+}
+
 /// Null if it is only a library, which is an error if `needs_models`.
 std::shared_ptr<const Language> read(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics,
                                      bool needs_models) {
@@ -79,9 +95,11 @@ std::shared_ptr<const Language> read(const std::shared_ptr<const Source>& source
     }
     const std::optional<Behaviour> behaviour = find_behaviour(scope, needs_models && is_closed);
     diagnostics.throw_if_errors();
+    check_coverage(scope);
     if (!behaviour || !is_closed || scope.language.grammar.sorts.empty()) {
         return nullptr;
     }
+    report_unreachable(scope);
     scope.language.behaviour = *behaviour;
     scope.language.satel = satel_binding(scope);
     return std::make_shared<const Language>(std::move(scope.language));

@@ -38,7 +38,7 @@ class Sorts {
     Sort map(Sort key, Sort value) { return compound(Kind::map, {key, value}); }
 
     Kind kind(Sort sort) { return nodes_[find(sort)].kind; }
-    Sort part(Sort sort, std::size_t place) { return nodes_[find(sort)].parts[place]; }
+    std::vector<Sort> parts(Sort sort) { return nodes_[find(sort)].parts; }
 
     /// Fills in unknowns to make the two equal. False if that cannot be done.
     bool unify(Sort a, Sort b);

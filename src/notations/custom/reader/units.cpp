@@ -29,6 +29,11 @@ class Loader {
     explicit Loader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
 
     UnitId load(const std::shared_ptr<const Source>& source, const std::string& identity) {
+        bytes_ += source->text().size();
+        if (bytes_ > max_language_bytes) {
+            throw InputError::in_file(source->name(), "the language is larger than " + format_bytes(max_language_bytes),
+                                      "that is the limit for all its files together");
+        }
         known_[identity] = std::nullopt;
         open_.emplace_back(identity, source->name());
         Unit unit{.source = source, .file = parse_file(source, diagnostics_), .is_satel = identity == satel_name};
@@ -120,6 +125,7 @@ class Loader {
 
     Diagnostics& diagnostics_;
     Units units_;
+    std::size_t bytes_ = 0;
     std::map<std::string, std::optional<UnitId>> known_;     // without a place while it is open
     std::vector<std::pair<std::string, std::string>> open_;  // identities and names
     std::map<UnitId, Location> compositions_;
