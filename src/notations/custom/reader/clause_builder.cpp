@@ -20,15 +20,15 @@ void ClauseBuilder::require(const ast::Term& term, Sort found, Sort expected) {
     std::string hint;
     if (term.kind == ast::Term::Kind::model) {
         hint = "'model' has the sort that the grammar starts with; 'start' chooses it";
+    } else if (sorts_.show(expected) == "Text") {
+        hint = R"(to make a text of a value, write "{...}")";
+    } else if (sorts_.show(expected) == "Label") {
+        hint = R"(a label is Input("..."), Output("..."), Action("...") or Tau)";
     } else if (const auto known = bound_.find(term.name.text);
                term.kind == ast::Term::Kind::variable && known != bound_.end()) {
         const Position position = variables_[known->second].name.location.position();
         hint = fmt::format("{} is bound on line {}, in column {}", in_quotes(term.name.text), position.line,
                            position.column);
-    } else if (sorts_.show(expected) == "Text") {
-        hint = R"(to make a text of a value, write "{...}")";
-    } else if (sorts_.show(expected) == "Label") {
-        hint = R"(a label is Input("..."), Output("..."), Action("...") or Tau)";
     }
     error(term.location,
           fmt::format("expected the sort {}, but this has {}", sorts_.show(expected), sorts_.show(found)), hint);

@@ -56,11 +56,14 @@ class Mapping {
 };
 
 void bind_nonterminal(Scope& scope, SortEntry& formal, const ast::Sort& effective) {
-    const std::optional<std::size_t> place = scope.sort_names.find(formal.unit, effective.name);
+    const bool is_named = effective.kind == ast::Sort::Kind::named;
+    const auto place = is_named ? scope.sort_names.resolve(formal.unit, {effective.name, effective.location},
+                                                           "declare it with 'syntax'")
+                                : std::nullopt;
     if (place && scope.sort_entries[*place].item == Item::Kind::sort) {
         formal.item = Item::Kind::sort;
         formal.nonterminal = scope.sort_entries[*place].nonterminal;
-    } else if (place || effective.kind != ast::Sort::Kind::named) {
+    } else if (place || !is_named) {
         scope.diagnostics.error(
             effective.location, in_quotes(effective.location.text()) + " is not a nonterminal",
             in_quotes(formal.name.text) + " is a part of the grammar, so bind it to a sort that 'syntax' declares");

@@ -1,6 +1,7 @@
 #include "notations/custom/reader/grammar_checks.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 #include <vector>

@@ -13,7 +13,7 @@ namespace lockstep::custom::reader {
 
 /// Of all the files of a language together.
 constexpr std::size_t max_units = 128;
-constexpr std::size_t max_language_bytes = std::size_t{4} << 20;
+constexpr std::size_t max_language_bytes = std::size_t{1} << 20;
 
 /// A place in `Units`.
 using UnitId = std::size_t;
