@@ -33,8 +33,8 @@ Range times(Range a, Range b) {
         Value result = 0;
         return __builtin_mul_overflow(x, y, &result) ? ((x < 0) == (y < 0) ? far : -far) : result;
     };
-    const auto [low, high] = std::minmax(
-        {product(a.low, b.low), product(a.low, b.high), product(a.high, b.low), product(a.high, b.high)});
+    const auto [low, high] =
+        std::minmax({product(a.low, b.low), product(a.low, b.high), product(a.high, b.low), product(a.high, b.high)});
     return within_reach(low, high);
 }
 

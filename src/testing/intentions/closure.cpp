@@ -122,14 +122,34 @@ void Chart::Closure::await(Item item, const Step& step) {
     }
 }
 
+/// A first branch counts as its whole formula, and as the deepest branch, so the others add only their copies.
+Outline Chart::Closure::part_to_copy(Outline whole, const Item& item, const Step& step) {
+    if (step.kind != Step::Kind::first_branch && step.kind != Step::Kind::other_branches) {
+        return whole;
+    }
+    const Outline& first = evaluator_.outline(item.slots[step.term.operands[0].index()]);
+    const std::span letters = evaluator_.word(first.word);
+    const auto start = static_cast<std::size_t>(std::ranges::find(letters, truth_letter) - letters.begin());
+    if (step.kind == Step::Kind::first_branch) {
+        whole.word = evaluator_.joined(0, letters.first(start));
+        whole.level = whole.depth;
+        return whole;
+    }
+    const std::span all = evaluator_.word(whole.word);
+    const auto branches = static_cast<std::int32_t>(std::ranges::count(letters, truth_letter) + 1);
+    return {.events = (whole.events - first.events) / branches * (branches - 1),
+            .word = evaluator_.joined(0, all.subspan(start + ((all.size() - letters.size()) / branches)))};
+}
+
 void Chart::Closure::start_copy(Item item, const Step& step) {
     if (item.copied == 0) {
         const std::optional<Value> value = evaluator_.evaluate(step.term, item.slots);
         if (!value) {
             return;
         }
-        item.copy = evaluator_.outline(*value).word;
-        append(item, evaluator_.outline(*value));
+        const Outline part = part_to_copy(evaluator_.outline(*value), item, step);
+        item.copy = part.word;
+        append(item, part);
         if (!is_within(item.done, item.limit, step.events_after, 0)) {
             return;
         }
@@ -240,7 +260,8 @@ void Chart::Closure::resume(Item caller, const Item& finished) {
 }
 
 void Chart::Closure::complete(const Item& item) {
-    const Item finished{.step = Item::here, .callers = item.callers, .goal = item.goal, .done = item.done, .mark = item.mark};
+    const Item finished{
+        .step = Item::here, .callers = item.callers, .goal = item.goal, .done = item.done, .mark = item.mark};
     if (item.callers == Item::root) {
         marks_.push_back(item.mark);
     } else if (!seen_.insert(finished).second) {
@@ -320,6 +341,8 @@ void Chart::Closure::run(Item item) {
             mark(item, step.index);
             break;
         case Step::Kind::copy:
+        case Step::Kind::first_branch:
+        case Step::Kind::other_branches:
             return start_copy(std::move(item), step);
         case Step::Kind::call:
             return call(std::move(item), step);

@@ -34,6 +34,7 @@ class Chart::Closure {
     void run(Item item);
     void choose(const Item& item, const Step& step);
     void await(Item item, const Step& step);
+    Outline part_to_copy(Outline whole, const Item& item, const Step& step);
     void start_copy(Item item, const Step& step);
     void call(Item item, const Step& step);
     void jump(Item item, const Step& step);

@@ -82,9 +82,9 @@ std::vector<Value> first_values(const Variable& variable, std::size_t count, Voc
     if (is_call(variable)) {
         return calls(side_of(variable), count, vocabulary);
     }
-    if (variable.type.kind == Type::Kind::integer &&
-        (!variable.type.sort || is_narrow(variable.range) || !vocabulary.signature().sorts[*variable.type.sort].is_finite ||
-         (variable.hypothesis && variable.range.low > -Range::far))) {
+    if (variable.type.kind == Type::Kind::integer && (!variable.type.sort || is_narrow(variable.range) ||
+                                                      !vocabulary.signature().sorts[*variable.type.sort].is_finite ||
+                                                      (variable.hypothesis && variable.range.low > -Range::far))) {
         return numbers(variable, count, vocabulary);
     }
     return variable.type.sort ? vocabulary.values(*variable.type.sort, count) : std::vector<Value>{0, 1};
@@ -105,8 +105,8 @@ std::string how_to_bound(const Variable& variable, Vocabulary& vocabulary) {
     if (variable.type.kind != Type::Kind::integer) {
         return fmt::format("{0}add 'uniformity({1})' or 'subuniformity({1})', or an equation for it", start, name);
     }
-    return fmt::format("{0}add a condition such as '{1} {2}', or 'uniformity({1})' or 'subuniformity({1})'", start, name,
-                       variable.range.low == -Range::far && variable.range.high < Range::far ? ">= 0" : "< 10");
+    return fmt::format("{0}add a condition such as '{1} {2}', or 'uniformity({1})' or 'subuniformity({1})'", start,
+                       name, variable.range.low == -Range::far && variable.range.high < Range::far ? ">= 0" : "< 10");
 }
 
 }  // namespace
@@ -136,9 +136,10 @@ std::optional<Diagnostic> list_domain(Variable& variable, const Module& module) 
         variable.domain = first_values(variable, is_alone ? lone_sample : shared_sample, vocabulary);
         return std::nullopt;
     }
-    return Diagnostic{.location = variable.location,
-                      .message = is_finite ? "more than " + format_count(max_values) + " values" : "infinitely many values",
-                      .hint = how_to_bound(variable, vocabulary)};
+    return Diagnostic{
+        .location = variable.location,
+        .message = is_finite ? "more than " + format_count(max_values) + " values" : "infinitely many values",
+        .hint = how_to_bound(variable, vocabulary)};
 }
 
 }  // namespace lockstep::testing::intentions

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -12,6 +13,9 @@ namespace {
 
 using Kind = Term::Kind;
 
+/// Why the model does not bind the output variables, which then need domains.
+enum class Listing : std::uint8_t { none, negative, negation, apart };
+
 /// An intention, and what is known where it is used.
 struct Use {
     std::size_t intention = 0;
@@ -19,8 +23,8 @@ struct Use {
     bool bounds_depth = false;
     bool is_sequence = false;
     bool is_positive = false;
-    bool lists_outputs = false;  // the model does not bind them
-    bool only_reads = false;     // a given formula is tested for membership
+    Listing listing = Listing::none;
+    bool only_reads = false;  // a given formula is tested for membership
 
     auto operator<=>(const Use&) const = default;
 };
@@ -40,7 +44,7 @@ class Ending {
     void check(std::size_t intention, bool negative) {
         root_ = &module_.intentions[intention];
         const std::size_t first = nodes_.size();
-        reach({.intention = intention, .lists_outputs = negative}, nullptr);
+        reach({.intention = intention, .listing = negative ? Listing::negative : Listing::none}, nullptr);
         for (std::size_t node = first; node < nodes_.size(); ++node) {
             for (const std::size_t axiom : module_.intentions[nodes_[node].use.intention].axioms) {
                 follow(node, module_.axioms[axiom]);
@@ -94,6 +98,11 @@ class Ending {
         return outer;
     }
 
+    static Listing listing_at(const Step& step, const Use& use) {
+        const bool is_negated = step.is_negated && !use.is_positive && !use.only_reads;
+        return use.listing == Listing::none && is_negated ? Listing::negation : use.listing;
+    }
+
     static Link link_of(const Axiom& axiom, const Step& step, const Use& use, std::size_t target) {
         Link link{target, &axiom.variables[step.index]};
         const bool is_bounded = use.bounds_events || use.bounds_depth;
@@ -103,7 +112,8 @@ class Ending {
                 link.grows = true;
             } else if (piece.index() != step.index || std::exchange(has_passed_it, true)) {
                 const Shape& shape = axiom.variables[piece.index()].shape;
-                link.grows |= (shape.idles && !(use.is_sequence && use.is_positive)) || (!is_bounded && shape.has_events);
+                link.grows |=
+                    (shape.idles && !(use.is_sequence && use.is_positive)) || (!is_bounded && shape.has_events);
             }
         }
         return link;
@@ -113,7 +123,7 @@ class Ending {
         const Use outer = nodes_[node].use;
         const Variable& variable = axiom.variables[step.index];
         Use use = use_of(variable, outer);
-        use.lists_outputs |= step.is_negated && !outer.is_positive && !outer.only_reads;
+        use.listing = listing_at(step, outer);
         const bool is_inner = module_.intentions[outer.intention].is_built_in ||
                               module_.intentions[variable.source].uses[outer.intention];
         const std::size_t target = reach(use, is_inner ? nodes_[node].entry : &variable);
@@ -135,23 +145,26 @@ class Ending {
             checkpoint();
             if (step.kind == Step::Kind::call || step.kind == Step::Kind::jump) {
                 call(node, axiom, step);
-            } else if (step.kind == Step::Kind::choose && axiom.variables[step.index].type.kind == Type::Kind::formula) {
-                reach(use_of(axiom.variables[step.index], {.lists_outputs = true}), &axiom.variables[step.index]);
+            } else if (step.kind == Step::Kind::choose &&
+                       axiom.variables[step.index].type.kind == Type::Kind::formula) {
+                reach(use_of(axiom.variables[step.index], {.listing = Listing::apart}), &axiom.variables[step.index]);
             } else if (step.kind == Step::Kind::choose) {
-                list(node, axiom.variables[step.index], "");
+                list(node, axiom.variables[step.index], Listing::none);
             }
-            const bool lists = use.lists_outputs || (step.is_negated && !use.is_positive && !use.only_reads);
             for_each_part(step.term, [&](const Term& part) {
                 if (part.kind == Kind::member) {
                     reach({.intention = part.index(), .only_reads = true}, nullptr);
-                } else if (part.kind == Kind::binder && lists) {
-                    list(node, axiom.variables[part.index()], ", and here the model does not choose among them");
+                } else if (part.kind == Kind::binder && listing_at(step, use) != Listing::none) {
+                    list(node, axiom.variables[part.index()], listing_at(step, use));
                 }
             });
         }
     }
 
-    void list(std::size_t node, Variable& variable, std::string_view remark) {
+    void list(std::size_t node, Variable& variable, Listing listing) {
+        constexpr std::array remarks{"", ", and negative tests would try them all", ", and 'not' would try them all",
+                                     ", and a formula variable that is listed without the model would try them all"};
+        const char* const remark = remarks[static_cast<std::size_t>(listing)];
         const std::optional<Diagnostic> problem = list_domain(variable, module_);
         if (!problem) {
             return;
@@ -159,12 +172,12 @@ class Ending {
         const Variable* const entry = nodes_[node].entry;
         if (module_.intentions[nodes_[node].use.intention].is_built_in && entry != nullptr) {
             const bool is_output = variable.type.kind == Type::Kind::answer;
-            diagnostics_.error(entry->location,
-                               fmt::format("{} cannot end: the {}s in {} have {}{}", in_quotes(root_->name),
-                                           is_output ? "output" : "input", in_quotes(entry->name), problem->message,
-                                           remark),
-                               fmt::format("draw it from a helper, with '{} in NAME'{}", entry->name,
-                                           is_output && !entry->is_positive ? ", or add 'trace(" + entry->name + ")'" : ""));
+            diagnostics_.error(
+                entry->location,
+                fmt::format("{} cannot end: the {}s in {} have {}{}", in_quotes(root_->name),
+                            is_output ? "output" : "input", in_quotes(entry->name), problem->message, remark),
+                fmt::format("draw it from a helper, with '{} in NAME'{}", entry->name,
+                            is_output && !entry->is_positive ? ", or add 'trace(" + entry->name + ")'" : ""));
         } else {
             diagnostics_.error(problem->location,
                                fmt::format("{} cannot end: {} has {}{}", in_quotes(root_->name),
@@ -186,11 +199,12 @@ class Ending {
         } else if (node.entry == nullptr) {
             hint += fmt::format(", or declare 'helper {};' and bound it where it is used", root_->name);
         }
-        const std::string what = recursive.is_built_in ? "the formula " + in_quotes(variable.name)
-                                                       : fmt::format("the recursion of {} in {}", in_quotes(recursive.name),
-                                                                     in_quotes(variable.name));
-        diagnostics_.error(variable.location, fmt::format("{} cannot end: nothing bounds {}", in_quotes(root_->name), what),
-                           hint);
+        const std::string what =
+            recursive.is_built_in
+                ? "the formula " + in_quotes(variable.name)
+                : fmt::format("the recursion of {} in {}", in_quotes(recursive.name), in_quotes(variable.name));
+        diagnostics_.error(variable.location,
+                           fmt::format("{} cannot end: nothing bounds {}", in_quotes(root_->name), what), hint);
     }
 
     Module& module_;

@@ -36,7 +36,8 @@ class Evaluator {
   public:
     using Membership = std::function<bool(std::span<const Letter> word, std::size_t intention)>;
 
-    Evaluator(Vocabulary& vocabulary, Membership is_member) : vocabulary_(vocabulary), is_member_(std::move(is_member)) {
+    Evaluator(Vocabulary& vocabulary, Membership is_member)
+        : vocabulary_(vocabulary), is_member_(std::move(is_member)) {
         clear();
     }
 

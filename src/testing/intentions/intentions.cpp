@@ -85,7 +85,9 @@ Summary Intentions::generate(const Sink& sink, Budget& budget, Diagnostics& diag
                 sink({intention.name, found.formula, found.text, found.is_positive});
                 return true;
             },
-            [&] { return fmt::format("{} tests of {}", format_count(yield.positive + yield.negative), yield.intention); });
+            [&] {
+                return fmt::format("{} tests of {}", format_count(yield.positive + yield.negative), yield.intention);
+            });
         if (yield.positive + yield.negative == 0) {
             diagnostics.warning(intention.location, in_quotes(intention.name) + " yields no test",
                                 why_no_formula(*module_, intention).value_or(walk.why_nothing()));

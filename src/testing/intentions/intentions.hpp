@@ -41,7 +41,7 @@ struct Yield {
 };
 
 struct Summary {
-    std::vector<Yield> yields;  // of each intention that is no helper, in the order of their declarations
+    std::vector<Yield> yields;   // of each intention that is no helper, in the order of their declarations
     std::uint64_t prefixes = 0;  // how many beginnings of formulas were tried: a measure of the work
 };
 

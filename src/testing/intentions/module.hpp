@@ -148,18 +148,20 @@ struct Variable {
 /// One step in matching an axiom against a word.
 struct Step {
     enum class Kind : std::uint8_t {
-        choose,  // each value of variable `index`
-        define,  // variable `index` as the term
-        check,   // the term
-        keep,    // only the values that hypothesis `index` keeps
-        mark,    // note the values and the ways for hypothesis `index`
-        event,   // read the term
-        negate,  // read `not`
-        branch,  // read `and`, and save the depth in slot `index`
-        close,   // read the `T` that ends a left operand, and go back to the depth in slot `index`
-        copy,    // read the term, a formula whose variables all have values
-        call,    // read variable `index` from its intention
-        jump,    // the same, when nothing is left to do after it
+        choose,          // each value of variable `index`
+        define,          // variable `index` as the term
+        check,           // the term
+        keep,            // only the values that hypothesis `index` keeps
+        mark,            // note the values and the ways for hypothesis `index`
+        event,           // read the term
+        negate,          // read `not`
+        branch,          // read `and`, and save the depth in slot `index`
+        close,           // read the `T` that ends a left operand, and go back to the depth in slot `index`
+        copy,            // read the term, a formula whose variables all have values
+        first_branch,    // the same, but only up to its first `T`
+        other_branches,  // read the rest of the term `t . f`, after the first branch of t, and f
+        call,            // read variable `index` from its intention
+        jump,            // the same, when nothing is left to do after it
         finish,
     };
 

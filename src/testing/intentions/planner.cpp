@@ -52,6 +52,9 @@ class Planner {
         for (; place_ < pieces_.size(); ++place_) {
             read(pieces_[place_]);
             settle();
+            for (; !unfinished_.empty() && unfinished_.back().first == place_ + 1; unfinished_.pop_back()) {
+                add(Step::Kind::other_branches, 0, unfinished_.back().second);
+            }
         }
         while (!pending_.empty()) {
             bind_all(Term(pending_.front()));
@@ -190,7 +193,8 @@ class Planner {
                    (one.hypothesis || has_finite_domain(one, *module_.vocabulary));
         };
         const auto is_usable = [&](std::size_t other) {
-            return is_bound_[other] || (!is_sought_[other] && (is_listed(axiom_.variables[other]) || !is_listed(sought)));
+            return is_bound_[other] ||
+                   (!is_sought_[other] && (is_listed(axiom_.variables[other]) || !is_listed(sought)));
         };
         for (const Term& condition : pending_) {
             for (const std::size_t side : {0, 1}) {
@@ -264,22 +268,25 @@ class Planner {
 
     void read_variable(std::size_t number) {
         const Variable& variable = axiom_.variables[number];
-        // What follows a formula that branches is repeated in each branch, so it has to be known beforehand.
+        const Term lone{Kind::formula, 0, {pieces_[place_]}};
         const std::size_t end = variable.shape.branches ? end_of_branch() : place_ + 1;
-        if (is_bound_[number] || end > place_ + 1 || definition(number)) {
+        if (end > place_ + 1) {
+            // What follows is read at the first `T`, and copied to the others.
             const std::span part = pieces_.subspan(place_, end - place_);
-            Term copied{Kind::formula, 0, {part.begin(), part.end()}};
-            bind_all(copied);
-            place_ = end - 1;
-            add(Step::Kind::copy, 0, std::move(copied));
+            unfinished_.emplace_back(end, Term{Kind::formula, 0, {part.begin(), part.end()}});
+            bind(number);
+            add(Step::Kind::first_branch, 0, lone);
+        } else if (is_bound_[number] || definition(number)) {
+            bind(number);
+            add(Step::Kind::copy, 0, lone);
         } else {
             drop_conditions_of(number);
-            const bool is_last = place_ + 1 == pieces_.size() && pending_.empty() && unkept_.empty();
+            const bool is_last =
+                place_ + 1 == pieces_.size() && pending_.empty() && unkept_.empty() && unfinished_.empty();
             if (is_last) {
                 add_marks();
             }
-            add(is_last ? Step::Kind::jump : Step::Kind::call, number,
-                variable.hypothesis ? Term{Kind::formula, 0, {pieces_[place_]}} : Term{});
+            add(is_last ? Step::Kind::jump : Step::Kind::call, number, variable.hypothesis ? lone : Term{});
         }
         path_.depth += std::min<Value>(variable.shape.least_events, 1);
         path_.is_negated = path_.is_negated || variable.shape.negates;
@@ -342,6 +349,7 @@ class Planner {
     std::vector<Value> depth_from_;
     Path path_;
     std::vector<std::pair<std::size_t, Path>> forks_;
+    std::vector<std::pair<std::size_t, Term>> unfinished_;  // formulas that branch, and where what follows them ends
 };
 
 }  // namespace

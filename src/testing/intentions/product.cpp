@@ -21,7 +21,8 @@ Product::Node* Product::node(Chart::State own, Chart::State earlier, Branch bran
     if (is_new) {
         bytes_ += sizeof(*place) + 32;
         has_met_duplicate_ = has_met_duplicate_ || (chart_.accepts(own) && chart_.accepts(earlier));
-        const bool accepts = wish_.marked ? !chart_.marks(own).empty() : chart_.accepts(own) && !chart_.accepts(earlier);
+        const bool accepts =
+            wish_.marked ? !chart_.marks(own).empty() : chart_.accepts(own) && !chart_.accepts(earlier);
         node = {.accepts = accepts, .is_trace = is_trace, .own = own, .earlier = earlier, .branch = branch};
         node.least = accepts ? 0 : chart_.goes_on(own) ? 1 : endless;
         node.most = chart_.goes_on(own) ? endless : 0;

@@ -52,7 +52,9 @@ class Selector {
         std::vector<std::vector<Value>> all;
         for (const std::size_t variable : module_.hypotheses[hypothesis].variables) {
             const std::optional<std::vector<Value>>& domain = axiom.variables[variable].domain;
-            const auto chooses = [&](const Step& step) { return step.kind == Step::Kind::choose && step.index == variable; };
+            const auto chooses = [&](const Step& step) {
+                return step.kind == Step::Kind::choose && step.index == variable;
+            };
             if (!domain || std::ranges::none_of(axiom.steps, chooses)) {
                 return std::nullopt;
             }
@@ -71,7 +73,8 @@ class Selector {
         wish_ = {.marked = true, .ways = module_.hypotheses[hypothesis].by_ways};
         for (std::size_t number = 0; number < module_.intentions.size(); ++number) {
             const Intention& intention = module_.intentions[number];
-            if (!intention.is_helper && intention.uses[module_.axioms[module_.hypotheses[hypothesis].axiom].intention]) {
+            if (!intention.is_helper &&
+                intention.uses[module_.axioms[module_.hypotheses[hypothesis].axiom].intention]) {
                 wish_.intentions.push_back(number);
             }
         }

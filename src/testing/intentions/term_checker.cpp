@@ -75,10 +75,10 @@ std::string TermChecker::describe(const Type& type) const {
 
 Term TermChecker::mismatch(const Expr& expr, const Type& found, const Type& wanted) {
     const bool is_event = wanted.kind == Type::Kind::formula && found.kind == Type::Kind::input;
-    return fail(expr.location,
-                fmt::format("expected {}, but {} is {}", describe(wanted), in_quotes(expr.location.text()),
-                            describe(found)),
-                is_event ? fmt::format("an event stands in angle brackets: <{}>", expr.location.text()) : "");
+    return fail(
+        expr.location,
+        fmt::format("expected {}, but {} is {}", describe(wanted), in_quotes(expr.location.text()), describe(found)),
+        is_event ? fmt::format("an event stands in angle brackets: <{}>", expr.location.text()) : "");
 }
 
 std::size_t TermChecker::intention(const data::Name& name) {
@@ -147,7 +147,8 @@ Type TermChecker::evident_type(const Expr& expr) const {
     }
     if (expr.op == Op::negation || expr.op == Op::conjunction) {
         const Expr& first = expr.operands[0];
-        return first.name == "T" || evident_type(first).kind == Type::Kind::formula ? Type{Type::Kind::formula} : boolean;
+        return first.name == "T" || evident_type(first).kind == Type::Kind::formula ? Type{Type::Kind::formula}
+                                                                                    : boolean;
     }
     if (expr.op == Op::conditional) {
         return common_type(expr.operands[1], expr.operands[2]);
@@ -361,8 +362,8 @@ Term TermChecker::call(const Expr& written, Side side) {
     add_names(names, all);
     const auto& others = vocabulary_.events(side == Side::input ? Side::output : Side::input);
     const bool is_other = std::ranges::count(others, expr.name, &lts::Subject::Event::name) > 0;
-    const std::string known = names.empty() ? fmt::format("it has no {}s", what)
-                                            : fmt::format("its {}s are {}", what, listed(names, "and"));
+    const std::string known =
+        names.empty() ? fmt::format("it has no {}s", what) : fmt::format("its {}s are {}", what, listed(names, "and"));
     return fail(expr.location, fmt::format("the model has no {} {}", what, in_quotes(expr.name)),
                 is_other ? "an event is written '<input with output>'" : suggestion(expr.name, names, known));
 }

@@ -50,10 +50,9 @@ Value Vocabulary::from_subject(SortId sort, Value value) {
     const std::string text = subject_.spell(sort, value);
     Value number = text == "true" ? 1 : 0;
     if (kind == SortKind::number && !absl::SimpleAtoi(text, &number)) {
-        throw InputError::in_usage(
-            fmt::format("the model spells a number of the sort {} as {}", in_quotes(signature_.sorts[sort].name),
-                        in_quotes(text)),
-            "a sort that has numerals must spell its values in decimal digits");
+        throw InputError::in_usage(fmt::format("the model spells a number of the sort {} as {}",
+                                               in_quotes(signature_.sorts[sort].name), in_quotes(text)),
+                                   "a sort that has numerals must spell its values in decimal digits");
     }
     to_subject_[{sort, number}] = value;
     return from_subject_[{sort, value}] = number;

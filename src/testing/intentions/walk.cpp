@@ -183,10 +183,10 @@ void Walk::note_dead_end(const Node& node) {
     const std::size_t size = frames_.back().text;
     const std::string where = size == 0 ? "at the start" : "after " + in_quotes(text_.substr(1, size - 1));
     dead_end_depth_ = frames_.size();
-    dead_end_ = events.empty() ? fmt::format("{} the model does not take {}", where,
-                                             in_quotes(vocabulary_.spell(Vocabulary::Side::input, input)))
-                               : fmt::format("{} the model has {}, which the axioms do not allow", where,
-                                             listed(events, "or"));
+    dead_end_ = events.empty()
+                    ? fmt::format("{} the model does not take {}", where,
+                                  in_quotes(vocabulary_.spell(Vocabulary::Side::input, input)))
+                    : fmt::format("{} the model has {}, which the axioms do not allow", where, listed(events, "or"));
 }
 
 std::string Walk::why_nothing() const {

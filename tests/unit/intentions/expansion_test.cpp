@@ -30,7 +30,9 @@ struct Outcome {
         const std::string text = "intention I; helper H; var t, u: formula; var m, n: N; var k: integer;" + axioms;
         Diagnostics diagnostics;
         Budget budget;
-        const auto keep = [&](const intentions::Test& test) { tests.insert(tests.end(), keeps_tests, std::string(test.text)); };
+        const auto keep = [&](const intentions::Test& test) {
+            tests.insert(tests.end(), keeps_tests, std::string(test.text));
+        };
         summary = intentions::Intentions(Source::from_text("x.satel", text), subject, options, diagnostics)
                       .generate(keep, budget, diagnostics);
     }
@@ -70,8 +72,9 @@ TEST(Intentions, YieldAMillionTestsFromAFewStepsOfTheModel) {
 
 TEST(Intentions, YieldAnAmbiguousFormulaOnce) {
     TableSubject subject = adder();
-    const Outcome outcome(subject, "T in H; <set(1)> in H; t in H, u in H => t . u in H;"
-                                   "t in H, nbEvents(t) <= 40 => t in I;");
+    const Outcome outcome(subject,
+                          "T in H; <set(1)> in H; t in H, u in H => t . u in H;"
+                          "t in H, nbEvents(t) <= 40 => t in I;");
     EXPECT_THAT(outcome.tests, SizeIs(41));
 }
 
@@ -88,7 +91,8 @@ TEST(Intentions, FreeFormulasLeaveOutIdleOperators) {
     TableSubject subject(0);
     subject.reactions = [](Subject::State, const Subject::Call&) { return Reactions{{}}; };
     EXPECT_THAT(Outcome(subject, "nbEvents(t) <= 1 => t in I;").tests, ElementsAre("T", "<a>", "not <a with x>"));
-    EXPECT_THAT(Outcome(subject, "nbEvents(t) == 2, positive(t) => t in I;").tests, ElementsAre("<a> <a>", "<a> and <a>"));
+    EXPECT_THAT(Outcome(subject, "nbEvents(t) == 2, positive(t) => t in I;").tests,
+                ElementsAre("<a> <a>", "<a> and <a>"));
 }
 
 TEST(Intentions, UniformityKeepsTheFirstValueThatGivesATest) {
@@ -102,12 +106,14 @@ TEST(Intentions, UniformityKeepsTheFirstValueThatGivesATest) {
 
 TEST(Intentions, UniformityHoldsThroughARecursion) {
     TableSubject subject = adder();
-    EXPECT_THAT(Outcome(subject, "T in H; uniformity(m), t in H => <set(m)> t in H;"
-                                 "t in H, nbEvents(t) == 3 => t <a with val(12)> in I;")
+    EXPECT_THAT(Outcome(subject,
+                        "T in H; uniformity(m), t in H => <set(m)> t in H;"
+                        "t in H, nbEvents(t) == 3 => t <a with val(12)> in I;")
                     .tests,
                 ElementsAre("<set(4)> <set(4)> <set(4)> <a with val(12)>"));
-    EXPECT_THAT(Outcome(subject, two_inputs + "uniformity(t), t in H, nbEvents(t) < 50 => t <a with val(2)> in I;").tests,
-                ElementsAre("<set(1)> <set(1)> <a with val(2)>"));
+    EXPECT_THAT(
+        Outcome(subject, two_inputs + "uniformity(t), t in H, nbEvents(t) < 50 => t <a with val(2)> in I;").tests,
+        ElementsAre("<set(1)> <set(1)> <a with val(2)>"));
 }
 
 TEST(Intentions, SubuniformityKeepsAValueForEachWayOfTheAxiomsEvents) {
@@ -118,8 +124,10 @@ TEST(Intentions, SubuniformityKeepsAValueForEachWayOfTheAxiomsEvents) {
     EXPECT_THAT(Outcome(subject, "subuniformity(m) => <set(m)> in I;").tests, ElementsAre("<set(0)>", "<set(3)>"));
     EXPECT_THAT(Outcome(subject, "subuniformity(m) => <set(m)> <a with _> in I;").tests,
                 ElementsAre("<set(0)> <a with val(0)>", "<set(3)> <a with val(3)>", "<set(500)> <a with val(500)>"));
-    EXPECT_THAT(Outcome(subject, "T in H; subuniformity(m), t in H => <set(m)> t in H; t in H, nbEvents(t) == 4 => t in I;").tests,
-                SizeIs(16));
+    EXPECT_THAT(
+        Outcome(subject, "T in H; subuniformity(m), t in H => <set(m)> t in H; t in H, nbEvents(t) == 4 => t in I;")
+            .tests,
+        SizeIs(16));
 }
 
 }  // namespace

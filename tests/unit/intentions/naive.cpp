@@ -95,13 +95,15 @@ std::optional<std::vector<Language>> expand(const std::vector<Axiom>& axioms, co
         for (const Axiom& axiom : axioms) {
             std::vector<Substitution> all{{.languages = &before}};
             for (const auto& domain : axiom.domains) {
-                multiply(all, domain.second, [&](Substitution& s, const std::string& v) { s.values[domain.first] = v; });
+                multiply(all, domain.second,
+                         [&](Substitution& s, const std::string& v) { s.values[domain.first] = v; });
             }
             for (const auto& source : axiom.sources) {
                 if (all.size() * before[source.second].size() > 1500) {
                     return std::nullopt;
                 }
-                multiply(all, before[source.second], [&](Substitution& s, const Tree& t) { s.formulas[source.first] = t; });
+                multiply(all, before[source.second],
+                         [&](Substitution& s, const Tree& t) { s.formulas[source.first] = t; });
             }
             for (const Substitution& one : all) {
                 const Tree tree = axiom.formula(one);

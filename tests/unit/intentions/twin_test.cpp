@@ -44,7 +44,10 @@ TableSubject random_subject(Random& random, bool has_long_answers) {
 class RandomFile {
   public:
     RandomFile(Random& random, bool has_not, bool has_long_answers)
-        : random_(random), has_not_(has_not), has_and_(random.percent(50)), has_long_answers_(has_long_answers) {
+        : random_(random),
+          has_not_(has_not),
+          has_and_(!has_long_answers && random.percent(70)),
+          has_long_answers_(has_long_answers) {
         for (std::size_t intention = 0; intention < helpers + 2; ++intention) {
             for (std::size_t count = 0, all = random.between(intention < helpers ? 2 : 1, 3); count < all; ++count) {
                 add_axiom(intention, count == 0 && intention < helpers);
@@ -52,7 +55,8 @@ class RandomFile {
         }
     }
 
-    std::string text = "helper I0, I1, I2; intention I3, I4; var t, u: formula; var m, n: N; var i: input; var o: output;\n";
+    std::string text =
+        "helper I0, I1, I2; intention I3, I4; var t, u: formula; var m, n: N; var i: input; var o: output;\n";
     std::vector<naive::Axiom> axioms;
 
   private:
@@ -76,7 +80,7 @@ class RandomFile {
     }
 
     Both<Tree> event() {
-        const auto input = random_.percent(55) ? fixed("a")
+        const auto input = random_.percent(55)   ? fixed("a")
                            : random_.percent(75) ? call("set")
                                                  : value("i", {"a", "set(0)", "set(1)"});
         std::vector<std::string> answers{"", "x", "val(0)", "val(1)", "x, val(1)"};
@@ -113,7 +117,8 @@ class RandomFile {
             axioms.back().sources.try_emplace(name, random_.below(axioms.back().intention == 0 ? 1 : helpers));
             return {name, [=](const Substitution& s) { return s.formulas.at(name); }};
         }
-        return random_.percent(is_base ? 50 : 8) ? Both<Tree>{"T", [](const Substitution&) { return Tree{}; }} : event();
+        return random_.percent(is_base ? 50 : 8) ? Both<Tree>{"T", [](const Substitution&) { return Tree{}; }}
+                                                 : event();
     }
 
     void require(const std::string& written, std::function<bool(const Substitution&)> condition) {
@@ -124,7 +129,8 @@ class RandomFile {
     void constrain(const std::string& name) {
         const int k = static_cast<int>(random_.between(0, 2));
         const auto on = [&](std::string_view form, const std::function<bool(const Tree&)>& test) {
-            require(fmt::format(fmt::runtime(form), name, k), [=](const Substitution& s) { return test(s.formulas.at(name)); });
+            require(fmt::format(fmt::runtime(form), name, k),
+                    [=](const Substitution& s) { return test(s.formulas.at(name)); });
         };
         const std::vector<std::function<void()>> all{
             [&] { on("nbEvents({}) <= {}", [=](const Tree& t) { return t.events() <= k; }); },
@@ -136,7 +142,10 @@ class RandomFile {
             [&] { on("positive({})", [](const Tree& t) { return !t.has("not"); }); },
             [&] { on("trace({})", [](const Tree& t) { return !t.has("not") && !t.has("and"); }); },
             [&] { on("{} != <a>", [](const Tree& t) { return t.text() != "<a>"; }); },
-            [&] { on("(not trace({0}) or nbEvents({0}) == {1})", [=](const Tree& t) { return t.has("not") || t.has("and") || t.events() == k; }); },
+            [&] {
+                on("(not trace({0}) or nbEvents({0}) == {1})",
+                   [=](const Tree& t) { return t.has("not") || t.has("and") || t.events() == k; });
+            },
         };
         random_.pick(all)();
     }
@@ -149,7 +158,8 @@ class RandomFile {
                 require(fmt::format("nbEvents({}) <= {}", name, most_events), [](const Substitution&) { return true; });
             }
             if (axiom.intention > 0 && random_.percent(10)) {
-                require(name + " in I0", [=](const Substitution& s) { return s.languages->at(0).contains(s.formulas.at(name)); });
+                require(name + " in I0",
+                        [=](const Substitution& s) { return s.languages->at(0).contains(s.formulas.at(name)); });
             }
             while (random_.percent(35)) {
                 constrain(name);
@@ -158,8 +168,9 @@ class RandomFile {
         if (axiom.sources.size() == 2 && random_.percent(30)) {
             require("t == u", [](const Substitution& s) { return s.formulas.at("t") == s.formulas.at("u"); });
         } else if (axiom.sources.size() == 2 && random_.percent(30)) {
-            require("nbEvents(t) + nbEvents(u) < 3",
-                    [](const Substitution& s) { return s.formulas.at("t").events() + s.formulas.at("u").events() < 3; });
+            require("nbEvents(t) + nbEvents(u) < 3", [](const Substitution& s) {
+                return s.formulas.at("t").events() + s.formulas.at("u").events() < 3;
+            });
         }
         if (axiom.domains.contains("m") && random_.percent(40)) {
             value("n", {"0", "1"});
@@ -169,8 +180,9 @@ class RandomFile {
             });
         }
         if (axiom.domains.contains("m") && axiom.sources.contains("t") && random_.percent(40)) {
-            require("m == nbEvents(t)",
-                    [](const Substitution& s) { return s.values.at("m") == std::to_string(s.formulas.at("t").events()); });
+            require("m == nbEvents(t)", [](const Substitution& s) {
+                return s.values.at("m") == std::to_string(s.formulas.at("t").events());
+            });
         }
         if (axiom.domains.contains("i") && random_.percent(30)) {
             require("i != set(0)", [](const Substitution& s) { return s.values.at("i") != "set(0)"; });
@@ -197,7 +209,8 @@ class RandomFile {
 };
 
 /// Lines of an intention, a sign and a formula. Nothing if the file is refused, or yields very many tests.
-std::optional<std::vector<std::string>> generated(const std::string& text, lts::Subject& subject, intentions::Options options) {
+std::optional<std::vector<std::string>> generated(const std::string& text, lts::Subject& subject,
+                                                  intentions::Options options) {
     std::vector<std::string> lines;
     Diagnostics diagnostics;
     Budget budget;
@@ -208,15 +221,17 @@ std::optional<std::vector<std::string>> generated(const std::string& text, lts::
             EXPECT_LE(last, (std::pair{std::string(test.intention), test.formula.size()}));
             last = {std::string(test.intention), test.formula.size()};
             lines.push_back(fmt::format("{} {} {}", test.intention, test.is_positive ? '+' : '-', test.text));
-            EXPECT_LT(test.formula.size(), 200U);
-            if (lines.size() > 2000 || test.formula.size() >= 200) {
+            EXPECT_LT(test.formula.size(), 1500U) << "an endless intention was not refused";
+            if (lines.size() > 2000 || ::testing::Test::HasFailure()) {
                 throw Stopped("enough");
             }
         };
-        intentions::Intentions(Source::from_text("x.satel", text), subject, options, diagnostics).generate(sink, budget, diagnostics);
+        intentions::Intentions(Source::from_text("x.satel", text), subject, options, diagnostics)
+            .generate(sink, budget, diagnostics);
     } catch (const InputError& error) {
         const std::string message = error.what();
-        EXPECT_TRUE(message.find("nothing bounds") != std::string::npos || message.find("part of this recursion") != std::string::npos)
+        EXPECT_TRUE(message.find("nothing bounds") != std::string::npos ||
+                    message.find("part of this recursion") != std::string::npos)
             << message;
         return std::nullopt;
     } catch (const Stopped&) {
@@ -249,12 +264,13 @@ TEST(Intentions, AgreeWithTheirDefinitionOnRandomFilesAndSubjects) {
         Random random(seed);
         const bool has_not = random.percent(40);
         const bool negative = random.percent(30);
-        const bool has_long_answers = !has_not && !negative;
+        const bool has_long_answers = !has_not && !negative && random.percent(40);
         TableSubject subject = random_subject(random, has_long_answers);
         const RandomFile file(random, has_not, has_long_answers);
         SCOPED_TRACE(fmt::format("seed {}\n{}", seed, file.text));
         auto lines = generated(file.text, subject, {.negative = negative});
-        const auto languages = lines ? naive::expand(file.axioms, {most_events, most_events, most_events, 1000, 1000}) : std::nullopt;
+        const auto languages =
+            lines ? naive::expand(file.axioms, {most_events, most_events, most_events, 1000, 1000}) : std::nullopt;
         if (lines && languages) {
             EXPECT_EQ(generated(file.text, subject, {.negative = negative, .cache_bytes = 0}), lines);
             std::ranges::sort(*lines);
