@@ -1,24 +1,38 @@
 #include "cli/commands.hpp"
 #include "crosscheck/crosscheck.hpp"
+#include "notations/custom/text/random/random_models.hpp"
 #include "report/crosscheck_report.hpp"
 
 namespace lockstep::cli {
 namespace {
 
+notations::RandomNotation notation_of(Context& context) {
+    const Options& options = context.options;
+    if (options.languages.empty()) {
+        return notations::random_notation(options.notation);
+    }
+    if (options.languages.size() > 1) {
+        throw InputError::in_usage("--random takes one --language", "the models are drawn from its grammar");
+    }
+    if (!options.targets.empty()) {
+        throw InputError::in_usage("--to is not supported for a language of your own",
+                                   "Lockstep has no generators for it; --generator runs yours");
+    }
+    const auto language = custom::read_language(Source::from_file(options.languages.front()), context.diagnostics);
+    context.show_warnings();
+    return custom::random_notation(language);
+}
+
 Answer check_random_models(Context& context, std::uint64_t count) {
     const Options& options = context.options;
-    crosscheck::CampaignPlan plan{notations::random_notation(options.notation),
-                                  count,
-                                  options.seed,
-                                  options.targets,
-                                  options.generator.value_or(""),
-                                  options.program};
+    crosscheck::CampaignPlan plan{notation_of(context),           count,          options.seed, options.targets,
+                                  options.generator.value_or(""), options.program};
     if (options.generator &&
         (plan.generator.find("{model}") == std::string::npos || plan.generator.find("{out}") == std::string::npos)) {
         throw InputError::in_usage("the generator's command needs {model} and {out}",
                                    "they stand for the model's file and for the folder to write to");
     }
-    if (plan.targets.empty() && !options.generator) {
+    if (plan.targets.empty() && !options.generator && !plan.notation.language) {
         plan.targets = generate::all_targets();
     }
     const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget);
@@ -38,10 +52,14 @@ Answer crosscheck_command(Context& context) {
     const notations::Model model = context.load(options.model);
     const std::vector<logic::Property> properties = generate::with_implicit(
         model, notations::load_properties(model, options.property_files, options.properties, context.diagnostics));
+    const bool wants_all = options.targets.empty() && options.artifacts.empty();
     const std::vector<generate::Target> targets =
-        options.targets.empty() && options.artifacts.empty() ? generate::targets_for(model) : options.targets;
+        wants_all && !model.language ? generate::targets_for(model) : options.targets;
     crosscheck::Court court(model, options.model, properties, options.program, context.budget);
     std::vector<crosscheck::Row> rows;
+    if (wants_all && model.language) {
+        rows.push_back(court.judge_rules());
+    }
     for (const std::string& path : options.artifacts) {
         std::ranges::move(court.judge_file(path), std::back_inserter(rows));
     }

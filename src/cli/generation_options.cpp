@@ -62,6 +62,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
         ->type_name("N");
     command.add_option("--notation", options.notation, "Of the random models: pedal or machine")
         ->needs("--random")
+        ->excludes("--language")
         ->type_name("NAME");
     command.add_option("--generator", options.generator, "Judge what this command leaves in {out} for each {model}")
         ->needs("--random")

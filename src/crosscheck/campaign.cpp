@@ -1,6 +1,7 @@
 #include "crosscheck/campaign.hpp"
 
 #include <absl/strings/str_replace.h>
+#include <fmt/core.h>
 
 #include <map>
 
@@ -8,6 +9,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "crosscheck/crosscheck.hpp"
+#include "notations/custom/load.hpp"
 
 namespace lockstep::crosscheck {
 namespace {
@@ -41,13 +43,16 @@ std::vector<Row> judge_generator(Court& court, const std::string& command, const
 class Runner {
   public:
     Runner(const CampaignPlan& plan, Budget& budget)
-        : plan_(plan), budget_(budget), path_(scratch_ / ("model" + std::string(plan.notation.extension))) {}
+        : plan_(plan),
+          budget_(budget),
+          path_(scratch_ / ("model" + plan.notation.extension)),
+          campaign_{Constructs(plan.notation)} {}
 
     Campaign run() {
         campaign_.stopped = until_stopped([&] {
-            while (campaign_.models < plan_.models && !campaign_.failing_model) {
+            while (campaign_.drawn() < plan_.models && !campaign_.failing_model) {
                 budget_.poll([&] { return "crosschecking, " + counted(campaign_.models, "model"); });
-                try_seed(plan_.seed + campaign_.models);
+                try_seed(plan_.seed + campaign_.drawn());
             }
         });
         for (Row& row : campaign_.rows) {
@@ -59,14 +64,39 @@ class Runner {
     }
 
   private:
-    std::optional<notations::Model> load(const std::string& text) {
+    /// With neither a model nor a fault, it is too large.
+    struct Loading {
+        std::optional<notations::Model> model;
+        std::string fault;
+    };
+
+    Loading load(const std::string& text) {
         write_file(path_, text);
         try {
             Diagnostics unheard;
-            return notations::load_model(path_, budget_, unheard);
-        } catch (const InputError&) {
-            return std::nullopt;
+            return {plan_.notation.language ? load_if_small() : notations::load_model(path_, budget_, unheard)};
+        } catch (const InputError& error) {
+            const Location& at = error.diagnostics().front().location;
+            const bool is_in_rules = at && at.source->name() != path_;
+            return {std::nullopt, is_in_rules
+                                      ? fmt::format("{}:{}: {}", at.source->name(), at.position().line, error.what())
+                                      : error.what()};
         }
+    }
+
+    std::optional<notations::Model> load_if_small() {
+        Limits limits = budget_.limits();
+        limits.max_states = limits.max_states.value_or(most_states_drawn);
+        Budget limited(budget_, limits, {});
+        std::optional<notations::Model> model;
+        const bool is_stopped =
+            until_stopped([&] {
+                Diagnostics unheard;
+                model = custom::load(plan_.notation.language, Source::from_file(path_), limited, unheard);
+                explore::Search(*model->semantics, limited).finish();
+            }).has_value();
+        budget_.poll();
+        return is_stopped ? std::nullopt : model;
     }
 
     /// The model that was loaded last, for all targets or for the one with this name.
@@ -75,9 +105,12 @@ class Runner {
         const std::vector<logic::Property> properties =
             generate::with_implicit(model, notations::load_properties(model, {}, {}, unheard));
         Court court(model, path_, properties, plan_.lockstep, budget_);
+        is_trivial_ = court.reference().is_stored() && court.reference().graph().transitions() < 2;
         std::vector<Row> rows;
         if (!plan_.generator.empty()) {
             rows = judge_generator(court, plan_.generator, path_, budget_);
+        } else if (model.language) {
+            rows.push_back(court.judge_rules());
         }
         for (const generate::Target target : plan_.targets) {
             if (only.empty() || only == name_of(target)) {
@@ -100,11 +133,20 @@ class Runner {
 
     void try_seed(std::uint64_t seed) {
         Random random(seed);
-        const std::string text = plan_.notation.draw(random);
-        const notations::Model model = load(text).value();
-        const std::vector<Row> rows = judge(model);
-        campaign_.constructs.add(model);
+        const notations::RandomModel drawn = plan_.notation.draw(random);
+        const Loading loading = load(drawn.text);
+        if (!loading.model && plan_.notation.language) {
+            ++(loading.fault.empty() ? campaign_.too_large : campaign_.faulty);
+            if (campaign_.first_fault.empty() && !loading.fault.empty()) {
+                campaign_.first_fault = fmt::format("{}, on the model of seed {}", loading.fault, seed);
+                campaign_.faulty_model = drawn.text;
+            }
+            return;
+        }
+        const std::vector<Row> rows = judge(loading.model.value());
+        campaign_.constructs.add(loading.model.value(), drawn);
         ++campaign_.models;
+        campaign_.non_trivial += is_trivial_ ? 0 : 1;
         for (const Row& row : rows) {
             Row& total = total_for(row);
             total.seconds += row.seconds;
@@ -113,27 +155,27 @@ class Runner {
         }
         if (const auto failed = std::ranges::find_if(rows, has_failed); failed != rows.end()) {
             campaign_.failing_seed = seed;
-            shrink(campaign_.failing_model.emplace(text), total_for(*failed));
+            shrink(drawn, campaign_.failing_model.emplace(drawn.text), total_for(*failed));
         }
     }
 
     /// Keeps both up to date, so that they still fit if a limit comes. A failure must stay of its kind.
-    void shrink(std::string& text, Row& failed) {
+    void shrink(const notations::RandomModel& drawn, std::string& text, Row& failed) {
         const auto is_alike = [&](const Row& row) {
             return has_failed(row) && row.judge == failed.judge &&
                    row.judgement.is_unusable == failed.judgement.is_unusable;
         };
-        std::vector<std::string> candidates = plan_.notation.simplify(text);
+        std::vector<notations::RandomModel> candidates = drawn.simplified();
         for (std::size_t next = 0, tried = 0; tried < candidates.size(); ++tried, ++next) {
             budget_.poll([&] { return "shrinking a model of " + counted(text.size(), "byte"); });
-            const std::string& candidate = candidates[next %= candidates.size()];
+            const notations::RandomModel& candidate = candidates[next %= candidates.size()];
             const std::optional<notations::Model> model =
-                candidate.size() < text.size() ? load(candidate) : std::nullopt;
+                candidate.text.size() < text.size() ? load(candidate.text).model : std::nullopt;
             const std::vector<Row> rows = model ? judge(*model, failed.name) : std::vector<Row>();
             if (const auto again = std::ranges::find_if(rows, is_alike); again != rows.end()) {
                 failed.judgement = again->judgement;
-                text = candidate;
-                candidates = plan_.notation.simplify(text);
+                text = candidate.text;
+                candidates = candidate.simplified();
                 --next;  // another candidate has taken its place
                 tried = SIZE_MAX;
             }
@@ -145,6 +187,7 @@ class Runner {
     Scratch scratch_;
     std::string path_;
     Campaign campaign_;
+    bool is_trivial_ = false;                                              // the model that was judged last
     std::map<std::pair<std::string, std::string>, std::uint64_t> passes_;  // for each artifact and judge
 };
 

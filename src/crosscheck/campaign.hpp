@@ -13,7 +13,7 @@
 namespace lockstep::crosscheck {
 
 struct CampaignPlan {
-    const notations::RandomNotation& notation;
+    notations::RandomNotation notation;
     std::uint64_t models = 0;
     std::uint64_t seed = 0;  // model i comes from seed + i, so that it can be drawn alone
     std::vector<generate::Target> targets;
@@ -21,15 +21,27 @@ struct CampaignPlan {
     std::string lockstep;
 };
 
+/// Unless the user sets a limit, a model from a grammar that has more states is skipped.
+constexpr std::uint64_t most_states_drawn = 2000;
+
 struct Campaign {
-    std::uint64_t models = 0;  // that were judged
-    std::vector<Row> rows;     // for each artifact and judge: the time on all models, and the worst judgement
     Constructs constructs;
+    std::uint64_t models = 0;       // that were judged
+    std::uint64_t non_trivial = 0;  // those of them with two transitions or more
+    std::uint64_t too_large = 0;    // skipped
+    std::uint64_t faulty = 0;       // skipped: they pass the checks, and then the language's rules have a fault
+    std::string first_fault;
+    std::string faulty_model;
+    std::vector<Row> rows;  // for each artifact and judge: the time on all models, and the worst judgement
     std::optional<std::string> failing_model;
     std::uint64_t failing_seed = 0;
     std::optional<std::string> stopped;  // why the campaign, or the shrinking, was cut short
 
-    Verdict verdict() const { return stopped && !failing_model ? Verdict::inconclusive : verdict_of(rows); }
+    std::uint64_t drawn() const { return models + too_large + faulty; }
+    Verdict verdict() const {
+        const bool is_vacuous = constructs.are_productions() && non_trivial == 0;
+        return (stopped || is_vacuous) && !failing_model ? Verdict::inconclusive : verdict_of(rows);
+    }
 };
 
 /// Crosschecks random models up to the first that fails, and shrinks that one. Throws `InputError` if the generator

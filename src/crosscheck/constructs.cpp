@@ -58,7 +58,11 @@ Constructs::Count count(const std::vector<std::string>& all, const std::set<std:
 
 }  // namespace
 
-void Constructs::add(const notations::Model& model) {
+void Constructs::add(const notations::Model& model, const notations::RandomModel& drawn) {
+    if (has_grammar_) {
+        seen_.insert(drawn.productions.begin(), drawn.productions.end());
+        return;
+    }
     if (model.chart) {
         has_machines_ = true;
         note_machine(model, seen_);
@@ -99,9 +103,11 @@ Constructs::Count Constructs::singles() const {
     all.insert(all.end(), booleans.begin(), booleans.end());
     all.insert(all.end(), enumerated.begin(), enumerated.end());
     all.insert(all.end(), statements.begin(), statements.end());
-    return count(has_machines_ ? machine_constructs() : all, seen_);
+    return count(has_grammar_ ? productions_ : has_machines_ ? machine_constructs() : all, seen_);
 }
 
-Constructs::Count Constructs::pairs() const { return count(has_machines_ ? machine_pairs() : all_pairs(), seen_); }
+Constructs::Count Constructs::pairs() const {
+    return has_grammar_ ? Count() : count(has_machines_ ? machine_pairs() : all_pairs(), seen_);
+}
 
 }  // namespace lockstep::crosscheck

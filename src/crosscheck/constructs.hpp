@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "notations/model.hpp"
+#include "notations/random_notation.hpp"
 
 namespace lockstep::crosscheck {
 
@@ -17,7 +18,12 @@ class Constructs {
         std::vector<std::string> missing;
     };
 
-    void add(const notations::Model& model);
+    /// For models from a grammar the constructs are its productions, and there are no pairs.
+    explicit Constructs(const notations::RandomNotation& notation)
+        : productions_(notation.productions), has_grammar_(notation.language != nullptr) {}
+
+    void add(const notations::Model& model, const notations::RandomModel& drawn);
+    bool are_productions() const { return has_grammar_; }
     Count singles() const;
     Count pairs() const;
 
@@ -26,6 +32,8 @@ class Constructs {
     void add(const kernel::Block& block, const std::string& place);
 
     std::set<std::string> seen_;
+    std::vector<std::string> productions_;
+    bool has_grammar_;
     bool has_machines_ = false;
 };
 

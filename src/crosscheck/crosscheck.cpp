@@ -1,11 +1,13 @@
 #include "crosscheck/crosscheck.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <set>
 
 #include "base/text.hpp"
+#include "notations/custom/language.hpp"
 #include "notations/file_types.hpp"
 
 namespace lockstep::crosscheck {
@@ -43,33 +45,6 @@ const std::vector<Judge>& judges() {
     return all;
 }
 
-/// The extension under which its judges are listed, if it has any.
-std::optional<std::string> kind_of(const std::filesystem::path& path) {
-    std::string extension = absl::AsciiStrToLower(path.extension().string());
-    if (!extension.empty() && std::ranges::count(judges(), extension, &Judge::extension) > 0) {
-        return extension;
-    }
-    return notations::is_model_file(path) ? std::optional<std::string>("") : std::nullopt;
-}
-
-/// Sources in one language count as one artifact.
-std::string only_artifact_in(const std::string& folder) {
-    std::set<std::string> found;
-    std::set<std::string> languages;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        const std::optional<std::string> kind = kind_of(entry.path());
-        if (kind && ((kind != ".c" && kind != ".cpp") || languages.insert(*kind).second)) {
-            found.insert(entry.path());
-        }
-    }
-    if (found.size() != 1) {
-        throw InputError::in_file(
-            folder, fmt::format("the folder holds {}, and not one", counted(found.size(), "artifact")),
-            "an artifact is a model, a .pml, .smv or .smt2 file, or the .c or .cpp files of a program");
-    }
-    return *found.begin();
-}
-
 std::string describe(const InputError& error) {
     const Diagnostic& first = error.diagnostics().front();
     return first.location ? fmt::format("line {}: {}", first.location.position().line, first.message) : first.message;
@@ -98,6 +73,74 @@ Court::Court(const notations::Model& model, const std::string& path, std::span<c
     }
 }
 
+/// A built-in notation keeps its own reader, so that a language which defines it again can be held against it.
+bool Court::is_in_language(const std::filesystem::path& path) const {
+    const auto claims = [&](const std::string& extension) {
+        return absl::EndsWithIgnoreCase(path.string(), extension);
+    };
+    return model_.language && !notations::is_model_file(path) &&
+           (path.extension() == std::filesystem::path(path_).extension() ||
+            std::ranges::any_of(model_.language->extensions, claims));
+}
+
+/// The extension under which its judges are listed, if it has any.
+std::optional<std::string> Court::kind_of(const std::filesystem::path& path) const {
+    std::string extension = absl::AsciiStrToLower(path.extension().string());
+    if (!extension.empty() && std::ranges::count(judges(), extension, &Judge::extension) > 0) {
+        return extension;
+    }
+    return notations::is_model_file(path) || is_in_language(path) ? std::optional<std::string>("") : std::nullopt;
+}
+
+/// Sources in one language count as one artifact.
+std::string Court::only_artifact_in(const std::string& folder) const {
+    std::set<std::string> found;
+    std::set<std::string> languages;
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        const std::optional<std::string> kind = kind_of(entry.path());
+        if (kind && ((kind != ".c" && kind != ".cpp") || languages.insert(*kind).second)) {
+            found.insert(entry.path());
+        }
+    }
+    if (found.size() != 1) {
+        throw InputError::in_file(
+            folder, fmt::format("the folder holds {}, and not one", counted(found.size(), "artifact")),
+            "an artifact is a model, a .pml, .smv or .smt2 file, or the .c or .cpp files of a program");
+    }
+    return *found.begin();
+}
+
+void Court::decide(Row& row, bool blames_artifact, const std::function<Judgement()>& judge) {
+    const double start = reference_.budget().seconds();
+    const std::optional<std::string> stopped = until_stopped([&] {
+        reference_.budget().poll();
+        if (row.is_proof) {
+            reference_.require_stored();
+        }
+        try {
+            row.judgement = judge();
+        } catch (const ToolFailure& failure) {
+            row.judgement = {
+                .verdict = Verdict::fail, .detail = failure.what(), .log = failure.output, .is_unusable = true};
+        } catch (const InputError& error) {
+            if (!blames_artifact) {
+                throw;
+            }
+            row.judgement = {.verdict = Verdict::fail, .detail = describe(error), .is_unusable = true};
+        }
+    });
+    if (stopped) {
+        row.judgement = {Verdict::inconclusive, "stopped " + *stopped};
+    }
+    row.seconds = reference_.budget().seconds() - start;
+}
+
+Row Court::judge_rules() {
+    Row row{"compiled rules", "compare", true};
+    decide(row, true, [&] { return judge_compiled(reference_, model_.system); });
+    return row;
+}
+
 std::vector<Row> Court::hear(const Hearing& hearing, const std::string& name, bool blames_artifact) {
     std::vector<Row> rows;
     const std::optional<std::string> kind = kind_of(hearing.path);
@@ -111,28 +154,7 @@ std::vector<Row> Court::hear(const Hearing& hearing, const std::string& name, bo
             row.judgement.detail = *missing + " is not on PATH";
             continue;
         }
-        const double start = reference_.budget().seconds();
-        const std::optional<std::string> stopped = until_stopped([&] {
-            reference_.budget().poll();
-            if (judge.is_proof) {
-                reference_.require_stored();
-            }
-            try {
-                row.judgement = judge.judge(hearing);
-            } catch (const ToolFailure& failure) {
-                row.judgement = {
-                    .verdict = Verdict::fail, .detail = failure.what(), .log = failure.output, .is_unusable = true};
-            } catch (const InputError& error) {
-                if (!blames_artifact) {
-                    throw;
-                }
-                row.judgement = {.verdict = Verdict::fail, .detail = describe(error), .is_unusable = true};
-            }
-        });
-        if (stopped) {
-            row.judgement = {Verdict::inconclusive, "stopped " + *stopped};
-        }
-        row.seconds = reference_.budget().seconds() - start;
+        decide(row, blames_artifact, [&] { return judge.judge(hearing); });
     }
     return rows;
 }
@@ -150,7 +172,7 @@ std::vector<Row> Court::judge_target(Target target) {
     const Scratch scratch;
     const std::vector<std::string> paths = generate::save(artifact, scratch.path());
     const std::string& path =
-        *std::ranges::find_if(paths, [](const std::string& one) { return kind_of(one).has_value(); });
+        *std::ranges::find_if(paths, [&](const std::string& one) { return kind_of(one).has_value(); });
     return hear({reference_, path, job_ ? &*job_ : nullptr, artifact.restoration, artifact.claims, true, lockstep_},
                 std::string(name_of(target)), true);
 }
@@ -176,7 +198,14 @@ std::vector<Row> Court::judge_file(const std::string& path, bool is_generated) {
             }
         }
     }
-    return hear({reference_, file, job_ ? &*job_ : nullptr, restoration, {}, false, lockstep_},
+    return hear({reference_,
+                 file,
+                 job_ ? &*job_ : nullptr,
+                 restoration,
+                 {},
+                 false,
+                 lockstep_,
+                 is_in_language(file) ? model_.language : nullptr},
                 is_generated ? std::filesystem::path(file).filename().string() : path, is_generated);
 }
 

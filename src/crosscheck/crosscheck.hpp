@@ -22,7 +22,16 @@ class Court {
     /// `is_generated`, if Lockstep cannot read it.
     std::vector<Row> judge_file(const std::string& path, bool is_generated = false);
 
+    /// For a model in a user's language: its compiled rules.
+    Row judge_rules();
+
+    const Reference& reference() const { return reference_; }
+
   private:
+    bool is_in_language(const std::filesystem::path& path) const;
+    std::optional<std::string> kind_of(const std::filesystem::path& path) const;
+    std::string only_artifact_in(const std::string& folder) const;
+    void decide(Row& row, bool blames_artifact, const std::function<Judgement()>& judge);
     std::vector<Row> hear(const Hearing& hearing, const std::string& name, bool blames_artifact);
 
     const notations::Model& model_;

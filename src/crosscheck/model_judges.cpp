@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "crosscheck/judges.hpp"
+#include "notations/custom/load.hpp"
 #include "notations/file_types.hpp"
 
 namespace lockstep::crosscheck {
@@ -30,8 +31,11 @@ notations::Model load(const std::string& path, Budget& budget) {
 
 Judgement judge_by_reading(const Hearing& hearing) {
     Budget& budget = hearing.reference.budget();
-    Judgement judgement =
-        hearing.reference.compare(load(hearing.path, budget), relation_for(hearing), hearing.restoration);
+    Diagnostics unheard;
+    Judgement judgement = hearing.reference.compare(
+        hearing.language ? custom::load(hearing.language, Source::from_file(hearing.path), budget, unheard)
+                         : load(hearing.path, budget),
+        relation_for(hearing), hearing.restoration);
     std::map<std::string, bool> truths;
     hearing.reference.compare_claims(judgement, hearing.claims, [&](const Claim& asked) {
         if (!truths.contains(asked.name)) {  // one search serves all claims on the same model
@@ -43,7 +47,6 @@ Judgement judge_by_reading(const Hearing& hearing) {
                 }
             }
             const notations::Model model = load(beside(hearing, asked.model), budget);
-            Diagnostics unheard;
             const std::vector<bool> found =
                 truths_of(*model.system, notations::load_properties(model, paths, {}, unheard), budget);
             for (std::size_t i = 0; i < claims.size(); ++i) {
@@ -52,6 +55,21 @@ Judgement judge_by_reading(const Hearing& hearing) {
         }
         return truths.at(asked.name);
     });
+    return judgement;
+}
+
+Judgement judge_compiled(const Reference& reference, const std::shared_ptr<const lts::System>& compiled) {
+    Judgement judgement = reference.compare({.semantics = compiled, .system = compiled}, Relation::strong, {});
+    const std::vector<data::Variable>& variables = compiled->signature().variables;
+    for (lts::StateId state = 0; judgement.verdict == Verdict::pass && state < reference.graph().states(); ++state) {
+        checkpoint();
+        const std::vector<data::Value> values = compiled->values(reference.state(state));
+        const auto differs = std::ranges::mismatch(values, reference.values(state)).in1;
+        if (differs != values.end()) {
+            return {Verdict::fail,
+                    "they differ on the value of " + in_quotes(variables[differs - values.begin()].name)};
+        }
+    }
     return judgement;
 }
 

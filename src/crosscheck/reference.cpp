@@ -50,7 +50,7 @@ std::vector<bool> truths_of(const lts::System& system, std::span<const logic::Pr
 
 Reference::Reference(const notations::Model& model, std::span<const logic::Property> properties, Budget& budget)
     : budget_(budget), model_{.semantics = model.semantics, .system = model.semantics}, properties_(properties) {
-    if (model.kernel) {  // the compiled engine finds out far sooner
+    if (model.kernel || model.language) {  // the compiled engine finds out far sooner
         too_large_ = testing::try_to_store(*model.system, budget,
                                            [&](Budget& limited) { explore::Search(*model.system, limited).finish(); });
     }

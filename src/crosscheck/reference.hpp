@@ -28,9 +28,8 @@ class Reference {
 
     // These are only for a model that is stored.
     const lts::Graph& graph() const { return *model_.graph; }
-    std::vector<data::Value> values(lts::StateId state) const {
-        return model_.semantics->values(search_->state(state));
-    }
+    lts::StateView state(lts::StateId id) const { return search_->state(id); }
+    std::vector<data::Value> values(lts::StateId id) const { return model_.semantics->values(state(id)); }
 
     /// The outputs that a state of a lowered model has still to send.
     std::vector<lts::LabelId> pending(lts::StateId state) const;

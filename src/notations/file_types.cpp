@@ -101,6 +101,15 @@ std::shared_ptr<const custom::Language> language_of(const std::string& path, con
                               "a language names the endings of its models' files, as in: files \".hall\"");
 }
 
+RandomModel drawn(const std::string& text, std::vector<std::string> (*simplify)(const std::string&)) {
+    return {text, [=] {
+                std::vector<RandomModel> all;
+                std::ranges::transform(simplify(text), std::back_inserter(all),
+                                       [&](const std::string& other) { return drawn(other, simplify); });
+                return all;
+            }};
+}
+
 }  // namespace
 
 Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnostics, const Settings& settings,
@@ -136,20 +145,19 @@ bool is_model_file(const std::string& path) {
                                [&](const ModelType& type) { return absl::EndsWithIgnoreCase(path, type.extension); });
 }
 
-const RandomNotation& random_notation(const std::string& name) {
-    static constexpr RandomNotation pedal{
-        ".pedal",
-        [](Random& random) {
-            const std::size_t actions = random.between(2, 5);
-            return pedal::reprinted(pedal::random_model(random, {actions, random.between(1, 4), 0, true}));
-        },
-        pedal::simplified};
-    static constexpr RandomNotation machines{".machine", machine::random_machine, machine::simplified};
-    if (name != "pedal" && name != "machine") {
-        throw InputError::in_usage("random models in the notation " + in_quotes(name) + " are not supported",
-                                   "choose pedal or machine");
+RandomNotation random_notation(const std::string& name) {
+    if (name == "machine") {
+        return {".machine", [](Random& random) { return drawn(machine::random_machine(random), machine::simplified); }};
     }
-    return name == "pedal" ? pedal : machines;
+    if (name != "pedal") {
+        throw InputError::in_usage("random models in the notation " + in_quotes(name) + " are not supported",
+                                   "choose pedal or machine, or give --language");
+    }
+    return {".pedal", [](Random& random) {
+                const std::size_t actions = random.between(2, 5);
+                return drawn(pedal::reprinted(pedal::random_model(random, {actions, random.between(1, 4), 0, true})),
+                             pedal::simplified);
+            }};
 }
 
 std::vector<logic::Property> load_properties(const Model& model, std::span<const std::string> paths,

@@ -6,10 +6,10 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
-#include "base/random.hpp"
 #include "logic/property.hpp"
 #include "lts/subject.hpp"
 #include "notations/model.hpp"
+#include "notations/random_notation.hpp"
 
 namespace lockstep::notations {
 
@@ -24,15 +24,8 @@ std::unique_ptr<lts::Subject> load_subject(const std::string& path, Diagnostics&
 /// Whether the end of the name is that of a built-in notation.
 bool is_model_file(const std::string& path);
 
-/// How to draw small models of a notation that is lowered, and how to make one smaller.
-struct RandomNotation {
-    std::string_view extension;
-    std::string (*draw)(Random& random);
-    std::vector<std::string> (*simplify)(const std::string& text);  // some of them may not be valid
-};
-
 /// Throws `InputError` if there is none of this name.
-const RandomNotation& random_notation(const std::string& name);
+RandomNotation random_notation(const std::string& name);
 
 /// What `check` is to decide: the properties in these files and texts or, with none given, deadlock freedom and the
 /// model's own. Throws `InputError`.

@@ -31,7 +31,7 @@ std::string table(std::span<const Row> rows, const Style& style) {
                             verdict_width - verdict_name(row).size(), printable(row.name), name_width, row.judge,
                             verdict ? kind_name(row) : "", printable(row.judgement.detail));
     }
-    return text + "\n";
+    return text.empty() ? text : text + "\n";
 }
 
 std::string evidence(const Row& row, const Style& style) {
@@ -62,6 +62,23 @@ std::string tally(std::span<const Row> rows) {
         }
     }
     return parts.empty() ? "nothing judged" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string extent(const crosscheck::Campaign& campaign) {
+    const crosscheck::Constructs::Count singles = campaign.constructs.singles();
+    if (!campaign.constructs.are_productions()) {
+        const crosscheck::Constructs::Count pairs = campaign.constructs.pairs();
+        return fmt::format("{} with {} of {} constructs and {} of {} pairs", counted(campaign.models, "model"),
+                           singles.covered, singles.total, pairs.covered, pairs.total);
+    }
+    std::string text =
+        fmt::format("{}, {} non-trivial, with {} of {}", counted(campaign.models, "model"),
+                    format_count(campaign.non_trivial), singles.covered, counted(singles.total, "production"));
+    for (const auto& [count, reason] :
+         {std::pair{campaign.too_large, "as too large"}, std::pair{campaign.faulty, "for a fault in the rules"}}) {
+        text += count == 0 ? "" : fmt::format("; {} skipped {}", format_count(count), reason);
+    }
+    return text;
 }
 
 Json to_json(const crosscheck::Constructs::Count& count) {
@@ -103,21 +120,31 @@ std::string describe(const crosscheck::Campaign& campaign, const Style& style) {
             fmt::format("{}, shrunk from that of seed {}\n{}\n{}", style.bold("A model that shows it"),
                         campaign.failing_seed, indented(*campaign.failing_model), all_evidence(campaign.rows, style));
     }
-    const crosscheck::Constructs::Count singles = campaign.constructs.singles();
-    const crosscheck::Constructs::Count pairs = campaign.constructs.pairs();
-    if (!campaign.failing_model && !pairs.missing.empty()) {
-        text += "Not drawn: " + listed(pairs.missing, "and") + ".\n";
+    if (campaign.faulty > 0 && !campaign.failing_model) {
+        text += fmt::format("{}: {}\n{}\n", style.bold("The rules have a fault"), printable(campaign.first_fault),
+                            indented(campaign.faulty_model));
     }
-    return fmt::format("{}{}: {}{}; {} with {} of {} constructs and {} of {} pairs\n", text,
-                       style.verdict(campaign.verdict()), campaign.stopped ? "stopped " + *campaign.stopped + "; " : "",
-                       tally(campaign.rows), counted(campaign.models, "model"), singles.covered, singles.total,
-                       pairs.covered, pairs.total);
+    const bool has_grammar = campaign.constructs.are_productions();
+    const std::vector<std::string> missing =
+        (has_grammar ? campaign.constructs.singles() : campaign.constructs.pairs()).missing;
+    if (!campaign.failing_model && !missing.empty() && campaign.models > 0) {
+        text += "Not drawn: " + listed(missing, "and") + ".\n";
+    }
+    return fmt::format("{}{}: {}{}; {}\n", text, style.verdict(campaign.verdict()),
+                       campaign.stopped ? "stopped " + *campaign.stopped + "; " : "", tally(campaign.rows),
+                       extent(campaign));
 }
 
 Json to_json(const crosscheck::Campaign& campaign) {
     Json json = to_json(campaign.rows);
     json.count("models", campaign.models).object("constructs", to_json(campaign.constructs.singles()));
     json.object("pairs", to_json(campaign.constructs.pairs()));
+    json.count("non_trivial", campaign.non_trivial)
+        .count("too_large", campaign.too_large)
+        .count("faulty", campaign.faulty);
+    if (campaign.faulty > 0) {
+        json.text("fault", campaign.first_fault).text("faulty_model", campaign.faulty_model);
+    }
     campaign.failing_model ? json.text("model", *campaign.failing_model).count("seed", campaign.failing_seed)
                            : json.null("model");
     if (campaign.stopped) {

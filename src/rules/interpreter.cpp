@@ -45,7 +45,8 @@ struct Goal {
 
 class Direct final : public Interpreter {
   public:
-    Direct(const Program& program, Terms& terms, Term model) : program_(program), terms_(terms), model_(model) {}
+    Direct(const Program& program, Terms& terms, Term model, std::uint64_t most_calls)
+        : program_(program), terms_(terms), model_(model), most_calls_(most_calls) {}
 
     Term apply(DefinitionId function, std::span<const Term> arguments) override {
         begin(false);
@@ -325,14 +326,15 @@ class Direct final : public Interpreter {
         if (now_.depth > max_call_depth) {
             frame.fault(frame.clause.location, fmt::format("calls are nested more than {} deep", max_call_depth));
         }
-        if (now_.calls > max_calls) {
-            frame.fault(frame.clause.location, fmt::format("there is no end after {} calls", max_calls));
+        if (now_.calls > most_calls_) {
+            frame.fault(frame.clause.location, fmt::format("there is no end after {} calls", most_calls_));
         }
     }
 
     const Program& program_;
     Terms& terms_;
     Term model_;
+    std::uint64_t most_calls_;
     DeepStack stack_;
     absl::flat_hash_map<Call, Answer> values_;  // of recent calls of functions
     Question now_;
@@ -340,8 +342,8 @@ class Direct final : public Interpreter {
 
 }  // namespace
 
-std::unique_ptr<Interpreter> interpret(const Program& program, Terms& terms, Term model) {
-    return std::make_unique<Direct>(program, terms, model);
+std::unique_ptr<Interpreter> interpret(const Program& program, Terms& terms, Term model, std::uint64_t most_calls) {
+    return std::make_unique<Direct>(program, terms, model, most_calls);
 }
 
 }  // namespace lockstep::rules

@@ -29,7 +29,8 @@ class Interpreter : public Evaluator {
                                                                   std::span<const Term> inputs) = 0;
 };
 
-/// The program and the terms must outlive it.
-std::unique_ptr<Interpreter> interpret(const Program& program, Terms& terms, Term model);
+/// The program and the terms must outlive it. A question may take `most_calls`.
+std::unique_ptr<Interpreter> interpret(const Program& program, Terms& terms, Term model,
+                                       std::uint64_t most_calls = max_calls);
 
 }  // namespace lockstep::rules

@@ -29,7 +29,7 @@ void scatter_outputs(kernel::Block& block, const kernel::Model& model, Random& r
 TEST(Generators, TakeOutputsAnywhereInACommand) {
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
         Random random(seed);
-        const notations::Model pedal = test::pedal_model(notations::random_notation("pedal").draw(random));
+        const notations::Model pedal = test::pedal_model(notations::random_notation("pedal").draw(random).text);
         const auto kernel = std::make_shared<kernel::Model>(*pedal.kernel);
         kernel->actions.push_back({"bell", lts::Direction::output, {data::boolean_type()}});
         for (kernel::Command& command : kernel->commands) {

@@ -33,12 +33,12 @@ notations::Model machine_model(const std::string& text) {
 
 Sample random_sample(const std::string& notation, Random& random) {
     if (notation != "scxml") {
-        const std::string text = notations::random_notation(notation).draw(random);
+        const std::string text = notations::random_notation(notation).draw(random).text;
         return {notation == "pedal" ? pedal_model(text) : machine_model(text), text};
     }
     for (int attempts = 1;; ++attempts) {
         try {
-            return as_scxml(notations::random_notation("machine").draw(random));
+            return as_scxml(notations::random_notation("machine").draw(random).text);
         } catch (const InputError&) {
             if (attempts == 1000) {
                 throw;
