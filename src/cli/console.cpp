@@ -53,18 +53,28 @@ void Console::flush() {
 }
 
 void Console::send(std::string_view text) {
+    if (!offer(text)) {
+        throw cannot_write();
+    }
+}
+
+bool Console::offer(std::string_view text) {
     constexpr int patience_ms = 20;
     pollfd wanted{.fd = STDOUT_FILENO, .events = POLLOUT};
     while (!text.empty()) {
         poll_current_budget();
         if (::poll(&wanted, 1, patience_ms) > 0) {
             const ssize_t written = ::write(STDOUT_FILENO, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
+            if (written < 0 && errno == EPIPE) {
+                return false;
+            }
             if (written < 0 && errno != EINTR) {
                 throw cannot_write();
             }
             text.remove_prefix(std::max<ssize_t>(written, 0));
         }
     }
+    return true;
 }
 
 void Console::note(std::string_view text) {

@@ -28,6 +28,9 @@ class Console {
     /// Writes to standard output at once. While the reader is not ready, it polls the current budget.
     static void send(std::string_view text);
 
+    /// The same, but it returns false if the reader has closed the pipe.
+    static bool offer(std::string_view text);
+
     /// To standard error.
     void note(std::string_view text);
     void note(std::span<const Diagnostic> diagnostics);

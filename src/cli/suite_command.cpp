@@ -3,6 +3,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/intentions_command.hpp"
 #include "report/coverage_report.hpp"
 #include "testing/suite/maker.hpp"
 
@@ -10,6 +11,9 @@ namespace lockstep::cli {
 
 Answer suite_command(Context& context) {
     const Options& options = context.options;
+    if (!options.intentions.empty()) {
+        return intentions_command(context);
+    }
     const notations::Model model = context.load_relabelled();
     if (!options.output.empty()) {
         require_writable(options.output, {&options.model, 1});

@@ -6,8 +6,11 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/evidence_files.hpp"
+#include "cli/subject_loading.hpp"
 #include "lts/graph_file.hpp"
+#include "report/formula_suite_report.hpp"
 #include "report/test_report.hpp"
+#include "testing/suite/formulas/tester.hpp"
 #include "testing/tester.hpp"
 
 namespace lockstep::cli {
@@ -31,21 +34,24 @@ std::string connection_options(const Options& options) {
     return text;
 }
 
-testing::Suite suite_to_run(const Options& options) {
-    testing::Suite suite = testing::read_suite(Source::from_file(options.suite));
+InputError no_test(const Options& options, const char* hint) {
+    return InputError::in_file(options.suite,
+                               "there is no test" + (options.only ? " named " + in_quotes(*options.only) : ""), hint);
+}
+
+testing::Suite suite_to_run(const std::shared_ptr<const Source>& file, const Options& options) {
+    testing::Suite suite = testing::read_suite(file);
     if (options.only) {
         std::erase_if(suite.tests,
                       [&](const testing::Suite::Test& test) { return test.name().text() != options.only; });
     }
     if (suite.tests.empty()) {
-        throw InputError::in_file(options.suite,
-                                  "there is no test" + (options.only ? " named " + in_quotes(*options.only) : ""),
-                                  "a test starts with the line 'test NAME'");
+        throw no_test(options, "a test starts with the line 'test NAME'");
     }
     return suite;
 }
 
-testing::TestPlan plan_of(const Options& options) {
+testing::TestPlan plan_of(const Options& options, const std::shared_ptr<const Source>& suite) {
     testing::TestPlan plan{.connection = options.connection,
                            .outputs = options.outputs,
                            .measure = options.measure,
@@ -60,12 +66,8 @@ testing::TestPlan plan_of(const Options& options) {
         plan.trace = lts::labels_in(options.steps ? Source::from_text("--steps", lts::spell_trace(*options.steps))
                                                   : Source::from_file(options.trace));
     }
-    if (options.model.empty() && !as_options(settings_of(options)).empty()) {
-        throw InputError::in_usage("--semantics, --set and --range need a MODEL",
-                                   "give them when the suite is written");
-    }
-    if (!options.suite.empty()) {
-        plan.suite = suite_to_run(options);
+    if (suite) {
+        plan.suite = suite_to_run(suite, options);
     } else if (options.model.empty()) {
         throw InputError::in_usage("MODEL is required", "only --suite can do without one");
     }
@@ -110,11 +112,60 @@ std::string replay_of(const testing::TestOutcome& outcome, std::size_t number, c
                        trace_options(allowed, std::nullopt, saved));
 }
 
+Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& context) {
+    namespace formulas = testing::formulas;
+    const Options& options = context.options;
+    if (!options.save_graph.empty() || options.measure != testing::Measure::transitions) {
+        throw InputError::in_usage("--cover and --save-graph are not supported for a suite of formulas",
+                                   "its intentions say what is tested");
+    }
+    const std::unique_ptr<lts::Subject> subject = options.model.empty() ? nullptr : load_subject(context);
+    std::optional<formulas::Oracle> oracle;
+    std::string command = shell_word(options.program) + " test";
+    if (subject) {
+        suite.hold_to(oracle.emplace(*subject));
+        command += " " + shell_path(options.model) + as_options(settings_of(options)) + as_options(options.relabelling);
+    }
+    if (options.only) {
+        suite.keep_only(*options.only);
+    }
+    prepare_outputs(options);
+    const formulas::Outcome outcome = formulas::run_suite(
+        suite, {options.connection, options.keep_going, options.json || !options.junit.empty(), options.max_inputs},
+        context.budget);
+    if (outcome.tests() == 0 && !outcome.stopped) {
+        throw no_test(options, "a test is named after 'test', and a bare formula by the number of its line");
+    }
+    command += connection_options(options) + " --suite " + shell_path(options.suite) + " --only=";
+    const report::FormulaSuiteReport report{options.suite, outcome,
+                                            [&](const std::string& name) { return command + shell_word(name); }};
+    if (!options.save_trace.empty() && !outcome.failures.empty()) {
+        write_file(options.save_trace, lts::spell_trace(report::trace_of(outcome.failures.front().result)));
+    }
+    if (!options.junit.empty()) {
+        write_file(options.junit, report.junit(context.budget.seconds()));
+    }
+    return options.json ? Answer{outcome.verdict(), {}, report.json()}
+                        : Answer{outcome.verdict(), report.text(context.console.style())};
+}
+
 }  // namespace
 
 Answer test_command(Context& context) {
     const Options& options = context.options;
-    const testing::TestPlan plan = plan_of(options);
+    if (options.model.empty() && options.semantics.size() + options.constants.size() + options.ranges.size() > 0) {
+        throw InputError::in_usage("--semantics, --set and --range need a MODEL",
+                                   "give them when the suite is written");
+    }
+    std::shared_ptr<const Source> suite;
+    if (!options.suite.empty()) {
+        testing::formulas::SuiteReader reader(options.suite);
+        if (reader.has_formulas()) {
+            return test_with_formulas(reader, context);
+        }
+        suite = reader.as_source();
+    }
+    const testing::TestPlan plan = plan_of(options, suite);
     const notations::Model model =
         plan.is_model_from_suite ? testing::model_of(*plan.suite, context.budget) : context.load_relabelled();
     prepare_outputs(options);

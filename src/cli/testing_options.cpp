@@ -67,11 +67,27 @@ void add_test(CLI::App& app, Options& options) {
 
 void add_suite(CLI::App& app, Options& options) {
     CLI::App& command = add_command(app, options, "suite", suite_command, "Write test cases to run without the model",
-                                    "  lockstep suite handler.pedal --cover branches -o handler.suite");
+                                    "  lockstep suite handler.pedal --cover branches -o handler.suite\n"
+                                    "  lockstep suite handler.pedal handler.satel --negative");
     add_model(command, options);
     add_outputs(command, options);
     add_relabelling(command, options);
     add_goals(command, options);
+    CLI::Option* const intentions =
+        command.add_option("INTENTIONS", options.intentions, "A .satel file that says which tests are wanted")
+            ->excludes("--cover", "--complete")
+            ->type_name("");
+    command.add_flag("--negative", options.negative, "Also deny the formulas that the model refutes")
+        ->needs(intentions);
+    const auto choose_format = [&options](const std::string& name) {
+        choice_among(std::array<std::string_view, 2>{"plain", "suite"}, name, "format");
+        options.format = name;
+    };
+    command
+        .add_option_function<std::string>("--format", choose_format,
+                                          "plain (just the formulas) or suite (default with -o)")
+        ->needs(intentions)
+        ->type_name("FORM");
     command.add_option("-o,--output", options.output, "Write it here, and not to the terminal")->type_name("FILE");
     add_search_options(command, options);
 }

@@ -44,12 +44,7 @@ class CompiledSystem : public lts::System {
     }
 
     std::vector<data::Value> values(lts::StateView state) const override {
-        std::vector<data::Value> all(signature_.variables.size());
-        for (std::size_t i = 0; i < all.size(); ++i) {
-            const Field& field = layout_.variables[i];
-            all[i] = layout_.bases[i] + static_cast<data::Value>((state[field.word] >> field.shift) & field.ones);
-        }
-        return all;
+        return layout_.unpack(state, signature_.variables.size());
     }
 
   private:

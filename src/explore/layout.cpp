@@ -36,6 +36,15 @@ lts::State Layout::pack(std::span<const data::Value> values, std::span<const lts
     return state;
 }
 
+std::vector<data::Value> Layout::unpack(lts::StateView state, std::size_t count) const {
+    std::vector<data::Value> all(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const Field& field = variables[i];
+        all[i] = bases[i] + static_cast<data::Value>((state[field.word] >> field.shift) & field.ones);
+    }
+    return all;
+}
+
 Field Layout::place(Word highest) {
     const unsigned size = std::bit_width(highest | 1);
     if (bits % 64 + size > 64) {

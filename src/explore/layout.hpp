@@ -34,6 +34,9 @@ struct Layout {
     std::size_t width() const { return std::max<std::size_t>(1, (bits + 63) / 64); }
     lts::State pack(std::span<const data::Value> values, std::span<const lts::LabelId> outputs) const;
 
+    /// The values of the first `count` variables.
+    std::vector<data::Value> unpack(lts::StateView state, std::size_t count) const;
+
   private:
     Field place(Word highest);
 };
