@@ -28,6 +28,7 @@ import hashlib
 import re
 import shlex
 import shutil
+import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -51,10 +52,10 @@ WAYS = {
     "generate": ["tabled_oracle", "plain", "tabled_terms"],
 }
 PARTS = ("explore", "generate", "stream")
-MODELS = ["panel:8", str(ROOT / "examples" / "xray" / "handler.pedal"), "conveyor:17", "scheduler:12"]
+MODELS = ["panel:8", str(ROOT / "examples" / "xray" / "handler.pedal"), "conveyor:16", "scheduler:12"]
 QUICK_MODELS = ["panel:3", "conveyor:8", "scheduler:5"]
 SLACK = 1.5  # a way that takes this many times the best is stopped
-COLUMNS = ["Lockstep", "Prolog", "Prolog's way", "Ratio", "Lockstep MB", "Prolog MB"]
+COLUMNS = ["Lockstep", "Prolog", "Prolog's way", "Ratio"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -81,8 +82,8 @@ def run(options: argparse.Namespace, scratch: Path) -> bool:
         rows = [_generate(channels, length, options.runs, scratch) for channels, length in sizes]
         print_table("Generating", ["Model", "Events", "Tests", *COLUMNS], rows)
     if "stream" in parts:
-        rows = [_stream(2, length, scratch) for length in ([2, 3] if options.quick else [5, 6, 7])]
-        print_table("Streaming", ["Model", "Events", "Tests", "Lockstep", "Written MB", "Peak MB"], rows)
+        rows = [_stream(4, length, scratch) for length in ([3, 4] if options.quick else [4, 5])]
+        print_table("Streaming", ["Model", "Events", "Tests", "Written MB", "Peak MB"], rows)
     return True
 
 
@@ -122,10 +123,17 @@ def _generate(channels: int, length: int, runs: int, scratch: Path) -> list[str]
 
 
 def _stream(channels: int, length: int, scratch: Path) -> list[str]:
-    file = scratch / "ours.txt"
-    result = measure.run(_into(file, _suite(channels, length, scratch)[0]))
-    sizes = map(megabytes, (file.stat().st_size, result.peak_bytes))
-    return [f"panel:{channels}", str(length), f"{_digest(file)[0]:,}", duration(result.cpu_seconds), *sizes]
+    """The peak is read from the live process, since one below this script's own does not show afterwards."""
+    tests = size = peak = 0
+    with subprocess.Popen(_suite(channels, length, scratch)[0], stdout=subprocess.PIPE) as child:
+        assert child.stdout is not None
+        while piece := child.stdout.read(1 << 16):
+            tests, size = tests + piece.count(b"\n"), size + len(piece)
+            if found := re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{child.pid}/status").read_text()):
+                peak = int(found[1]) * 1024
+    if child.returncode != 0:
+        raise BenchError(f"lockstep ended with status {child.returncode}")
+    return [f"panel:{channels}", str(length), f"{tests:,}", megabytes(size), megabytes(peak or None)]
 
 
 def _race(
@@ -146,8 +154,7 @@ def _race(
 
 def _figures(way: str, mine: Measurement, theirs: Measurement) -> list[str]:
     times = duration(mine.cpu_seconds), duration(theirs.cpu_seconds)
-    memory = megabytes(mine.peak_bytes), megabytes(theirs.peak_bytes)
-    return [*times, way.replace("_", " "), ratio(theirs.cpu_seconds, mine.cpu_seconds), *memory]
+    return [*times, way.replace("_", " "), ratio(theirs.cpu_seconds, mine.cpu_seconds)]
 
 
 def _suite(channels: int, length: int, scratch: Path) -> tuple[Command, Path]:
