@@ -12,8 +12,13 @@ namespace lockstep::testing {
 
 VisitedStates::VisitedStates(const lts::System& system, std::span<const lts::LabelId> new_label, Budget& budget)
     : system_(system), new_label_(new_label), budget_(budget), walker_(system) {
-    states_.intern(system.initial());
-    expanded_as_.grow(1);
+    number_of(system.initial());
+}
+
+lts::StateId VisitedStates::number_of(lts::StateView state) {
+    const lts::StateId number = states_.intern(state);
+    expanded_as_.grow(states_.size());
+    return number;
 }
 
 std::vector<lts::Edge> VisitedStates::steps_of(lts::StateId state) {

@@ -16,6 +16,7 @@ class VisitedStates final : public equivalence::EdgeSource {
     VisitedStates(const lts::System& system, std::span<const lts::LabelId> new_label, Budget& budget);
 
     std::span<const lts::Edge> edges(lts::StateId state) override;
+    lts::StateId number_of(lts::StateView state);
     std::size_t size() const { return states_.size(); }
     lts::StateView words(lts::StateId state) const { return states_[state]; }
     std::vector<data::Value> values(lts::StateId state) const { return system_.values(states_[state]); }

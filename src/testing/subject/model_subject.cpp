@@ -37,10 +37,8 @@ equivalence::JointLabels directed_labels(const notations::Model& model, const lt
 class ModelSubject final : public lts::Subject {
   public:
     ModelSubject(notations::Model model, equivalence::JointLabels labels, Budget& budget)
-        : model_(std::move(model)),
-          labels_(std::move(labels)),
-          budget_(budget),
-          states_(*model_.system, labels_.of_model.front(), budget) {
+        : model_(std::move(model)), labels_(std::move(labels)), budget_(budget) {
+        forget();
         const std::shared_ptr<const data::Scope>& names = model_.system->signature().traits.names;
         if (names) {
             operations_.add_types(*names);
@@ -89,25 +87,36 @@ class ModelSubject final : public lts::Subject {
         Ways& ways = ways_ ? *ways_ : ways_.emplace(model_, labels_.of_model.front(), budget_);
         std::vector<std::uint64_t> all;
         for (const auto& [labels, target] : rests(state, input)) {
-            all.push_back(ways.between(states_.words(state), labels, states_.words(target)));
+            all.push_back(ways.between(rested_[state], labels, rested_[target]));
         }
         return all;
     }
 
   private:
-    /// The labels that a run has shown since the last rest, and where it is.
+    /// The labels that a run has shown since the last rest, and where it is: on its way in `steps_`, and at its end in
+    /// `rested_`.
     using Run = std::pair<std::vector<LabelId>, lts::StateId>;
 
     std::string_view line(LabelId label) const { return lts::unmarked(labels_.alphabet[label]); }
 
+    void forget() { steps_ = std::make_unique<VisitedStates>(*model_.system, labels_.of_model.front(), budget_); }
+
     std::vector<Run> rests(State state, const Call& input) {
+        constexpr std::size_t most_remembered = 500'000;
+        if (steps_->size() > std::max(most_remembered, 2 * most_in_one_step_)) {
+            forget();
+        }
+        const std::size_t before = steps_->size();
         std::vector<Run> runs;
         if (const auto label = inputs_.find(std::pair(input.event, input.arguments)); label != inputs_.end()) {
-            for (const Edge edge : equivalence::edges_with(states_.edges(state), label->second)) {
+            for (const Edge edge :
+                 equivalence::edges_with(steps_->edges(steps_->number_of(rested_[state])), label->second)) {
                 runs.push_back({{edge.label}, edge.target});
             }
         }
-        return rests(std::move(runs));
+        runs = rests(std::move(runs));
+        most_in_one_step_ = std::max(most_in_one_step_, steps_->size() - before);
+        return runs;
     }
 
     std::vector<Run> rests(std::vector<Run> open) {
@@ -121,7 +130,7 @@ class ModelSubject final : public lts::Subject {
                 continue;  // a single chain of steps meets no run twice, and need not be remembered
             }
             const std::size_t before = open.size();
-            for (const Edge edge : states_.edges(run.second)) {
+            for (const Edge edge : steps_->edges(run.second)) {
                 if (labels_.directions[edge.label] != Direction::input) {
                     std::vector<LabelId>& shown = open.emplace_back(run.first, edge.target).first;
                     shown.insert(shown.end(), edge.label == equivalence::tau ? 0 : 1, edge.label);
@@ -129,10 +138,10 @@ class ModelSubject final : public lts::Subject {
             }
             require_end(run.first, ends.size());
             if (open.size() == before) {
-                ends.push_back(std::move(run));
+                ends.emplace_back(std::move(run.first), rested_.intern(steps_->words(run.second)));
             }
         }
-        budget_.require_states(states_.size());
+        budget_.require_states(rested_.size());
         equivalence::sort_uniquely(ends);
         return ends;
     }
@@ -172,7 +181,9 @@ class ModelSubject final : public lts::Subject {
     notations::Model model_;
     equivalence::JointLabels labels_;
     Budget& budget_;
-    VisitedStates states_;
+    equivalence::SpanTable<lts::Word> rested_;  // the states that were handed out
+    std::unique_ptr<VisitedStates> steps_;      // a cache, with numbers of its own
+    std::size_t most_in_one_step_ = 0;          // of the states in it
     Sorts sorts_;
     Operations operations_{sorts_};
     Signature signature_;
