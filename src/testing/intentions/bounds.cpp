@@ -126,7 +126,11 @@ class Bounds {
         const auto operand = [&](std::size_t i) { return range(term.operands[i]); };
         switch (term.kind) {
             case Kind::constant:
-                return {term.value, term.value};
+                return within_reach(term.value, term.value);
+            case Kind::operation: {
+                const SortId sort = vocabulary_->signature().operations[term.index()].result;
+                return vocabulary_->type_of(sort).kind == Type::Kind::integer ? vocabulary_->range_of(sort) : Range{};
+            }
             case Kind::variable:
                 return known_[term.index()].range;
             case Kind::events:

@@ -25,7 +25,9 @@ void Chart::clear() {
     can_finish_.clear();
     formulas_.clear();
     bytes_ = 0;
-    states_.add({});
+    needs_.clear();
+    distances_.clear();
+    add_state({}, {});
     marks_.add({});
 }
 
@@ -34,6 +36,55 @@ void Chart::count(const std::vector<Item>& items) {
     for (const Item& item : items) {
         bytes_ += 24 + (item.slots.size() * sizeof(Value));
     }
+}
+
+Chart::Need Chart::need_of_step(const Item& item, Id callers) const {
+    const auto known = needs_.find({item.callers == Item::here ? callers : item.callers, item.goal});
+    if (item.callers != Item::root && known == needs_.end()) {
+        return {};
+    }
+    const Need goal = item.callers == Item::root ? Need{0, 0} : known->second;
+    const Step& step = step_of(item);
+    const bool is_call = item.copy == 0 && (step.kind == Step::Kind::call || step.kind == Step::Kind::jump);
+    const Value own = is_call ? module_.axioms[item.axiom].variables[step.index].shape.least_events : 1;
+    const Value after = std::min(step.events_after + goal.from_end, Range::far);
+    return {std::min(std::max(own + after, goal.from_start - item.done.events), Range::far), after};
+}
+
+Id Chart::add_callers(std::vector<Item> items) {
+    sort_unique(items);
+    const Id next = callers_.size();
+    const Id id = callers_.add(std::move(items));
+    if (id != next) {
+        return id;
+    }
+    count(callers_[id]);
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (const Item& caller : callers_[id]) {
+            checkpoint();
+            const Need own = need_of_step(caller, id);
+            Need& need = needs_[{id, caller.awaited}];
+            const Need least{std::min(need.from_start, own.from_start), std::min(need.from_end, own.from_end)};
+            has_changed = has_changed || least != need;
+            need = least;
+        }
+    }
+    return id;
+}
+
+Chart::State Chart::add_state(std::vector<Item> readers, std::vector<Id> marks) {
+    sort_unique(readers);
+    sort_unique(marks);
+    const State state = states_.add({std::move(readers), std::move(marks)});
+    if (state == distances_.size()) {
+        count(states_[state].first);
+        Value& least = distances_.emplace_back(Range::far);
+        for (const Item& item : states_[state].first) {
+            least = std::min(least, need_of_step(item, item.callers).from_start);
+        }
+    }
+    return state;
 }
 
 Chart::State Chart::start(std::span<const std::size_t> intentions) {

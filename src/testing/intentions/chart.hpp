@@ -36,6 +36,9 @@ class Chart {
     bool goes_on(State state) const { return !states_[state].first.empty(); }
     std::vector<Mark> marks(State state) const;
 
+    /// No longer formula has fewer more letters than this.
+    Value distance(State state) const { return distances_[state]; }
+
     /// What can come next, each once: letters of operators, and `first_event` plus the number of an input.
     std::vector<Id> awaited(State state) const;
 
@@ -46,7 +49,7 @@ class Chart {
     bool can_finish(State state);
 
     /// About how many bytes it holds.
-    std::size_t bytes() const { return bytes_ + evaluator_.bytes() + 48 * moves_.size(); }
+    std::size_t bytes() const { return bytes_ + evaluator_.bytes() + 48 * (moves_.size() + needs_.size()); }
 
     /// Ends the life of all states.
     void clear();
@@ -54,11 +57,22 @@ class Chart {
   private:
     class Closure;
 
+    /// The least numbers of events up to the end of the whole formula, from two points.
+    struct Need {
+        Value from_start = Range::far;
+        Value from_end = Range::far;
+
+        bool operator==(const Need&) const = default;
+    };
+
     std::vector<Value> choices(const Axiom& axiom, std::size_t variable);
     const std::vector<Value>& formulas(const Goal& goal);
     State start(const Goal& goal);
     bool is_member(std::span<const Letter> word, std::size_t intention);
     const Step& step_of(const Item& item) const { return module_.axioms[item.axiom].steps[item.step]; }
+    Id add_callers(std::vector<Item> items);
+    State add_state(std::vector<Item> readers, std::vector<Id> marks);
+    Need need_of_step(const Item& item, Id callers) const;
     void count(const std::vector<Item>& items);
 
     const Module& module_;
@@ -73,6 +87,8 @@ class Chart {
     absl::flat_hash_map<Goal, State> starts_;
     absl::flat_hash_map<State, bool> can_finish_;
     absl::node_hash_map<Goal, std::vector<Value>> formulas_;
+    absl::flat_hash_map<std::pair<Id, Id>, Need> needs_;  // of each goal of each set of callers
+    std::vector<Value> distances_;
     std::size_t bytes_ = 0;
 };
 

@@ -21,19 +21,6 @@ bool is_within(const Outline& done, const Limit& limit, Value more_events, Value
            (limit.negates || !done.negates);
 }
 
-/// A polynomial hash, so that it does not depend on how a sequence of ways was put together.
-std::uint64_t joined_ways(std::uint64_t first, std::uint64_t second, std::int32_t events_of_second) {
-    constexpr std::uint64_t prime = (std::uint64_t{1} << 61) - 1;
-    const auto times = [](std::uint64_t a, std::uint64_t b) {
-        return static_cast<std::uint64_t>(__uint128_t{a} * b % prime);
-    };
-    for (std::uint64_t base = 0x1E3779B97F4A7C15; first != 0 && events_of_second > 0; events_of_second /= 2) {
-        first = events_of_second % 2 == 1 ? times(first, base) : first;
-        base = times(base, base);
-    }
-    return (first + second % prime) % prime;
-}
-
 }  // namespace
 
 Limit limit_of(const Variable& variable) {
@@ -177,7 +164,9 @@ void Chart::Closure::read(Item item, Letter letter, bool is_real, std::uint64_t 
     if (step.kind == Step::Kind::event) {
         const Term& pattern = step.term.operands[1];
         const Id answer = chart_.vocabulary_.answer_of(letter);
-        if ((pattern.kind == Term::Kind::binder && !is_real) || !evaluator_.match(pattern, answer, axiom, item.slots)) {
+        const bool is_foreign =
+            pattern.kind == Term::Kind::binder && !is_real && !axiom.variables[pattern.index()].lists(answer);
+        if (is_foreign || !evaluator_.match(pattern, answer, axiom, item.slots)) {
             return;
         }
         more = {.events = 1, .depth = 1, .level = 1, .ways = way};
@@ -278,47 +267,6 @@ void Chart::Closure::complete(const Item& item) {
     }
 }
 
-Tuple Chart::Closure::tuple_of(const Item& item, std::size_t hypothesis) const {
-    Tuple tuple;
-    for (const std::size_t variable : module_.hypotheses[hypothesis].variables) {
-        if (module_.axioms[item.axiom].variables[variable].type.kind == Type::Kind::formula) {
-            const std::vector<Letter>& word = evaluator_.word(evaluator_.outline(item.slots[variable]).word);
-            tuple.emplace_back(word.begin(), word.end());
-        } else {
-            tuple.push_back({item.slots[variable]});
-        }
-    }
-    return tuple;
-}
-
-bool Chart::Closure::is_kept(const Item& item, std::size_t hypothesis) {
-    Selection& selection = chart_.selection_;
-    Selection::Kept& kept = selection.kept[hypothesis];
-    const Tuple tuple = tuple_of(item, hypothesis);
-    if (selection.sought == hypothesis && !kept.first_seen) {
-        kept.first_seen = tuple;
-    }
-    return selection.passes_all(hypothesis) || kept.tuples.contains(tuple) ||
-           (selection.sought == hypothesis && selection.trial == tuple);
-}
-
-void Chart::Closure::mark(Item& item, std::size_t hypothesis) {
-    const Selection& selection = chart_.selection_;
-    if (selection.sought != hypothesis || item.mark != 0) {
-        return;
-    }
-    Mark mark{tuple_of(item, hypothesis), item.ways};
-    for (const std::size_t variable : module_.hypotheses[hypothesis].variables) {
-        if (module_.axioms[item.axiom].variables[variable].type.kind == Type::Kind::formula) {
-            const Outline& outline = evaluator_.outline(item.slots[variable]);
-            mark.second = joined_ways(mark.second, outline.ways, outline.events);
-        }
-    }
-    if (selection.trial.value_or(mark.first) == mark.first && !selection.kept[hypothesis].ways.contains(mark.second)) {
-        item.mark = chart_.marks_.add(std::move(mark));
-    }
-}
-
 void Chart::Closure::run(Item item) {
     const Step& step = chart_.step_of(item);
     bool goes_on = true;
@@ -370,24 +318,12 @@ Chart::State Chart::Closure::finish() {
         for (auto& [goal, call] : calls_) {
             std::ranges::move(call.callers, std::back_inserter(callers));
         }
-        sort_unique(callers);
-        const Id next = chart_.callers_.size();
-        const Id id = chart_.callers_.add(std::move(callers));
-        if (id == next) {
-            chart_.count(chart_.callers_[id]);
-        }
+        const Id id = chart_.add_callers(std::move(callers));
         for (Item& item : readers_) {
             item.callers = item.callers == Item::here ? id : item.callers;
         }
     }
-    sort_unique(readers_);
-    sort_unique(marks_);
-    const State next = chart_.states_.size();
-    const State state = chart_.states_.add({std::move(readers_), std::move(marks_)});
-    if (state == next) {
-        chart_.count(chart_.states_[state].first);
-    }
-    return state;
+    return chart_.add_state(std::move(readers_), std::move(marks_));
 }
 
 }  // namespace lockstep::testing::intentions

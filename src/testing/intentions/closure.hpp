@@ -58,4 +58,7 @@ class Chart::Closure {
 /// The limit that an axiom's conditions put on one of its formula variables.
 Limit limit_of(const Variable& variable);
 
+/// A polynomial hash of a sequence of ways, which does not depend on how the sequence was put together.
+std::uint64_t joined_ways(std::uint64_t first, std::uint64_t second, std::int32_t events_of_second);
+
 }  // namespace lockstep::testing::intentions

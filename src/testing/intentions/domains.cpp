@@ -112,10 +112,10 @@ std::string how_to_bound(const Variable& variable, Vocabulary& vocabulary) {
 }  // namespace
 
 bool has_finite_domain(const Variable& variable, Vocabulary& vocabulary) {
-    if (is_call(variable)) {
+    if (is_call(variable) && !variable.domain) {
         return first_infinite(side_of(variable), vocabulary) == nullptr;
     }
-    return variable.type.kind == Type::Kind::boolean ||
+    return variable.domain || variable.type.kind == Type::Kind::boolean ||
            (variable.type.kind == Type::Kind::integer && variable.range.is_bounded()) ||
            (variable.type.sort && vocabulary.signature().sorts[*variable.type.sort].is_finite);
 }

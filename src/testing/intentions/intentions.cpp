@@ -71,6 +71,9 @@ Summary Intentions::generate(const Sink& sink, Budget& budget, Diagnostics& diag
     Oracle oracle(*module_->vocabulary);
     Summary summary;
     Wish wish{.negative = options_.negative};
+    for (std::size_t number = 0; wish.negative && number < module_->intentions.size(); ++number) {
+        wish.all.insert(wish.all.end(), module_->intentions[number].is_helper ? 0 : 1, number);
+    }
     for (std::size_t number = 0; number < module_->intentions.size(); ++number) {
         const Intention& intention = module_->intentions[number];
         if (intention.is_helper) {

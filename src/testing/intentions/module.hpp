@@ -143,6 +143,8 @@ struct Variable {
 
     std::optional<std::size_t> hypothesis;
     std::optional<std::vector<Value>> domain;  // if its values are ever listed
+
+    bool lists(Value value) const { return domain && std::ranges::find(*domain, value) != domain->end(); }
 };
 
 /// One step in matching an axiom against a word.

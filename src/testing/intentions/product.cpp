@@ -11,20 +11,24 @@ void Product::clear() {
 }
 
 Product::Node* Product::root() {
-    const Chart::State own = chart_.start(wish_.intentions);
-    return node(own, chart_.start(wish_.earlier), {oracle_.start()}, true);
+    const Place place{chart_.start(wish_.intentions), chart_.start(wish_.earlier),
+                      chart_.advance(chart_.start(wish_.all), negation_letter, true)};
+    return node(place, {oracle_.start()}, true);
 }
 
-Product::Node* Product::node(Chart::State own, Chart::State earlier, Branch branch, bool is_trace) {
-    const auto [place, is_new] = nodes_.try_emplace({own, earlier, branch, is_trace});
-    Node& node = place->second;
+Product::Node* Product::node(Place place, Branch branch, bool is_trace) {
+    const auto [own, earlier, negated] = place;
+    const auto [entry, is_new] = nodes_.try_emplace({own, earlier, negated, branch, is_trace});
+    Node& node = entry->second;
     if (is_new) {
-        bytes_ += sizeof(*place) + 32;
+        bytes_ += sizeof(*entry) + 32;
         has_met_duplicate_ = has_met_duplicate_ || (chart_.accepts(own) && chart_.accepts(earlier));
         const bool accepts =
             wish_.marked ? !chart_.marks(own).empty() : chart_.accepts(own) && !chart_.accepts(earlier);
-        node = {.accepts = accepts, .is_trace = is_trace, .own = own, .earlier = earlier, .branch = branch};
-        node.least = accepts ? 0 : chart_.goes_on(own) ? 1 : endless;
+        node = {.accepts = accepts, .is_trace = is_trace, .place = place, .branch = branch};
+        // A negative trace ends at its refuted event, which may be the next.
+        const Value distance = wish_.negative && is_trace && chart_.goes_on(own) ? 1 : chart_.distance(own);
+        node.least = accepts ? 0 : static_cast<Length>(std::min<Value>(distance, endless));
         node.most = chart_.goes_on(own) ? endless : 0;
     }
     return &node;
@@ -34,13 +38,19 @@ Product::Node* Product::after(const Node& from, Letter letter, Oracle::States ta
     const bool is_event = letter >= first_event;
     const bool is_real = target != Oracle::none;
     const std::uint64_t way = wish_.ways && is_event ? oracle_.way(from.branch.states, letter) : 0;
-    const Chart::State own = chart_.advance(from.own, letter, is_real, way);
+    const Chart::State own = chart_.advance(from.place.own, letter, is_real, way);
     if (own == Chart::dead) {
         return nullptr;
     }
-    const Chart::State earlier = chart_.advance(from.earlier, letter, is_real);
+    const Place place{own, chart_.advance(from.place.earlier, letter, is_real),
+                      chart_.advance(from.place.negated, letter, is_real)};
     if (is_event && !is_real && from.is_trace) {
-        return chart_.can_finish(own) && !chart_.can_finish(earlier) ? &refuted_ : nullptr;
+        if (!chart_.can_finish(own)) {
+            return nullptr;
+        }
+        const bool is_duplicate = chart_.can_finish(place.earlier) || chart_.accepts(place.negated);
+        has_met_duplicate_ = has_met_duplicate_ || is_duplicate;
+        return is_duplicate ? nullptr : &refuted_;
     }
     Branch branch = from.branch;
     if (is_event) {
@@ -52,12 +62,12 @@ Product::Node* Product::after(const Node& from, Letter letter, Oracle::States ta
     } else {
         branch = branches_[branch.next - 1];
     }
-    return node(own, earlier, branch, from.is_trace && is_event);
+    return node(place, branch, from.is_trace && is_event);
 }
 
 void Product::expand(Node& node) {
     std::vector<Oracle::Move> moves;
-    for (const Id awaited : chart_.awaited(node.own)) {
+    for (const Id awaited : chart_.awaited(node.place.own)) {
         if (awaited < first_event) {
             moves.push_back({awaited});
         } else {
@@ -65,7 +75,7 @@ void Product::expand(Node& node) {
         }
     }
     if (wish_.negative || node.branch.is_negated) {
-        std::ranges::for_each(chart_.letters(node.own), [&](Letter letter) { moves.push_back({letter}); });
+        std::ranges::for_each(chart_.letters(node.place.own), [&](Letter letter) { moves.push_back({letter}); });
     }
     std::ranges::sort(moves, [&](const Oracle::Move& a, const Oracle::Move& b) {
         return a.letter == b.letter ? a.target > b.target : vocabulary_.precedes(a.letter, b.letter);

@@ -15,6 +15,7 @@ namespace lockstep::testing::intentions {
 struct Wish {
     std::vector<std::size_t> intentions;
     std::vector<std::size_t> earlier;  // but none of theirs
+    std::vector<std::size_t> all;      // a refuted formula is not wanted if one of these has its negation
     bool negative = false;
     bool marked = false;  // only those with marks, for a hypothesis
     bool ways = false;    // marks tell ways apart
@@ -40,6 +41,13 @@ class Product {
         }
     };
 
+    /// The states of the chart for the three lists of a wish. The last has read a `not` before the prefix.
+    struct Place {
+        Chart::State own = Chart::dead;
+        Chart::State earlier = Chart::dead;
+        Chart::State negated = Chart::dead;
+    };
+
     struct Node;
 
     struct Edge {
@@ -57,8 +65,7 @@ class Product {
         bool is_expanded = false;
         std::vector<Edge> edges;
 
-        Chart::State own = Chart::dead;
-        Chart::State earlier = Chart::dead;
+        Place place;
         Branch branch;
     };
 
@@ -71,7 +78,7 @@ class Product {
     /// Gives a node its edges, in the order of tests.
     void expand(Node& node);
 
-    /// Whether a formula was met that earlier intentions have too.
+    /// Whether a formula was met that other intentions yield.
     bool has_met_duplicate() const { return has_met_duplicate_; }
 
     /// About how many bytes it holds, with its chart and its oracle.
@@ -81,7 +88,7 @@ class Product {
     void clear();
 
   private:
-    Node* node(Chart::State own, Chart::State earlier, Branch branch, bool is_trace);
+    Node* node(Place place, Branch branch, bool is_trace);
     Node* after(const Node& from, Letter letter, Oracle::States target);
 
     Vocabulary& vocabulary_;
@@ -89,7 +96,7 @@ class Product {
     Oracle& oracle_;
     Wish wish_;
     Table<Branch> branches_;
-    absl::node_hash_map<std::tuple<Chart::State, Chart::State, Branch, bool>, Node> nodes_;
+    absl::node_hash_map<std::tuple<Chart::State, Chart::State, Chart::State, Branch, bool>, Node> nodes_;
     Node refuted_{.least = 0, .most = 0, .accepts = true};  // the end of a trace whose last event the model lacks
     std::size_t bytes_ = 0;
     bool has_met_duplicate_ = false;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "testing/intentions/constants.hpp"
 #include "testing/intentions/passes.hpp"
 #include "testing/intentions/syntax.hpp"
 #include "testing/intentions/term_checker.hpp"
@@ -184,6 +185,7 @@ class ModuleReader {
         }
         if (!diagnostics_.has_errors()) {
             expand_abbreviations(axiom);
+            fold_constants(axiom, *module_.vocabulary);
             module_.intentions[axiom.intention].axioms.push_back(module_.axioms.size());
         }
         module_.axioms.push_back(std::move(axiom));

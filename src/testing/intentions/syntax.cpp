@@ -55,16 +55,18 @@ class Reader : data::ExprParser {
         }
     }
 
+    bool at_arrow(std::size_t ahead) { return in.at("=>", ahead) || in.at("->", ahead); }
+
     bool has_conditions() {
         std::size_t ahead = 0;
-        while (in.peek(ahead).kind != TokenKind::end && !in.at(";", ahead) && !in.at("=>", ahead)) {
+        while (in.peek(ahead).kind != TokenKind::end && !in.at(";", ahead) && !at_arrow(ahead)) {
             // Without its ';', an axiom that has no conditions must not take the arrow of the next.
-            if (in.at("in", ahead) && in.peek(ahead + 2).kind == TokenKind::word && in.at_name(ahead + 2)) {
+            if (in.at("in", ahead) && in.at_name(ahead + 1) && in.at_name(ahead + 2)) {
                 return false;
             }
             ++ahead;
         }
-        return in.at("=>", ahead);
+        return at_arrow(ahead);
     }
 
     void axiom() {
@@ -73,7 +75,7 @@ class Reader : data::ExprParser {
             do {
                 axiom.conditions.push_back(expression());
             } while (in.accept(","));
-            in.expect("=>", "conditions are separated by commas");
+            in.expect("=>", "an axiom is written 'CONDITION, CONDITION => FORMULA in INTENTION;'");
         }
         axiom.formula = formula();
         in.expect("in", "an axiom is written 'CONDITIONS => FORMULA in INTENTION;'");

@@ -35,6 +35,11 @@ struct Syntax {
     std::vector<Axiom> axioms;
 };
 
+inline bool is_form(const data::Expr& expr, std::string_view name) {
+    return expr.op == data::Op::form && expr.name == name;
+}
+inline const data::Expr& unquoted(const data::Expr& expr) { return is_form(expr, "\"") ? expr.operands[0] : expr; }
+
 Syntax parse(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics);
 
 }  // namespace lockstep::testing::intentions

@@ -6,6 +6,7 @@
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
+#include "testing/intentions/constants.hpp"
 
 namespace lockstep::testing::intentions {
 namespace {
@@ -16,9 +17,6 @@ using Kind = Term::Kind;
 
 constexpr Type boolean{Type::Kind::boolean};
 constexpr Type integer{Type::Kind::integer};
-
-bool is_form(const Expr& expr, std::string_view name) { return expr.op == Op::form && expr.name == name; }
-const Expr& unquoted(const Expr& expr) { return is_form(expr, "\"") ? expr.operands[0] : expr; }
 
 bool agree(const Type& a, const Type& b) {
     return a.kind == Type::Kind::invalid || b.kind == Type::Kind::invalid ||
@@ -50,13 +48,6 @@ Term negated(Term term) {
     Term outer{.kind = Kind::negation, .location = term.location};
     outer.operands.push_back(std::move(term));
     return outer;
-}
-
-template <class Named>
-void add_names(std::vector<std::string>& names, const std::vector<Named>& all) {
-    for (const Named& one : all) {
-        names.push_back(one.name);
-    }
 }
 
 }  // namespace
@@ -154,7 +145,12 @@ Type TermChecker::evident_type(const Expr& expr) const {
         return common_type(expr.operands[1], expr.operands[2]);
     }
     if (arithmetic(expr)) {
-        return evident_type(expr.operands[0]).kind == Type::Kind::data ? type_of_name(expr) : integer;
+        const Type first = evident_type(expr.operands[0]);
+        if (first.kind == Type::Kind::data) {
+            return type_of_name(expr);
+        }
+        return {Type::Kind::integer,
+                first.sort || expr.operands.size() == 1 ? first.sort : evident_type(expr.operands[1]).sort};
     }
     if (is_form(expr, "[]")) {
         return {Type::Kind::answer};
@@ -218,17 +214,11 @@ Term TermChecker::scalar(const Expr& expr, const Type& wanted) {
         return comparison(expr);
     }
     if (is_form(expr, "in")) {
-        const Expr& name = expr.operands[1];
-        const auto number = static_cast<Value>(intention({std::string(name.location.text()), name.location}));
-        return {Kind::member, number, {check(expr.operands[0], {Type::Kind::formula})}, expr.location};
+        return membership(expr);
     }
     const std::optional<Kind> kind = arithmetic(expr);
     if (kind && evident_type(expr.operands[0]).kind != Type::Kind::data && wanted.kind != Type::Kind::data) {
-        Term term = node(*kind, expr, integer);
-        if (term.operands.size() == 1) {
-            term.operands.insert(term.operands.begin(), Term{});
-        }
-        return term;
+        return computation(*kind, expr);
     }
     if (is_measure(expr) && (evident_type(expr.operands[0]).kind == Type::Kind::formula ||
                              type_of_name(expr).kind == Type::Kind::invalid)) {
@@ -239,6 +229,36 @@ Term TermChecker::scalar(const Expr& expr, const Type& wanted) {
     }
     return fail(expr.location, "this kind of expression is not supported in intentions",
                 "conditions have comparisons, arithmetic, 'in', and the model's operations");
+}
+
+Term TermChecker::membership(const Expr& expr) {
+    const Expr& set = expr.operands[1];
+    if (!is_form(set, "[]")) {
+        const auto number = static_cast<Value>(intention({std::string(set.location.text()), set.location}));
+        return {Kind::member, number, {check(expr.operands[0], {Type::Kind::formula})}, expr.location};
+    }
+    Term any{.kind = Kind::disjunction, .location = expr.location};
+    if (expr.operands[0].op != Op::name || !expr.operands[0].operands.empty()) {
+        return fail(expr.operands[0].location, "only a variable can be 'in' a list");
+    }
+    for (const Expr& element : set.operands) {
+        any.operands.push_back(comparison({Op::equal, expr.location, "==", {expr.operands[0], element}}));
+    }
+    return any;
+}
+
+/// Integer arithmetic lets bounds be found, so it stands in for the model's wherever the two agree.
+Term TermChecker::computation(Kind kind, const Expr& expr) {
+    Term term = node(kind, expr, integer);
+    if (term.operands.size() == 1) {
+        term.operands.insert(term.operands.begin(), Term{});
+    } else if (const std::optional<SortId> sort = evident_type(expr).sort) {
+        if (const std::optional<std::size_t> own = unlike_integers(vocabulary_, expr.name, kind, *sort)) {
+            term.kind = Kind::operation;
+            term.value = static_cast<Value>(*own);
+        }
+    }
+    return term;
 }
 
 Term TermChecker::measure(const Expr& expr) {
@@ -318,62 +338,6 @@ Term TermChecker::operation(const Expr& expr, const Type& wanted) {
     }
     return with_arguments({Kind::operation, static_cast<Value>(best->second), {}, expr.location}, expr,
                           chosen.parameters);
-}
-
-Term TermChecker::unknown_name(const Expr& expr) {
-    if (expr.op != Op::name) {
-        return fail(expr.location, fmt::format("the model has no operation {} for these values", in_quotes(expr.name)),
-                    "'==' and '!=' compare values of any sort");
-    }
-    if (expr.name == "uniformity" || expr.name == "subuniformity") {
-        return fail(expr.location, in_quotes(expr.name) + " cannot be part of another condition",
-                    fmt::format("write '{}(x)' between commas", expr.name));
-    }
-    std::vector<std::string> names{"nbEvents", "depth", "sequence", "positive", "trace", "uniformity", "subuniformity"};
-    add_names(names, vocabulary_.signature().operations);
-    for (const auto& [name, type] : scope_.variables) {
-        names.push_back(name);
-    }
-    const std::string hint = expr.operands.empty() ? fmt::format("declare a variable with 'var {}: KIND;'", expr.name)
-                                                   : "the model has no such operation";
-    return fail(expr.location, "unknown name " + in_quotes(expr.name), suggestion(expr.name, names, hint));
-}
-
-Term TermChecker::call(const Expr& written, Side side) {
-    const Expr& expr = unquoted(written);
-    const char* const what = side == Side::input ? "input" : "output";
-    if (expr.op != Op::name) {
-        return fail(expr.location, fmt::format("expected an {}, found {}", what, in_quotes(expr.location.text())));
-    }
-    const std::vector<lts::Subject::Event>& all = vocabulary_.events(side);
-    auto found = std::ranges::find_if(all, [&](const lts::Subject::Event& event) {
-        return event.name == expr.name && event.parameters.size() == expr.operands.size();
-    });
-    found = found == all.end() ? std::ranges::find(all, expr.name, &lts::Subject::Event::name) : found;
-    if (found != all.end()) {
-        const Kind kind = side == Side::input ? Kind::input : Kind::output;
-        return with_arguments({kind, found - all.begin(), {}, expr.location}, expr, found->parameters);
-    }
-    if (side == Side::output && (expr.name == "_" || variable(written))) {
-        return fail(expr.location, in_quotes(expr.name) + " cannot stand beside other outputs",
-                    "a variable after 'with' stands for all the outputs of its event");
-    }
-    std::vector<std::string> names;
-    add_names(names, all);
-    const auto& others = vocabulary_.events(side == Side::input ? Side::output : Side::input);
-    const bool is_other = std::ranges::count(others, expr.name, &lts::Subject::Event::name) > 0;
-    const std::string known =
-        names.empty() ? fmt::format("it has no {}s", what) : fmt::format("its {}s are {}", what, listed(names, "and"));
-    return fail(expr.location, fmt::format("the model has no {} {}", what, in_quotes(expr.name)),
-                is_other ? "an event is written '<input with output>'" : suggestion(expr.name, names, known));
-}
-
-Term TermChecker::answer(std::span<const Expr> outputs, const Location& location) {
-    Term term{.kind = Kind::answer, .location = location};
-    for (const Expr& output : outputs) {
-        term.operands.push_back(call(output, Side::output));
-    }
-    return term;
 }
 
 }  // namespace lockstep::testing::intentions

@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
-#include "data/expr.hpp"
-#include "data/parser.hpp"
 #include "testing/intentions/module.hpp"
+#include "testing/intentions/syntax.hpp"
 #include "testing/intentions/vocabulary.hpp"
 
 namespace lockstep::testing::intentions {
@@ -45,6 +44,8 @@ class TermChecker {
     Term node(Term::Kind kind, const data::Expr& expr, const Type& operands);
     Term scalar(const data::Expr& expr, const Type& wanted);
     Term comparison(const data::Expr& expr);
+    Term membership(const data::Expr& expr);
+    Term computation(Term::Kind kind, const data::Expr& expr);
     Term measure(const data::Expr& expr);
     Term operation(const data::Expr& expr, const Type& wanted);
     Term unknown_name(const data::Expr& expr);

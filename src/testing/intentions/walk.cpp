@@ -125,11 +125,11 @@ bool Walk::report(Node& node, std::size_t text, const Visitor& visit) {
             node.least = node.most > 0 ? 1 : Product::endless;
         }
         const std::string_view all = text == 0 ? "T" : std::string_view(text_.data() + 1, text - 1);
-        return visit({symbols_, all, node.branch.states != Oracle::none, node.own});
+        return visit({symbols_, all, node.branch.states != Oracle::none, node.place.own});
     }
     const bool is_positive = oracle_.satisfies(oracle_.start(), symbols_);
-    if (is_positive || product_.wish().negative) {
-        return visit({symbols_, to_text(symbols_), is_positive, node.own});
+    if (is_positive || (product_.wish().negative && !chart_.accepts(node.place.negated))) {
+        return visit({symbols_, to_text(symbols_), is_positive, node.place.own});
     }
     if (refuted_.empty()) {
         refuted_ = to_text(symbols_);
@@ -171,7 +171,7 @@ void Walk::rebuild() {
 }
 
 void Walk::note_dead_end(const Node& node) {
-    const std::vector<Id> awaited = chart_.awaited(node.own);
+    const std::vector<Id> awaited = chart_.awaited(node.place.own);
     if (awaited.empty() || awaited.back() < first_event) {
         return;
     }
@@ -191,7 +191,7 @@ void Walk::note_dead_end(const Node& node) {
 
 std::string Walk::why_nothing() const {
     if (product_.has_met_duplicate()) {
-        return "intentions before it have the same formulas";
+        return "other intentions have the same tests";
     }
     if (!refuted_.empty()) {
         return "the model refutes its formulas, for example at " + in_quotes(refuted_);

@@ -70,6 +70,31 @@ TEST(Intentions, YieldAMillionTestsFromAFewStepsOfTheModel) {
     EXPECT_LT(subject.steps, 100U);
 }
 
+TEST(Intentions, ReachLongTestsWithoutPassingThroughAllShorterPrefixes) {
+    for (const std::string axioms : {"t in H => <set(m)> t in H;", "t in H => t <set(m)> in H;"}) {
+        TableSubject subject(10);
+        subject.reactions = [](Subject::State state, const Subject::Call& input) {
+            return Reactions{{{}, (10 * state) + input.arguments[0]}};
+        };
+        const std::string text =
+            "intention I; helper H; var t: formula; var m: N; T in H; t in H, nbEvents(t) == 12 => t in I;";
+        Diagnostics diagnostics;
+        Budget budget({.timeout = std::chrono::seconds(60)});
+        const intentions::Intentions all(Source::from_text("x.satel", text + axioms), subject, {}, diagnostics);
+        EXPECT_THROW(
+            all.generate([](const intentions::Test&) { throw std::range_error("first"); }, budget, diagnostics),
+            std::range_error);
+        EXPECT_LE(subject.steps, 12U * 10);
+    }
+}
+
+TEST(Intentions, UseTheModelsArithmeticWhereItDiffers) {
+    TableSubject subject = adder();
+    EXPECT_THAT(Outcome(subject, "m < twice(2), m - 2 == 0 => <set(m)> in I;").tests,
+                ElementsAre("<set(0)>", "<set(1)>", "<set(2)>"));
+    EXPECT_THAT(Outcome(subject, "k >= 0, k < 4, k - 2 == 0 => <set(k)> in I;").tests, ElementsAre("<set(2)>"));
+}
+
 TEST(Intentions, YieldAnAmbiguousFormulaOnce) {
     TableSubject subject = adder();
     const Outcome outcome(subject,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -16,7 +17,7 @@ class TableSubject : public lts::Subject {
 
     explicit TableSubject(std::optional<Value> size) : size_(size) {
         signature_ = {{{"N", Sort::Kind::number, size.has_value()}},
-                      {{"twice", {0}, 0}},
+                      {{"twice", {0}, 0}, {"-", {0, 0}, 0}},
                       {{"a", {}}, {"set", {0}}},
                       {{"x", {}}, {"val", {0}}}};
     }
@@ -29,8 +30,8 @@ class TableSubject : public lts::Subject {
         return number >= 0 && (!size_ || number < *size_) ? std::optional(zero + number) : std::nullopt;
     }
     std::string spell(SortId, Value value) override { return std::to_string(value - zero); }
-    std::optional<Value> apply(std::size_t, std::span<const Value> arguments) override {
-        return numeral(0, 2 * (arguments[0] - zero));
+    std::optional<Value> apply(std::size_t operation, std::span<const Value> arguments) override {
+        return numeral(0, operation == 0 ? 2 * (arguments[0] - zero) : std::max<Value>(arguments[0] - arguments[1], 0));
     }
     std::vector<Reaction> start() override { return starts; }
     std::vector<Reaction> step(State state, const Call& input) override {

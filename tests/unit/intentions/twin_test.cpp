@@ -175,7 +175,7 @@ class RandomFile {
         if (axiom.domains.contains("m") && random_.percent(40)) {
             value("n", {"0", "1"});
             const bool is_less = random_.percent(50);
-            require(is_less ? "m < n" : "m == 1 - n", [=](const Substitution& s) {
+            require(is_less ? "m < n" : "m + n == 1", [=](const Substitution& s) {
                 return is_less ? s.values.at("m") < s.values.at("n") : s.values.at("m") != s.values.at("n");
             });
         }
@@ -247,7 +247,9 @@ std::vector<std::string> expected(const std::vector<naive::Language>& languages,
         for (const Tree& formula : languages[intention]) {
             const bool is_positive = naive::satisfies(subject, formula);
             const Tree test = is_positive ? formula : naive::cut(subject, formula);
-            if ((is_positive || negative) && seen.insert(test).second) {
+            const Tree negated{"not", {test}};
+            const bool is_new = !languages[helpers].contains(negated) && !languages[helpers + 1].contains(negated);
+            if ((is_positive || (negative && is_new)) && seen.insert(test).second) {
                 lines.push_back(fmt::format("I{} {} {}", intention, is_positive ? '+' : '-', test.text()));
             }
         }
