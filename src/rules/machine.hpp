@@ -19,6 +19,7 @@ class Fault : public InputError {
 };
 
 /// The program as code for a register machine, with indexes and tables. The program and the terms must outlive it.
-std::unique_ptr<Evaluator> compile(const Program& program, Terms& terms, Term model);
+/// A definition that is called more than `warm_up` times on one term, such as a part of the model, gets code for that.
+std::unique_ptr<Evaluator> compile(const Program& program, Terms& terms, Term model, unsigned warm_up = 100);
 
 }  // namespace lockstep::rules

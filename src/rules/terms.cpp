@@ -9,10 +9,15 @@
 namespace lockstep::rules {
 namespace {
 
+/// The products do not wait for each other, which matters for maps.
 std::uint32_t hash_of(std::uint32_t header, std::span<const Term> children) {
     std::uint64_t hash = header;
-    for (const Term child : children) {
-        hash = ((hash >> 29) ^ hash ^ (std::uint64_t{child} << 20)) * 0x9E3779B97F4A7C15;
+    std::uint64_t salt = 0;
+    for (std::size_t i = 0; i < children.size(); i += 2) {
+        salt += 0x9E3779B97F4A7C15;
+        const std::uint64_t second = i + 1 < children.size() ? children[i + 1] : 0;
+        const std::uint64_t product = (((second << 32) | children[i]) ^ salt) * 0xBF58476D1CE4E5B9;
+        hash += (product ^ (product >> 32)) * 0x94D049BB133111EB;
     }
     return (((hash >> 32) ^ hash) * 0xD6E8FEB86659FD93) >> 32;
 }

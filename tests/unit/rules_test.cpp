@@ -29,9 +29,9 @@ std::shared_ptr<const custom::Language> language_with(const std::string& text) {
 /// One of the two evaluators, with terms of its own.
 class Runner {
   public:
-    Runner(const Program& program, bool is_compiled)
+    Runner(const Program& program, bool is_compiled, unsigned warm_up = 100)
         : program_(program),
-          evaluator_(is_compiled ? compile(program, terms_, Terms::nil) : interpret(program, terms_, Terms::nil)) {}
+          evaluator_(is_compiled ? compile(program, terms_, Terms::nil, warm_up) : interpret(program, terms_, Terms::nil)) {}
 
     /// The value, or the answers in the order of their texts. Every input is a number.
     std::string ask(const std::string& name, std::int64_t input) {
@@ -259,7 +259,7 @@ TEST(Rules, CompiledCodeAgreesWithTheInterpreterOnRandomPrograms) {
         const std::string text = RandomProgram(seed).text();
         SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text));
         const auto language = language_with(text);
-        Runner compiled(language->program, true);
+        Runner compiled(language->program, true, seed % 3);
         Runner direct(language->program, false);
         for (std::size_t question = 0; question < 10 * RandomProgram::definitions; ++question) {
             const std::string name = fmt::format("{}{}", question % 2 == 0 ? 'r' : 'f', question / 10);

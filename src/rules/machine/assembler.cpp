@@ -1,7 +1,5 @@
 #include "rules/machine/assembler.hpp"
 
-#include <utility>
-
 namespace lockstep::rules::machine {
 
 Label Assembler::label() {
@@ -27,19 +25,20 @@ void Assembler::emit(Op op, std::uint32_t a, std::uint32_t b, std::span<const st
     code.operands.insert(code.operands.end(), operands.begin(), operands.end());
 }
 
-Code Assembler::finish() {
-    for (Instruction& instruction : code.instructions) {
+void Assembler::link() {
+    for (; linked_ < code.instructions.size(); ++linked_) {
+        Instruction& instruction = code.instructions[linked_];
         instruction.otherwise = addresses_[instruction.otherwise];
         for (std::uint32_t i = 0; instruction.op == Op::by_symbol && i < instruction.count; ++i) {
             code.operands[instruction.c + i] = addresses_[code.operands[instruction.c + i]];
         }
-    }
-    for (auto& index : code.indexes) {
-        for (auto& [key, target] : index) {
-            target = addresses_[target];
+        if (instruction.op == Op::by_constant) {
+            for (auto& [key, target] : code.indexes[instruction.b]) {
+                target = addresses_[target];
+            }
         }
     }
-    return std::move(code);
+    addresses_.resize(1);
 }
 
 }  // namespace lockstep::rules::machine

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <ranges>
+#include <utility>
 
 #include "base/text.hpp"
 #include "data/type.hpp"
@@ -33,8 +34,12 @@ Term Builtins::apply(Builtin builtin, std::span<const Term> operands) {
             return entries(operands[0]);
         case Builtin::has_key:
             return Terms::truth(find(terms_.children(operands[0]), operands[1]) < terms_.children(operands[0]).size());
-        case Builtin::store:
-            return store(operands[0], operands[1], operands[2]);
+        case Builtin::store: {
+            std::uint32_t cell = 0;
+            open_map(operands[0]);
+            put(operands[1], operands[2], cell);
+            return close_map();
+        }
         case Builtin::erase:
             return erase(operands[0], operands[1]);
         case Builtin::format:
@@ -144,29 +149,24 @@ std::size_t Builtins::lower_bound(std::span<const Term> cells, Term key) const {
     return 2 * (std::ranges::partition_point(entries, is_before) - entries.begin());
 }
 
-Term Builtins::lookup(Term map, Term key) const {
-    const std::span<const Term> cells = terms_.children(map);
-    const std::size_t at = find(cells, key);
-    if (at == cells.size()) {
-        throw Refusal(fmt::format("the map {} has no key {}", printable(terms_.show(map, program_, 60)),
-                                  in_quotes(terms_.show(key, program_, 60))));
-    }
-    return cells[at + 1];
+void Builtins::refuse_key(Term map, Term key) const {
+    throw Refusal(fmt::format("the map {} has no key {}", printable(terms_.show(map, program_, 60)),
+                              in_quotes(terms_.show(key, program_, 60))));
 }
 
-Term Builtins::store(Term map, Term key, Term value) {
-    const std::span<const Term> cells = terms_.children(map);
-    const std::size_t at = find(cells, key);
-    if (at < cells.size() && cells[at + 1] == value) {
-        return map;
-    }
-    buffer_.assign(cells.begin(), cells.end());
-    if (at < cells.size()) {
-        buffer_[at + 1] = value;
+void Builtins::open_map(Term map) {
+    buffer_.assign(terms_.children(map).begin(), terms_.children(map).end());
+    open_map_ = map;
+    is_changed_ = false;
+}
+
+void Builtins::put(Term key, Term value, std::uint32_t& cell) {
+    if (locate(buffer_, key, cell)) {
+        is_changed_ |= std::exchange(buffer_[cell + 1], value) != value;
     } else {
-        buffer_.insert(buffer_.begin() + static_cast<std::ptrdiff_t>(lower_bound(cells, key)), {key, value});
+        buffer_.insert(buffer_.begin() + static_cast<std::ptrdiff_t>(lower_bound(buffer_, key)), {key, value});
+        is_changed_ = true;
     }
-    return terms_.make(symbol::map, buffer_);
 }
 
 Term Builtins::erase(Term map, Term key) {

@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace lockstep::rules::machine {
-namespace {
-
-bool is_builtin(const Expr& expr, std::initializer_list<Builtin> any) {
-    return expr.kind == Expr::Kind::builtin && std::ranges::count(any, expr.builtin) > 0;
-}
-
-bool is_comparison(const Expr& expr) { return is_builtin(expr, {Builtin::equal, Builtin::less, Builtin::less_equal}); }
-
-}  // namespace
 
 std::optional<Term> constant_of(const Pattern& pattern, Terms& terms) {
     switch (pattern.kind) {
@@ -26,32 +17,29 @@ std::optional<Term> constant_of(const Pattern& pattern, Terms& terms) {
     }
 }
 
-ClauseCompiler::ClauseCompiler(Assembler& out, Terms& terms, Term model, const Definition& definition,
-                               const Clause& clause)
-    : out_(out),
-      terms_(terms),
-      model_(model),
+ClauseCompiler::ClauseCompiler(Workshop& shop, const Definition& definition, const Clause& clause)
+    : shop_(shop),
+      out_(shop.out),
+      terms_(shop.terms),
       definition_(definition),
-      clause_(clause),
-      slots_(clause.slots.size()),
+      scope_{&clause, std::vector<Operand>(clause.slots.size())},
       used_(static_cast<Register>(definition.inputs)) {}
 
-Register ClauseCompiler::compile(Label next, std::optional<std::size_t> indexed) {
-    out_.origin = {&clause_, &clause_.location};
-    for (Register input = 0; input < clause_.inputs.size(); ++input) {
-        match(clause_.inputs[input], input, next, indexed == input);
+Register ClauseCompiler::compile(std::span<const Operand> inputs, Label next, std::optional<std::size_t> indexed) {
+    const Clause& clause = *scope_.clause;
+    out_.origin = {&clause, &clause.location};
+    for (std::size_t input = 0; input < inputs.size(); ++input) {
+        match(clause.inputs[input], inputs[input], next, indexed == input);
     }
-    const Label again = solve(clause_.premises, definition_.is_function ? Use::in_order : Use::rule, next);
-    std::vector<Register> outputs = values(clause_.outputs);
-    out_.origin.location = &clause_.location;
+    const Label again = solve(clause.premises, definition_.is_function ? Use::in_order : Use::rule, next);
+    const std::vector<Register> outputs =
+        in_registers(clause.outputs.empty() ? std::vector{Operand{Terms::yes}} : values(clause.outputs));
+    out_.origin.location = &clause.location;
     if (definition_.is_function) {
         out_.emit({.op = Op::give, .a = outputs.front()});
-        return used_;
+    } else {
+        out_.emit(Op::answer, 0, 0, outputs, again);
     }
-    if (outputs.empty()) {
-        outputs.push_back(constant(Terms::yes));
-    }
-    out_.emit(Op::answer, 0, 0, outputs, again);
     return used_;
 }
 
@@ -60,33 +48,69 @@ Register ClauseCompiler::fresh(std::size_t count) {
     return static_cast<Register>(used_ - count);
 }
 
-void ClauseCompiler::match(const Pattern& pattern, Register term, Label fail, bool top_is_known) {
+ClauseCompiler::Fit ClauseCompiler::fit(const Pattern& pattern, const Operand& term) const {
+    if (pattern.kind == Pattern::Kind::any || pattern.kind == Pattern::Kind::bind) {
+        return pattern.operands.empty() ? Fit::always : fit(pattern.operands.front(), term);
+    }
+    if (pattern.kind == Pattern::Kind::same || term.known == Terms::none) {
+        return Fit::perhaps;
+    }
+    if (const std::optional<Term> constant = constant_of(pattern, terms_)) {
+        return *constant == term.known ? Fit::always : Fit::never;
+    }
+    Fit worst = terms_.symbol_of(term.known) == pattern.symbol ? Fit::always : Fit::never;
+    for (std::size_t i = 0; i < pattern.operands.size() && worst != Fit::never; ++i) {
+        worst = std::min(worst, fit(pattern.operands[i], {terms_.child(term.known, i)}));
+    }
+    return worst;
+}
+
+ClauseCompiler::Fit ClauseCompiler::fit(const Clause& clause, std::span<const Operand> inputs) const {
+    Fit worst = Fit::always;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        worst = std::min(worst, fit(clause.inputs[i], inputs[i]));
+    }
+    return worst;
+}
+
+void ClauseCompiler::match(const Pattern& pattern, const Operand& term, Label fail, bool top_is_known) {
     if (pattern.kind == Pattern::Kind::bind) {
-        slots_[pattern.slot] = term;
+        scope_.slots[pattern.slot] = term;
         for (const Pattern& also : pattern.operands) {
             match(also, term, fail, top_is_known);
         }
     } else if (pattern.kind == Pattern::Kind::same) {
-        out_.emit({.op = Op::same, .a = term, .b = slots_[pattern.slot], .otherwise = fail});
+        require_equal(term, scope_.slots[pattern.slot], true, fail);
     } else if (const std::optional<Term> constant = constant_of(pattern, terms_)) {
         if (!top_is_known) {
-            out_.emit({.op = Op::is, .a = term, .b = *constant, .otherwise = fail});
+            require_equal(term, {*constant}, true, fail);
         }
     } else if (pattern.kind == Pattern::Kind::construct) {
-        if (!top_is_known && pattern.symbol != symbol::tuple) {
-            out_.emit({.op = Op::has_symbol, .a = term, .b = pattern.symbol, .otherwise = fail});
+        match_parts(pattern, term, fail, top_is_known);
+    }
+}
+
+void ClauseCompiler::match_parts(const Pattern& pattern, const Operand& term, Label fail, bool top_is_known) {
+    auto needed = static_cast<std::uint32_t>(pattern.operands.size());
+    while (needed > 0 && pattern.operands[needed - 1].kind == Pattern::Kind::any) {
+        --needed;
+    }
+    if (term.known != Terms::none && terms_.symbol_of(term.known) == pattern.symbol) {
+        for (std::size_t i = 0; i < needed; ++i) {
+            match(pattern.operands[i], {terms_.child(term.known, i)}, fail);
         }
-        auto needed = static_cast<std::uint32_t>(pattern.operands.size());
-        while (needed > 0 && pattern.operands[needed - 1].kind == Pattern::Kind::any) {
-            --needed;
-        }
-        const Register first = fresh(needed);
-        if (needed > 0) {
-            out_.emit({.op = Op::unpack, .a = term, .c = first, .count = needed});
-        }
-        for (Register i = 0; i < needed; ++i) {
-            match(pattern.operands[i], first + i, fail);
-        }
+        return;
+    }
+    const Register whole = in_register(term);
+    if (!top_is_known && pattern.symbol != symbol::tuple) {
+        out_.emit({.op = Op::has_symbol, .a = whole, .b = pattern.symbol, .otherwise = fail});
+    }
+    const Register first = fresh(needed);
+    if (needed > 0) {
+        out_.emit({.op = Op::unpack, .a = whole, .c = first, .count = needed});
+    }
+    for (Register i = 0; i < needed; ++i) {
+        match(pattern.operands[i], {.place = first + i}, fail);
     }
 }
 
@@ -101,12 +125,12 @@ Label ClauseCompiler::solve(std::span<const Premise> premises, Use use, Label fa
                 break;
             case Premise::Kind::member: {
                 const Register element = fresh(2);
-                out_.emit({.op = Op::move, .a = element + 1, .b = value(premise.values.front())});
+                move(element + 1, value(premise.values.front()));
                 out_.origin.location = &premise.location;
                 const Label loop = out_.here();
                 out_.emit({.op = Op::next_element, .a = element, .b = element + 1, .otherwise = fail});
                 fail = loop;
-                match(premise.patterns.front(), element, fail);
+                match(premise.patterns.front(), {.place = element}, fail);
                 break;
             }
             case Premise::Kind::derive:
@@ -117,7 +141,11 @@ Label ClauseCompiler::solve(std::span<const Premise> premises, Use use, Label fa
 }
 
 Label ClauseCompiler::derive(const Premise& premise, Use use, Label fail) {
-    const std::vector<Register> inputs = values(premise.values);
+    const std::vector<Operand> operands = values(premise.values);
+    if (const std::optional<Label> again = unfold(premise, operands, use, fail)) {
+        return *again;
+    }
+    const std::vector<Register> inputs = in_registers(operands);
     const Register answers = fresh(2);
     const auto width = static_cast<std::uint32_t>(std::max<std::size_t>(1, premise.patterns.size()));
     out_.origin.location = &premise.location;
@@ -132,20 +160,20 @@ Label ClauseCompiler::derive(const Premise& premise, Use use, Label fail) {
     const Label loop = out_.here();
     out_.emit({.op = Op::next_answer, .a = row, .b = answers, .count = width, .otherwise = fail});
     for (Register i = 0; i < premise.patterns.size(); ++i) {
-        match(premise.patterns[i], row + i, loop);
+        match(premise.patterns[i], {.place = row + i}, loop);
     }
     return loop;
 }
 
 void ClauseCompiler::require(const Expr& condition, bool wanted, Label fail) {
     if (const std::optional<Term> known = fold(condition)) {
-        if (*known != Terms::truth(wanted)) {
-            out_.jump(fail);
-        }
-    } else if (is_builtin(condition, {Builtin::negation})) {
+        require_equal({*known}, {Terms::yes}, wanted, fail);
+    } else if (condition.kind == Expr::Kind::builtin && condition.builtin == Builtin::negation) {
         require(condition.operands.front(), !wanted, fail);
-    } else if (is_comparison(condition)) {
+    } else if (condition.kind == Expr::Kind::builtin && is_test(condition.builtin)) {
         compare(condition, wanted, fail);
+    } else if (condition.kind == Expr::Kind::call) {
+        require_call(condition, wanted, fail);
     } else if (condition.kind == Expr::Kind::conditional) {
         require_either(condition, wanted, fail);
     } else if (condition.kind == Expr::Kind::exists && wanted) {
@@ -156,7 +184,7 @@ void ClauseCompiler::require(const Expr& condition, bool wanted, Label fail) {
         out_.jump(fail);
         out_.place(none);
     } else {
-        out_.emit({.op = Op::is, .a = value(condition), .b = Terms::truth(wanted), .otherwise = fail});
+        require_equal(value(condition), {Terms::yes}, wanted, fail);
     }
 }
 
@@ -179,130 +207,32 @@ void ClauseCompiler::require_either(const Expr& conditional, bool wanted, Label 
 }
 
 void ClauseCompiler::compare(const Expr& comparison, bool wanted, Label fail) {
-    const Register left = value(comparison.operands[0]);
-    const std::optional<Term> known = fold(comparison.operands[1]);
-    if (comparison.builtin == Builtin::equal && known) {
-        out_.emit({.op = wanted ? Op::is : Op::is_not, .a = left, .b = *known, .otherwise = fail});
+    const std::vector<Operand> sides = values(comparison.operands);
+    if (comparison.builtin == Builtin::equal) {
+        require_equal(sides[0], sides[1], wanted, fail);
         return;
     }
-    const Register right = value(comparison.operands[1]);
-    if (comparison.builtin == Builtin::equal) {
-        out_.emit({.op = wanted ? Op::same : Op::different, .a = left, .b = right, .otherwise = fail});
-    } else if (comparison.builtin == Builtin::less) {
-        out_.emit({.op = wanted ? Op::less : Op::not_less, .a = left, .b = right, .otherwise = fail});
+    const std::vector<Register> places = in_registers(sides);
+    if (comparison.builtin == Builtin::less) {
+        out_.emit({.op = wanted ? Op::less : Op::not_less, .a = places[0], .b = places[1], .otherwise = fail});
     } else {
-        out_.emit({.op = wanted ? Op::not_less : Op::less, .a = right, .b = left, .otherwise = fail});
+        out_.emit({.op = wanted ? Op::not_less : Op::less, .a = places[1], .b = places[0], .otherwise = fail});
     }
 }
 
-std::optional<Term> ClauseCompiler::fold(const Expr& expr) {
-    switch (expr.kind) {
-        case Expr::Kind::number:
-            return terms_.number(expr.number);
-        case Expr::Kind::text:
-            return terms_.text(expr.text);
-        case Expr::Kind::model:
-            return model_;
-        case Expr::Kind::construct:
-            break;
-        default:
-            return std::nullopt;
-    }
-    std::vector<Term> children;
-    for (const Expr& operand : expr.operands) {
-        const std::optional<Term> child = fold(operand);
-        if (!child) {
-            return std::nullopt;
+void ClauseCompiler::require_equal(const Operand& a, const Operand& b, bool wanted, Label fail) {
+    if (a.known != Terms::none && b.known != Terms::none) {
+        if ((a.known == b.known) != wanted) {
+            out_.jump(fail);
         }
-        children.push_back(*child);
-    }
-    return terms_.make(expr.symbol, children);
-}
-
-Register ClauseCompiler::value(const Expr& expr) {
-    if (const std::optional<Term> known = fold(expr)) {
-        return constant(*known);
-    }
-    switch (expr.kind) {
-        case Expr::Kind::variable:
-            return slots_[expr.slot];
-        case Expr::Kind::conditional:
-            return choose(expr.operands[0], &expr.operands[1], &expr.operands[2]);
-        case Expr::Kind::comprehension:
-            return collect(expr);
-        case Expr::Kind::exists:
-            return choose(expr, nullptr, nullptr);
-        case Expr::Kind::builtin:
-            return is_comparison(expr) || expr.builtin == Builtin::negation ? choose(expr, nullptr, nullptr)
-                                                                            : builtin(expr);
-        default:
-            break;
-    }
-    const std::vector<Register> operands = values(expr.operands);
-    const Register result = fresh();
-    const bool is_call = expr.kind == Expr::Kind::call;
-    out_.origin.location = &expr.location;
-    out_.emit(is_call ? Op::call : Op::make, result, is_call ? expr.definition : expr.symbol, operands);
-    return result;
-}
-
-std::vector<Register> ClauseCompiler::values(std::span<const Expr> exprs) {
-    std::vector<Register> registers;
-    registers.reserve(exprs.size());
-    for (const Expr& expr : exprs) {
-        registers.push_back(value(expr));
-    }
-    return registers;
-}
-
-Register ClauseCompiler::constant(Term term) {
-    const Register result = fresh();
-    out_.emit({.op = Op::constant, .a = result, .b = term});
-    return result;
-}
-
-/// Without `yes` and `no`, the value is that of the condition.
-Register ClauseCompiler::choose(const Expr& condition, const Expr* yes, const Expr* no) {
-    const Register result = fresh();
-    const auto give = [&](const Expr* expr, bool truth) {
-        out_.emit(expr != nullptr ? Instruction{Op::move, result, value(*expr)}
-                                  : Instruction{Op::constant, result, Terms::truth(truth)});
-    };
-    const Label other = out_.label();
-    const Label end = out_.label();
-    require(condition, true, other);
-    give(yes, true);
-    out_.jump(end);
-    out_.place(other);
-    give(no, false);
-    out_.place(end);
-    return result;
-}
-
-Register ClauseCompiler::builtin(const Expr& expr) {
-    const std::vector<Register> operands = values(expr.operands);
-    const Register result = fresh();
-    out_.origin.location = &expr.location;
-    if (expr.builtin == Builtin::add || expr.builtin == Builtin::lookup) {
-        out_.emit({expr.builtin == Builtin::add ? Op::add : Op::lookup, result, operands[0], operands[1]});
-    } else if (expr.builtin == Builtin::format) {
-        out_.emit(Op::format, result, out_.code.formats.size(), operands);
-        out_.code.formats.push_back(operands.size());
+    } else if (a.known != Terms::none) {
+        require_equal(b, a, wanted, fail);
+    } else if (b.known != Terms::none) {
+        out_.emit({.op = wanted ? Op::is : Op::is_not, .a = in_register(a), .b = b.known, .otherwise = fail});
     } else {
-        out_.emit(Op::builtin, result, static_cast<std::uint32_t>(expr.builtin), operands);
+        out_.emit(
+            {.op = wanted ? Op::same : Op::different, .a = in_register(a), .b = in_register(b), .otherwise = fail});
     }
-    return result;
-}
-
-Register ClauseCompiler::collect(const Expr& comprehension) {
-    const Register result = fresh();
-    const Label end = out_.label();
-    out_.emit({.op = Op::open_list, .a = result});
-    const Label again = solve(comprehension.premises, Use::in_order, end);
-    out_.emit({.op = Op::pile, .a = value(comprehension.operands.front()), .otherwise = again});
-    out_.place(end);
-    out_.emit({.op = Op::close_list, .a = result});
-    return result;
 }
 
 }  // namespace lockstep::rules::machine

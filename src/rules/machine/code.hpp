@@ -44,6 +44,9 @@ enum class Op : std::uint8_t {
     make,     // the symbol b with the operands
     add,      // b + c
     lookup,   // in the map b, the key c
+    get,      // in the map b, the key that is the term c; `count` is the cell where it was last found
+    has,      // the same, for whether it is there
+    change,   // unless a is there, the map b changed by the operands: each a key, a register, and a cell as for `get`
     builtin,  // the `Builtin` b of the operands
     format,   // the same for a text, remembered in memo number b
     call,     // the function b of the operands
@@ -67,7 +70,7 @@ struct Instruction {
     std::uint32_t a = 0;
     std::uint32_t b = 0;
     std::uint32_t c = 0;
-    std::uint32_t count = 0;
+    mutable std::uint32_t count = 0;
     Address otherwise = 0;
 };
 
@@ -87,11 +90,7 @@ struct Code {
     std::vector<Origin> origins;  // for each instruction
     std::vector<std::uint32_t> operands;
     std::vector<absl::flat_hash_map<Term, Address>> indexes;
-    std::vector<Procedure> procedures;   // for each definition
     std::vector<std::uint32_t> formats;  // how many operands each has
 };
-
-/// The model, and every other term without variables, becomes a constant in `terms`.
-Code generate(const Program& program, Terms& terms, Term model);
 
 }  // namespace lockstep::rules::machine

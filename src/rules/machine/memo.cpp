@@ -6,13 +6,15 @@ namespace lockstep::rules::machine {
 namespace {
 
 constexpr std::size_t most_entries = std::size_t{1} << 18;
+constexpr std::size_t cache_bytes = std::size_t{1} << 17;
 constexpr std::uint64_t longest_rest = std::uint64_t{1} << 16;
 
 }  // namespace
 
 void Memo::review() {
-    const bool is_young = mask_ + 1 < 4 * window;
-    const bool pays = hits_ * (work_ / misses_) >= hits_ + misses_;
+    const bool is_young = mask_ + 1 < window;
+    const std::uint64_t price = cells_.size() * sizeof(Term) > cache_bytes ? 8 : 2;  // of a look, in units of work
+    const bool pays = hits_ * work_ >= price * (hits_ + misses_) * misses_;
     stored_ += misses_;
     if (inputs_ > 0 && (is_young || pays) && stored_ > mask_ / 2 && mask_ + 1 < most_entries) {
         grow();

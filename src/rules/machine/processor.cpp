@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "rules/machine.hpp"
 
 namespace lockstep::rules {
 
-std::unique_ptr<Evaluator> compile(const Program& program, Terms& terms, Term model) {
-    return std::make_unique<machine::Processor>(program, terms, model);
+std::unique_ptr<Evaluator> compile(const Program& program, Terms& terms, Term model, unsigned warm_up) {
+    return std::make_unique<machine::Processor>(program, terms, model, warm_up);
 }
 
 namespace machine {
@@ -19,28 +20,36 @@ constexpr std::size_t most_kept = std::size_t{1} << 22;
 
 }  // namespace
 
-Processor::Processor(const Program& program, Terms& terms, Term model)
+Processor::Processor(const Program& program, Terms& terms, Term model, unsigned warm_up)
     : program_(program),
       terms_(terms),
-      code_(generate(program, terms, model)),
-      start_(code_.instructions.data()),
+      compiler_(program, terms, model),
+      code_(compiler_.code()),
+      hot_(warm_up),
       builtins_(program, terms),
       answers_(terms),
-      formats_(code_.formats.begin(), code_.formats.end()) {
+      registers_(2) {
     std::size_t widest = 0;
     for (const Instruction& instruction : code_.instructions) {
         widest = std::max<std::size_t>(widest, instruction.count);
     }
-    for (std::size_t i = 0; i < program.definitions.size(); ++i) {
+    for (DefinitionId i = 0; i < program.definitions.size(); ++i) {
         const Definition& definition = program.definitions[i];
-        routines_.push_back({start_ + code_.procedures[i].entry, code_.procedures[i].registers,
+        routines_.push_back({compiler_.general(i), definition.inputs > 1 ? compiler_.principal(i) : std::nullopt,
                              static_cast<std::uint32_t>(definition.inputs),
                              static_cast<std::uint32_t>(std::max<std::size_t>(1, definition.outputs)), false,
                              Memo(definition.inputs)});
         widest = std::max(widest, definition.inputs);
     }
     gathered_.resize(widest);
-    registers_.resize(2);
+    follow_code();
+}
+
+void Processor::follow_code() {
+    start_ = code_.instructions.data();
+    while (formats_.size() < code_.formats.size()) {
+        formats_.emplace_back(code_.formats[formats_.size()]);
+    }
 }
 
 Answers Processor::solve(DefinitionId relation, std::span<const Term> inputs) {
@@ -51,24 +60,29 @@ Answers Processor::solve(DefinitionId relation, std::span<const Term> inputs) {
     return {cells.size() / routines_[relation].width, {cells.begin(), cells.end()}};
 }
 
-/// The question is a call from a frame of two registers, which gets the result.
+/// The question is a call from a frame of two registers, which gets the result. Specialised code has lost sight of the
+/// calls that it unfolds, so a fault is looked for again without it.
 std::uint32_t Processor::ask(DefinitionId definition, std::span<const Term> inputs) {
-    const std::array question{Instruction{.op = Op::call, .b = definition}, Instruction{.op = Op::halt}};
+    code_.instructions.front().b = definition;
     if (!frames_.empty() || answers_.size() > most_kept) {
         forget_answers();
     }
-    for (Routine asker{.registers = 2, .memo = Memo(0)};; forget_answers()) {
-        frames_.assign(1, {.routine = &asker});
+    for (specialises_ = true;; forget_answers()) {
+        frames_.assign(1, {.procedure = {.registers = 2}});
         pile_.clear();
         reach_ = AnswerStore::final;
         work_before_ = work_;
         std::ranges::copy(inputs, gathered_.begin());
         try {
-            run(question.data());
+            run();
             frames_.clear();
             return registers_.front();
         } catch (const Restart&) {
             continue;
+        } catch (const Fault&) {
+            if (!std::exchange(specialises_, false) || hot_.empty()) {
+                throw;
+            }
         }
     }
 }
@@ -90,6 +104,19 @@ inline std::span<const Term> Processor::gather(const Instruction& at, const Term
         values[i] = registers[operands[i]];
     }
     return {values, count};
+}
+
+inline Procedure Processor::procedure_for(const Routine& routine, DefinitionId definition, Term principal) {
+    if (const Procedure* const known = hot_.find(definition, principal)) {
+        return *known;
+    }
+    if (!hot_.count(definition, principal) || !terms_.is_compound(principal)) {
+        return routine.general;
+    }
+    const Procedure procedure = compiler_.specialise(definition, principal).value_or(routine.general);
+    follow_code();
+    hot_.add(definition, principal, procedure);
+    return procedure;
 }
 
 inline const Instruction* Processor::call(const Instruction* at, Term*& registers) {
@@ -115,20 +142,24 @@ inline const Instruction* Processor::call(const Instruction* at, Term*& register
         remembers = true;
     }
 
-    const std::size_t base = frames_.back().base + frames_.back().routine->registers;
-    if (base + routine.registers >= registers_.size()) {
-        registers_.resize(2 * (base + routine.registers));
+    const auto address = static_cast<Address>(at - start_);
+    const Procedure procedure =
+        routine.principal && specialises_ ? procedure_for(routine, at->b, inputs[*routine.principal]) : routine.general;
+    const std::size_t base = frames_.back().base + frames_.back().procedure.registers;
+    if (base + procedure.registers >= registers_.size()) {
+        registers_.resize(2 * (base + procedure.registers));
     }
     registers = &registers_[base];
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         registers[i] = inputs[i];
     }
-    frames_.push_back({at, &routine, remembers ? work_ + terms_made_ : 0, base, pile_.size(), table, reach_});
+    frames_.push_back(
+        {address, procedure, &routine, remembers ? work_ + terms_made_ : 0, base, pile_.size(), table, reach_});
     reach_ = AnswerStore::final;
     if (frames_.size() >= next_depth_) {
-        deepen(at);
+        deepen(start_ + address);
     }
-    return routine.entry;
+    return start_ + procedure.entry;
 }
 
 inline const Instruction* Processor::leave(std::uint32_t result, bool is_final, Term*& registers) {
@@ -136,7 +167,7 @@ inline const Instruction* Processor::leave(std::uint32_t result, bool is_final, 
     if (frame.work != 0 && is_final) {
         frame.routine->memo.store(registers, result, work_ + terms_made_ + 1 - frame.work);
     }
-    const Instruction* const caller = frame.call;
+    const Instruction* const caller = start_ + frame.call;
     reach_ = std::min(reach_, frame.outer_reach);
     frames_.pop_back();
     registers = &registers_[frames_.back().base];
@@ -152,7 +183,7 @@ inline const Instruction* Processor::finish(Term*& registers) {
         result = answers_.store(std::span(pile_).subspan(frame.pile), frame.routine->width);
         pile_.resize(frame.pile);
     } else if (!answers_.leave(result, reach_)) {
-        return frame.routine->entry;
+        return start_ + frame.procedure.entry;
     }
     return leave(result, reach_ == AnswerStore::final, registers);
 }
@@ -195,6 +226,15 @@ Term Processor::format(const Instruction& at, std::span<const Term> parts) {
     return text;
 }
 
+Term Processor::change(const Instruction& at, const Term* registers) {
+    builtins_.open_map(registers[at.b]);
+    for (std::uint32_t *entry = &code_.operands[at.c], *const end = entry + at.count; entry != end; entry += 3) {
+        builtins_.put(entry[0], registers[entry[1]], entry[2]);
+    }
+    terms_made_ += 2;
+    return builtins_.close_map();
+}
+
 inline Term Processor::add(Term a, Term b) {
     return Terms::are_small(a, b) ? terms_.number(terms_.number_of(a) + terms_.number_of(b))
                                   : builtins_.apply(Builtin::add, std::array{a, b});
@@ -211,7 +251,8 @@ Term Processor::close_list(std::size_t height) {
     return list;
 }
 
-void Processor::run(const Instruction* next) {
+void Processor::run() {
+    const Instruction* next = start_;
     Term* r = registers_.data();
     const Instruction* at = next;
     try {
@@ -282,7 +323,16 @@ void Processor::run(const Instruction* next) {
                     r[at->a] = add(r[at->b], r[at->c]);
                     break;
                 case Op::lookup:
-                    r[at->a] = builtins_.lookup(r[at->b], r[at->c]);
+                    r[at->a] = builtins_.lookup(r[at->b], r[at->c], at->count);
+                    break;
+                case Op::get:
+                    r[at->a] = builtins_.lookup(r[at->b], at->c, at->count);
+                    break;
+                case Op::has:
+                    r[at->a] = Terms::truth(builtins_.locate(r[at->b], at->c, at->count));
+                    break;
+                case Op::change:
+                    r[at->a] = r[at->a] != Terms::none ? r[at->a] : change(*at, r);
                     break;
                 case Op::builtin:
                     terms_made_ += 2;

@@ -9,7 +9,8 @@
 #include "rules/evaluator.hpp"
 #include "rules/machine/answer_store.hpp"
 #include "rules/machine/builtins.hpp"
-#include "rules/machine/code.hpp"
+#include "rules/machine/compiler.hpp"
+#include "rules/machine/hot_calls.hpp"
 #include "rules/machine/memo.hpp"
 
 namespace lockstep::rules::machine {
@@ -20,7 +21,7 @@ namespace lockstep::rules::machine {
 /// which is noticed: the relations on the cycle are tabled from then on, and the question is asked again.
 class Processor final : public Evaluator {
   public:
-    Processor(const Program& program, Terms& terms, Term model);
+    Processor(const Program& program, Terms& terms, Term model, unsigned warm_up);
 
     Term apply(DefinitionId function, std::span<const Term> arguments) override { return ask(function, arguments); }
     Answers solve(DefinitionId relation, std::span<const Term> inputs) override;
@@ -29,8 +30,8 @@ class Processor final : public Evaluator {
     using Handle = AnswerStore::Handle;
 
     struct Routine {
-        const Instruction* entry = nullptr;
-        std::uint32_t registers = 0;
+        Procedure general;
+        std::optional<std::size_t> principal;  // set if it may be specialised on that input
         std::uint32_t inputs = 0;
         std::uint32_t width = 0;  // of an answer
         bool is_tabled = false;
@@ -38,7 +39,8 @@ class Processor final : public Evaluator {
     };
 
     struct Frame {
-        const Instruction* call = nullptr;
+        Address call = 0;
+        Procedure procedure;
         Routine* routine = nullptr;
         std::uint64_t work = 0;  // before the call; zero if its result is not to be remembered
         std::size_t base = 0;    // of its registers
@@ -52,19 +54,22 @@ class Processor final : public Evaluator {
 
     // processor.cpp
     std::uint32_t ask(DefinitionId definition, std::span<const Term> inputs);
-    void run(const Instruction* next);
+    void run();
     std::span<const Term> gather(const Instruction& at, const Term* registers);
     const Instruction* call(const Instruction* at, Term*& registers);
+    Procedure procedure_for(const Routine& routine, DefinitionId definition, Term principal);
     const Instruction* leave(std::uint32_t result, bool is_final, Term*& registers);
     const Instruction* finish(Term*& registers);
     const Instruction* next_answer(const Instruction* at, Term* registers);
     void answer(std::span<const Term> row);
     Term format(const Instruction& at, std::span<const Term> parts);
+    Term change(const Instruction& at, const Term* registers);
     Term add(Term a, Term b);
     bool less(Term a, Term b) const;
     Term close_list(std::size_t height);
     const Instruction* go(const Instruction* at, bool holds) const { return holds ? at + 1 : start_ + at->otherwise; }
     void forget_answers();
+    void follow_code();
 
     void tick(const Instruction* at) {
         if (++work_ >= next_pause_) {
@@ -85,8 +90,11 @@ class Processor final : public Evaluator {
 
     const Program& program_;
     Terms& terms_;
-    Code code_;
-    const Instruction* start_;
+    Compiler compiler_;
+    Code& code_;
+    const Instruction* start_ = nullptr;
+    HotCalls hot_;
+    bool specialises_ = true;
     Builtins builtins_;
     AnswerStore answers_;
     std::vector<Routine> routines_;

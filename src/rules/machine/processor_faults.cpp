@@ -42,7 +42,7 @@ void Processor::look_for_cycle() {
         }
         frames_.resize(depth + 1);
         for (; depth > first->second; --depth) {
-            const Instruction* const call = frames_[depth].call;
+            const Instruction* const call = start_ + frames_[depth].call;
             if (program_.definitions[call->b].is_function) {
                 frames_.resize(depth);
                 fail_as_circular(call, call->b);
@@ -58,8 +58,8 @@ std::span<const Term> Processor::inputs_of(const Frame& frame) const {
 }
 
 std::string Processor::describe(const Frame& frame) const {
-    return program_.definitions[frame.call->b].name + "(" + printable(terms_.show_all(inputs_of(frame), program_, 60)) +
-           ")";
+    return program_.definitions[start_[frame.call].b].name + "(" +
+           printable(terms_.show_all(inputs_of(frame), program_, 60)) + ")";
 }
 
 /// The instruction is one of the innermost call.
@@ -67,12 +67,12 @@ std::string Processor::owner_of(const Instruction* at) const {
     const Clause* const clause = code_.origins[at - start_].clause;
     return clause != nullptr && !clause->name.empty()
                ? "the rule " + in_quotes(clause->name)
-               : "the equation of " + in_quotes(program_.definitions[frames_.back().call->b].name);
+               : "the equation of " + in_quotes(program_.definitions[start_[frames_.back().call].b].name);
 }
 
 void Processor::fail(const Instruction* at, const std::string& message, const std::string& hint) const {
     std::vector<Term> context;
-    for (const Frame& frame : frames_ | std::views::reverse) {
+    for (const Frame& frame : frames_ | std::views::drop(1) | std::views::reverse) {
         std::ranges::copy(inputs_of(frame), std::back_inserter(context));
     }
     const Origin& origin = code_.origins[at - start_];
@@ -92,12 +92,12 @@ void Processor::fail_as_circular(const Instruction* at, DefinitionId definition)
 
 void Processor::fail_as_stuck() const {
     const Frame& frame = frames_.back();
-    const std::string& name = program_.definitions[frame.call->b].name;
-    const Instruction* place = frame.routine->entry;
+    const std::string& name = program_.definitions[start_[frame.call].b].name;
+    const Instruction* place = start_ + frame.procedure.entry;
     while (place->op != Op::stuck) {
         ++place;
     }
-    fail(frames_.size() > 2 ? frame.call : place, "no equation applies to " + describe(frame),
+    fail(frames_.size() > 2 ? start_ + frame.call : place, "no equation applies to " + describe(frame),
          fmt::format("add one to {}, or rule this out with a static check", in_quotes(name)));
 }
 

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "rules/machine/code.hpp"
+
+namespace lockstep::rules::machine {
+
+/// Tells which values a definition keeps being called on, and keeps the procedures that were written for them.
+class HotCalls {
+  public:
+    explicit HotCalls(unsigned enough) : enough_(enough) {}
+
+    const Procedure* find(DefinitionId definition, Term principal) const {
+        const auto found = procedures_.find(key_of(definition, principal));
+        return found != procedures_.end() ? &found->second : nullptr;
+    }
+
+    bool empty() const { return procedures_.empty(); }
+
+    void add(DefinitionId definition, Term principal, Procedure procedure) {
+        procedures_[key_of(definition, principal)] = procedure;
+    }
+
+    /// Counts a call, and returns whether it has now come often enough. Rivals for a counter wear it down.
+    bool count(DefinitionId definition, Term principal) {
+        const std::uint64_t hash = key_of(definition, principal) * 0x9E3779B97F4A7C15;
+        Counter& counter = counters_[hash >> (64 - bits)];
+        const auto owner = static_cast<std::uint16_t>(hash >> 32);
+        if (counter.owner != owner && counter.score > 0) {
+            --counter.score;
+            return false;
+        }
+        counter = {owner, static_cast<std::uint16_t>(counter.score >= 4 * enough_ ? 0 : counter.score + 4)};
+        return counter.score == 0;
+    }
+
+  private:
+    static constexpr unsigned bits = 13;
+
+    struct Counter {
+        std::uint16_t owner = 0;
+        std::uint16_t score = 0;
+    };
+
+    static std::uint64_t key_of(DefinitionId definition, Term principal) {
+        return (std::uint64_t{definition} << 32) | principal;
+    }
+
+    unsigned enough_;
+    absl::flat_hash_map<std::uint64_t, Procedure> procedures_;
+    std::vector<Counter> counters_ = std::vector<Counter>(std::size_t{1} << bits);
+};
+
+}  // namespace lockstep::rules::machine
