@@ -117,35 +117,59 @@ class Writer {
 
 }  // namespace
 
-Terms::Terms() : cells_(1), table_(1024) {
+Terms::Terms() : table_(1024) {
     for (const Symbol constant : {symbol::no, symbol::yes, symbol::nil}) {
         make(constant, {});
     }
 }
 
-Term Terms::make(Symbol symbol, std::span<const Term> children) {
-    const auto header = static_cast<std::uint32_t>(children.size() * max_symbols + symbol);
-    const std::uint32_t hash = hash_of(header, children);
-    const std::size_t mask = table_.size() - 1;
-    for (std::size_t place = hash & mask;; place = (place + 1) & mask) {
-        const Entry entry = table_[place];
-        if (entry.term == none) {
-            return add(header, children, hash, place);
-        }
-        if (entry.hash == hash && cells_[entry.term >> 1] == header) {
-            std::uint32_t difference = 0;
-            for (std::size_t i = 0; i < children.size(); ++i) {
-                difference |= children[i] ^ child(entry.term, i);
-            }
-            if (difference == 0) {
-                return entry.term;
-            }
-        }
+inline bool Terms::is_node(Term term, std::uint32_t header, std::span<const Term> children) const {
+    if (cells_[term >> 1] != header) {
+        return false;
     }
+    std::uint32_t difference = 0;
+    for (std::size_t i = 0; i < children.size(); ++i) {
+        difference |= children[i] ^ child(term, i);
+    }
+    return difference == 0;
 }
 
-Term Terms::add(std::uint32_t header, std::span<const Term> children, std::uint32_t hash, std::size_t place) {
-    const std::size_t first = cells_.size();
+Term Terms::make(Symbol symbol, std::span<const Term> children) {
+    const auto header = static_cast<std::uint32_t>(children.size() * max_symbols + symbol);
+    Term newest = none;
+    for (std::size_t i = 0; i < children.size() && symbol > symbol::text && symbol != symbol::map; ++i) {
+        newest = std::max(newest, (children[i] & 1) == 0 ? children[i] : none);
+    }
+    if (newest == none) {
+        return look_up(header, children);
+    }
+    const std::size_t link = (newest >> 1) - 1;
+    if (cells_[link] == none) {
+        const Term term = add(header, children);
+        return cells_[link] = term;
+    }
+    return is_node(cells_[link], header, children) ? cells_[link] : look_up(header, children);
+}
+
+Term Terms::look_up(std::uint32_t header, std::span<const Term> children) {
+    const std::uint32_t hash = hash_of(header, children);
+    const std::size_t mask = table_.size() - 1;
+    std::size_t place = hash & mask;
+    for (; table_[place].term != none; place = (place + 1) & mask) {
+        if (table_[place].hash == hash && is_node(table_[place].term, header, children)) {
+            return table_[place].term;
+        }
+    }
+    const Term term = add(header, children);
+    table_[place] = {hash, term};
+    if (++entries_ * 2 > table_.size()) {
+        grow_table();
+    }
+    return term;
+}
+
+Term Terms::add(std::uint32_t header, std::span<const Term> children) {
+    const std::size_t first = cells_.size() + 1;
     if (children.size() > max_arity) {
         throw Stopped("at a map of more than " + counted(max_arity / 2, "key"));
     }
@@ -154,13 +178,8 @@ Term Terms::add(std::uint32_t header, std::span<const Term> children, std::uint3
     }
     cells_.grow(first + 1 + children.size());
     cells_[first] = header;
-    std::ranges::copy(children, &cells_[first + 1]);
-    const auto term = static_cast<Term>(first << 1);
-    table_[place] = {hash, term};
-    if (++nodes_ * 3 > table_.size() * 2) {
-        grow_table();
-    }
-    return term;
+    std::ranges::copy(children, &cells_[first] + 1);
+    return static_cast<Term>(first << 1);
 }
 
 void Terms::grow_table() {

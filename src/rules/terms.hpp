@@ -22,12 +22,14 @@ using Term = std::uint32_t;
 
 /// Terms with maximal sharing: each is stored once, and never freed. For one thread at a time.
 ///
-/// An odd `Term` is a small number. An even one is twice the place of a node, which is a header and the children.
+/// An odd `Term` is a small number. An even one is twice the place of a node, which is a header and the children. The
+/// cell before it has the first term whose newest child it is. Only the other terms are in the hash table, so a fresh
+/// term that is wrapped in further ones costs one look into the table.
 class Terms {
   public:
     static constexpr Term no = 2;
-    static constexpr Term yes = 4;
-    static constexpr Term nil = 6;
+    static constexpr Term yes = 6;
+    static constexpr Term nil = 10;
 
     /// Is no term, so a table can mark a free place with it.
     static constexpr Term none = 0;
@@ -99,12 +101,14 @@ class Terms {
     };
 
     Term large(std::int64_t value);
-    Term add(std::uint32_t header, std::span<const Term> children, std::uint32_t hash, std::size_t place);
+    bool is_node(Term term, std::uint32_t header, std::span<const Term> children) const;
+    Term look_up(std::uint32_t header, std::span<const Term> children);
+    Term add(std::uint32_t header, std::span<const Term> children);
     void grow_table();
 
     BigArray<std::uint32_t> cells_;
     BigArray<Entry> table_;
-    std::size_t nodes_ = 0;
+    std::size_t entries_ = 0;
     std::deque<std::string> texts_;
     absl::flat_hash_map<std::string_view, Term> text_terms_;
 };

@@ -101,13 +101,9 @@ void ClauseCompiler::match_parts(const Pattern& pattern, const Operand& term, La
         }
         return;
     }
-    const Register whole = in_register(term);
-    if (!top_is_known && pattern.symbol != symbol::tuple) {
-        out_.emit({.op = Op::has_symbol, .a = whole, .b = pattern.symbol, .otherwise = fail});
-    }
     const Register first = fresh(needed);
-    if (needed > 0) {
-        out_.emit({.op = Op::unpack, .a = whole, .c = first, .count = needed});
+    if (needed > 0 || !top_is_known) {
+        out_.emit({Op::unpack, in_register(term), pattern.symbol, first, needed, fail});
     }
     for (Register i = 0; i < needed; ++i) {
         match(pattern.operands[i], {.place = first + i}, fail);

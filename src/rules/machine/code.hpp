@@ -33,8 +33,7 @@ enum class Op : std::uint8_t {
     different,     // the opposite
     less,          // a < b
     not_less,      // the opposite
-    has_symbol,    // a has the symbol b
-    unpack,        // cannot fail: the `count` children of a go to c and after
+    unpack,        // a has the symbol b; the `count` children of a go to c and after
     by_symbol,     // to entry (symbol of a) - b of the `count` addresses in `Code::operands` from c on
     by_constant,   // to the address that `Code::indexes[b]` has for a
     next_element,  // the list in b loses its first element to a

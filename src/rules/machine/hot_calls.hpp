@@ -14,9 +14,17 @@ class HotCalls {
   public:
     explicit HotCalls(unsigned enough) : enough_(enough) {}
 
-    const Procedure* find(DefinitionId definition, Term principal) const {
-        const auto found = procedures_.find(key_of(definition, principal));
-        return found != procedures_.end() ? &found->second : nullptr;
+    const Procedure* find(DefinitionId definition, Term principal) {
+        const std::uint64_t key = key_of(definition, principal);
+        Recent& recent = recent_[(key * 0x9E3779B97F4A7C15) >> (64 - recent_bits)];
+        if (recent.key != key) {
+            const auto found = procedures_.find(key);
+            if (found == procedures_.end()) {
+                return nullptr;
+            }
+            recent = {key, found->second};
+        }
+        return &recent.procedure;
     }
 
     bool empty() const { return procedures_.empty(); }
@@ -40,6 +48,12 @@ class HotCalls {
 
   private:
     static constexpr unsigned bits = 13;
+    static constexpr unsigned recent_bits = 11;
+
+    struct Recent {
+        std::uint64_t key = 0;
+        Procedure procedure;
+    };
 
     struct Counter {
         std::uint16_t owner = 0;
@@ -52,6 +66,7 @@ class HotCalls {
 
     unsigned enough_;
     absl::flat_hash_map<std::uint64_t, Procedure> procedures_;
+    std::vector<Recent> recent_ = std::vector<Recent>(std::size_t{1} << recent_bits);
     std::vector<Counter> counters_ = std::vector<Counter>(std::size_t{1} << bits);
 };
 

@@ -18,6 +18,13 @@ namespace {
 /// Past so many cells, answers are forgotten before the next question.
 constexpr std::size_t most_kept = std::size_t{1} << 22;
 
+/// The library's copy is slower on two or three terms.
+inline void copy_few(const Term* from, std::size_t count, Term* to) {
+    for (std::size_t i = 0; i < count; ++i) {
+        to[i] = from[i];
+    }
+}
+
 }  // namespace
 
 Processor::Processor(const Program& program, Terms& terms, Term model, unsigned warm_up)
@@ -150,9 +157,7 @@ inline const Instruction* Processor::call(const Instruction* at, Term*& register
         registers_.resize(2 * (base + procedure.registers));
     }
     registers = &registers_[base];
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        registers[i] = inputs[i];
-    }
+    copy_few(inputs.data(), inputs.size(), registers);
     frames_.push_back(
         {address, procedure, &routine, remembers ? work_ + terms_made_ : 0, base, pile_.size(), table, reach_});
     reach_ = AnswerStore::final;
@@ -188,6 +193,15 @@ inline const Instruction* Processor::finish(Term*& registers) {
     return leave(result, reach_ == AnswerStore::final, registers);
 }
 
+inline const Instruction* Processor::unpack(const Instruction* at, Term* registers) const {
+    const Term term = registers[at->a];
+    if (terms_.symbol_of(term) != at->b) {
+        return go(at, false);
+    }
+    copy_few(terms_.children(term).data(), at->count, registers + at->c);
+    return at + 1;
+}
+
 inline const Instruction* Processor::next_answer(const Instruction* at, Term* registers) {
     const std::span<const Term> cells = answers_.cells(registers[at->b]);
     const std::size_t first = registers[at->b + 1];
@@ -195,9 +209,7 @@ inline const Instruction* Processor::next_answer(const Instruction* at, Term* re
         return go(at, false);
     }
     tick(at);
-    for (std::size_t i = 0; i < at->count; ++i) {
-        registers[at->a + i] = cells[first + i];
-    }
+    copy_few(&cells[first], at->count, registers + at->a);
     registers[at->b + 1] += at->count;
     return at + 1;
 }
@@ -286,13 +298,8 @@ void Processor::run() {
                 case Op::not_less:
                     next = go(at, !less(r[at->a], r[at->b]));
                     break;
-                case Op::has_symbol:
-                    next = go(at, terms_.symbol_of(r[at->a]) == at->b);
-                    break;
                 case Op::unpack:
-                    for (std::uint32_t i = 0, term = r[at->a], first = at->c, count = at->count; i < count; ++i) {
-                        r[first + i] = terms_.child(term, i);
-                    }
+                    next = unpack(at, r);
                     break;
                 case Op::by_symbol: {
                     const std::uint32_t entry = terms_.symbol_of(r[at->a]) - at->b;

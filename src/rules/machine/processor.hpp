@@ -60,6 +60,7 @@ class Processor final : public Evaluator {
     Procedure procedure_for(const Routine& routine, DefinitionId definition, Term principal);
     const Instruction* leave(std::uint32_t result, bool is_final, Term*& registers);
     const Instruction* finish(Term*& registers);
+    const Instruction* unpack(const Instruction* at, Term* registers) const;
     const Instruction* next_answer(const Instruction* at, Term* registers);
     void answer(std::span<const Term> row);
     Term format(const Instruction& at, std::span<const Term> parts);
