@@ -31,7 +31,8 @@ class Runner {
   public:
     Runner(const Program& program, bool is_compiled, unsigned warm_up = 100)
         : program_(program),
-          evaluator_(is_compiled ? compile(program, terms_, Terms::nil, warm_up) : interpret(program, terms_, Terms::nil)) {}
+          evaluator_(is_compiled ? compile(program, terms_, Terms::nil, warm_up)
+                                 : interpret(program, terms_, Terms::nil)) {}
 
     /// The value, or the answers in the order of their texts. Every input is a number.
     std::string ask(const std::string& name, std::int64_t input) {
@@ -72,7 +73,7 @@ class RandomProgram {
     explicit RandomProgram(std::uint64_t seed) : random_(seed) {}
 
     std::string text() {
-        std::string text;
+        std::string text = walkers();
         for (current_ = 0; current_ < definitions; ++current_) {
             text += fmt::format("relation r{0}(Int) -> Int\nrelation p{0}(Tree, Int) -> (Int, Tree)\n", current_);
             for (std::size_t rule = random_.between(1, 4); rule > 0; --rule) {
@@ -86,6 +87,27 @@ class RandomProgram {
 
   private:
     enum class Sort : std::uint8_t { number, tree };
+
+    /// Like the rules of a language: they take a tree apart, and carry a store along.
+    static std::string walkers() {
+        return R"(
+            function weigh(Tree, {Int: Int}): Int
+              weigh(Tip(k), m) = m[k] if k in m, m[k] != 2;
+              weigh(Fork(a, b), m) = weigh(a, m[1 := 4]) - weigh(b, m);
+              weigh(_, m) = length(m);
+            function holds(Tree, {Int: Int}): Bool
+              holds(Leaf, m) = 3 in m;
+              holds(Tip(k), m) = k < 2 or weigh(Tip(k), m) > 1;
+              holds(Fork(a, b), m) = holds(a, m) and not holds(b, m);
+            relation run([Tree], {Int: Int}) -> {Int: Int}
+            rule Done: run([], m) -> m
+            rule Set: run(rest, m[k := weigh(Tip(k + 1), m)][2 := k]) -> n --- run([Tip(k) | rest], m) -> n
+            rule Skip: holds(Leaf, m), run(rest, m) -> n --- run([Leaf | rest], m) -> n
+            rule Either: t in [a, b], run([t], m) -> n, run(rest, n) -> o --- run([Fork(a, b) | rest], m) -> o
+            function outcomes([Tree], {Int: Int}): [Int]
+              outcomes(ts, m) = [k + 7 * v for run(ts, m) -> n, (k, v) in n];
+        )";
+    }
 
     void start() {
         variables_.clear();
@@ -217,17 +239,18 @@ class RandomProgram {
             return fmt::format("length([1 for (_, [_ | _], _, _, _) = f{}({})])", random_.below(current_), small(0));
         }
         return fill(depth, {"(# + #)", "(# - #)", "(# * #)", "(# / 3)", "(# % 4)", "(- #)", "(if ? then # else #)",
-                            "length($)", "(# + 1073741822)", "(@[3 := #])[3]", "[#, # | $][1]"});
+                            "length($)", "(# + 1073741822)", "(@[3 := #])[3]", "[#, # | $][1]", "weigh(&, @)",
+                            "weigh(Fork(Tip(1), Fork(&, Tip(3))), @)"});
     }
 
     std::string truth(std::size_t depth) {
         if (depth > 0 && may_search()) {
             return scoped("exists({1}, {0})", depth - 1, &RandomProgram::truth);
         }
-        return depth == 0
-                   ? fill(1, {"true", "false", "(# < #)", "(# == #)", "(# != #)"})
-                   : fill(depth, {"(# <= #)", "(# > #)", "(& < &)", "(& == &)", "($ >= $)", "(? and ?)", "(? or ?)",
-                                  "(not ?)", "(if ? then ? else ?)", "(# in $)", "(# not in @)", "(? == ?)"});
+        return depth == 0 ? fill(1, {"true", "false", "(# < #)", "(# == #)", "(# != #)"})
+                          : fill(depth, {"(# <= #)", "(# > #)", "(& < &)", "(& == &)", "($ >= $)", "(? and ?)",
+                                         "(? or ?)", "(not ?)", "(if ? then ? else ?)", "(# in $)", "(# not in @)",
+                                         "(? == ?)", "holds(Fork(Tip(2), Fork(Leaf, &)), @)"});
     }
 
     std::string list(std::size_t depth) {
@@ -235,10 +258,14 @@ class RandomProgram {
             return scoped("[{} for {}]", depth - 1, &RandomProgram::number);
         }
         return depth == 0 ? fill(1, {"[#]", "[#, #, #]", "(# % 5 .. 3)"})
-                          : fill(depth, {"($ ++ $)", "reverse($)", "sort($)", "[# | $]", "(if ? then $ else $)"});
+                          : fill(depth, {"($ ++ $)", "reverse($)", "sort($)", "[# | $]", "(if ? then $ else $)",
+                                         "outcomes([Tip(1), Tip(2), Leaf, Tip(1), &, Tip(0)], @)"});
     }
 
     std::string map(std::size_t depth) {
+        if (depth > 0 && may_search()) {
+            return scoped("{{{0} % 3: {0} for {1}}}", depth - 1, &RandomProgram::number);
+        }
         return depth == 0 ? fill(1, {"{#: #}", "{#: 1, #: 2, #: 3}"}) : fill(depth, {"@[# := #]", "erase(@, #)"});
     }
 

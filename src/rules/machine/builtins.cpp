@@ -90,8 +90,13 @@ Term Builtins::on_list(Builtin builtin, std::span<const Term> operands) {
         case Builtin::sort:
             std::ranges::sort(buffer_, [&](Term a, Term b) { return less(a, b); });
             return terms_.list(std::span(buffer_.begin(), std::ranges::unique(buffer_).begin()));
-        case Builtin::to_map:
-            return to_map();
+        case Builtin::to_map: {
+            std::vector<Term> cells;
+            for (const Term pair : buffer_) {
+                cells.insert(cells.end(), {terms_.child(pair, 0), terms_.child(pair, 1)});
+            }
+            return map_of(cells);
+        }
         default:
             return join(buffer_, terms_.text_of(operands[1]));
     }
@@ -108,17 +113,26 @@ Term Builtins::range(std::int64_t low, std::int64_t high) {
     return list;
 }
 
-/// Of the pairs in the buffer.
-Term Builtins::to_map() {
-    const auto key_of = [&](Term pair) { return terms_.child(pair, 0); };
-    std::ranges::stable_sort(buffer_, [&](Term a, Term b) { return less(a, b); }, key_of);
-    std::vector<Term> cells;
-    for (std::size_t i = 0; i < buffer_.size(); ++i) {
-        if (i + 1 == buffer_.size() || key_of(buffer_[i]) != key_of(buffer_[i + 1])) {
-            cells.insert(cells.end(), {key_of(buffer_[i]), terms_.child(buffer_[i], 1)});
+Term Builtins::map_of(std::span<const Term> cells) {
+    std::size_t in_order = 2;
+    while (in_order < cells.size() && less(cells[in_order - 2], cells[in_order])) {
+        in_order += 2;
+    }
+    if (in_order >= cells.size()) {
+        return terms_.make(symbol::map, cells);
+    }
+    std::vector<std::pair<Term, Term>> pairs(cells.size() / 2);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        pairs[i] = {cells[2 * i], cells[2 * i + 1]};
+    }
+    std::ranges::stable_sort(pairs, [&](const auto& a, const auto& b) { return less(a.first, b.first); });
+    buffer_.clear();
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (i + 1 == pairs.size() || pairs[i].first != pairs[i + 1].first) {
+            buffer_.insert(buffer_.end(), {pairs[i].first, pairs[i].second});
         }
     }
-    return terms_.make(symbol::map, cells);
+    return terms_.make(symbol::map, buffer_);
 }
 
 Term Builtins::entries(Term map) {

@@ -32,6 +32,9 @@ class Builtins {
         return terms_.child(map, cell + 1);
     }
 
+    /// Of keys and values in turn, in any order.
+    Term map_of(std::span<const Term> cells);
+
     /// Changes several entries of a map, and builds only the result.
     void open_map(Term map);
     void put(Term key, Term value, std::uint32_t& cell);
@@ -41,7 +44,6 @@ class Builtins {
     Term calculate(Builtin builtin, std::int64_t a, std::int64_t b);
     Term on_list(Builtin builtin, std::span<const Term> operands);
     Term range(std::int64_t low, std::int64_t high);
-    Term to_map();
     Term entries(Term map);
 
     /// The cell of the key, or else the number of cells.

@@ -31,15 +31,16 @@ Register ClauseCompiler::compile(std::span<const Operand> inputs, Label next, st
     for (std::size_t input = 0; input < inputs.size(); ++input) {
         match(clause.inputs[input], inputs[input], next, indexed == input);
     }
-    const Label again = solve(clause.premises, definition_.is_function ? Use::in_order : Use::rule, next);
-    const std::vector<Register> outputs =
-        in_registers(clause.outputs.empty() ? std::vector{Operand{Terms::yes}} : values(clause.outputs));
-    out_.origin.location = &clause.location;
-    if (definition_.is_function) {
-        out_.emit({.op = Op::give, .a = outputs.front()});
-    } else {
-        out_.emit(Op::answer, 0, 0, outputs, again);
-    }
+    for_each(clause.premises, definition_.is_function ? Use::in_order : Use::rule, next, [&](Label again) {
+        const std::vector<Register> outputs =
+            in_registers(clause.outputs.empty() ? std::vector{Operand{Terms::yes}} : values(clause.outputs));
+        out_.origin.location = &clause.location;
+        if (definition_.is_function) {
+            out_.emit({.op = Op::give, .a = outputs.front()});
+        } else {
+            out_.emit(Op::answer, 0, 0, outputs, again);
+        }
+    });
     return used_;
 }
 
@@ -119,21 +120,24 @@ Label ClauseCompiler::solve(std::span<const Premise> premises, Use use, Label fa
             case Premise::Kind::match:
                 match(premise.patterns.front(), value(premise.values.front()), fail);
                 break;
-            case Premise::Kind::member: {
-                const Register element = fresh(2);
-                move(element + 1, value(premise.values.front()));
-                out_.origin.location = &premise.location;
-                const Label loop = out_.here();
-                out_.emit({.op = Op::next_element, .a = element, .b = element + 1, .otherwise = fail});
-                fail = loop;
-                match(premise.patterns.front(), {.place = element}, fail);
+            case Premise::Kind::member:
+                fail = loop_over(premise, value(premise.values.front()), fail);
                 break;
-            }
             case Premise::Kind::derive:
                 fail = derive(premise, use, fail);
         }
     }
     return fail;
+}
+
+Label ClauseCompiler::loop_over(const Premise& premise, const Operand& list, Label fail) {
+    const Register element = fresh(2);
+    move(element + 1, list);
+    out_.origin.location = &premise.location;
+    const Label loop = out_.here();
+    out_.emit({.op = Op::next_element, .a = element, .b = element + 1, .otherwise = fail});
+    match(premise.patterns.front(), {.place = element}, loop);
+    return loop;
 }
 
 Label ClauseCompiler::derive(const Premise& premise, Use use, Label fail) {

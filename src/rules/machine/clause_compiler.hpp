@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,17 +13,21 @@ namespace lockstep::rules::machine {
 /// The term that a pattern stands for, if it is a number, a text or a constructor without operands.
 std::optional<Term> constant_of(const Pattern& pattern, Terms& terms);
 
+/// The value of a call if it has been worked out and is still at hand, or else `Terms::none`.
+using Recall = std::function<Term(DefinitionId function, std::span<const Term> arguments)>;
+
 /// What all clauses of a program are compiled with.
 struct Workshop {
     const Program& program;
     Terms& terms;
     Term model;
+    Recall recall;
     Assembler out;
 
     /// For each definition, the input whose constructor tells its clauses apart best, if any does.
     std::vector<std::optional<std::size_t>> principal;
 
-    /// Calls are unfolded while the code is shorter than this.
+    /// Calls and loops are unfolded while the code is shorter than this.
     std::size_t room = 0;
 };
 
@@ -35,8 +40,8 @@ struct Operand {
 
 /// Compiles one clause. No register is used for two things, so a loop finds its own as it left them.
 ///
-/// What is known of the inputs is used up: patterns are matched now, and a call whose principal input is known is
-/// unfolded. So an evaluator that is given a part of the model turns into straight code for that part.
+/// What is known is used up: patterns are matched now, a call whose principal input is known is unfolded, and so is a
+/// loop over a known list. So an evaluator that is given a part of the model turns into straight code for that part.
 class ClauseCompiler {
   public:
     ClauseCompiler(Workshop& shop, const Definition& definition, const Clause& clause);
@@ -75,6 +80,7 @@ class ClauseCompiler {
 
     /// Falls through with each solution. Returns where to go for the next.
     Label solve(std::span<const Premise> premises, Use use, Label fail);
+    Label loop_over(const Premise& premise, const Operand& list, Label fail);
     Label derive(const Premise& premise, Use use, Label fail);
 
     /// Falls through if the Boolean is `wanted`.
@@ -97,16 +103,21 @@ class ClauseCompiler {
     Operand choose(const Expr& condition, const Expr* yes, const Expr* no);
     Operand builtin(const Expr& expr);
     Operand read_map(const Expr& expr, Operand map, Term key);
-    Operand collect(const Expr& comprehension);
+    Operand collect(const Expr& comprehension, bool as_map);
 
     // clause_unfolding.cpp
     /// The clauses that may match, if the call is worth unfolding. For a function, up to the first that must apply.
     std::vector<const Clause*> candidates(DefinitionId definition, std::span<const Operand> inputs) const;
+    bool has_room() const;
+    std::optional<Term> recall(DefinitionId function, std::span<const Operand> inputs) const;
     bool must_apply(const Clause& clause, std::span<const Operand> inputs) const;
     Scope enter(const Clause& clause, std::span<const Operand> inputs, Label fail);
     void leave(Scope outer);
     Operand call(const Expr& expr, std::span<const Operand> inputs);
     void require_call(const Expr& expr, bool wanted, Label fail);
+
+    /// Has `then(again)` write, perhaps several times, what is done with a solution before it goes to `again`.
+    void for_each(std::span<const Premise> premises, Use use, Label done, const std::function<void(Label)>& then);
     std::optional<Label> unfold(const Premise& premise, std::span<const Operand> inputs, Use use, Label fail);
 
     Workshop& shop_;

@@ -16,14 +16,26 @@ bool has_one_source(const Clause& clause) {
 
 }  // namespace
 
+/// Asking uses some up, since unfolding may write nothing.
+bool ClauseCompiler::has_room() const {
+    return depth_ < deepest_unfolding && out_.code.instructions.size() < shop_.room && --shop_.room > 0;
+}
+
+std::optional<Term> ClauseCompiler::recall(DefinitionId function, std::span<const Operand> inputs) const {
+    std::vector<Term> arguments(inputs.size());
+    std::ranges::transform(inputs, arguments.begin(), &Operand::known);
+    const bool can_ask = shop_.room > 0 && std::ranges::count(arguments, Terms::none) == 0;
+    const Term value = can_ask ? shop_.recall(function, arguments) : Terms::none;
+    return value != Terms::none ? std::optional(value) : std::nullopt;
+}
+
 std::vector<const Clause*> ClauseCompiler::candidates(DefinitionId definition, std::span<const Operand> inputs) const {
     const std::optional<std::size_t> principal = shop_.principal[definition];
     std::vector<const Clause*> clauses;
     if (!principal || inputs[*principal].known == Terms::none || !terms_.is_compound(inputs[*principal].known) ||
-        depth_ == deepest_unfolding || out_.code.instructions.size() >= shop_.room) {
+        !has_room()) {
         return clauses;
     }
-    shop_.room -= 1;  // also where unfolding writes nothing
     const Definition& callee = shop_.program.definitions[definition];
     for (const Clause& clause : callee.clauses) {
         if (fit(clause, inputs) != Fit::never) {
@@ -55,6 +67,9 @@ void ClauseCompiler::leave(Scope outer) {
 }
 
 Operand ClauseCompiler::call(const Expr& expr, std::span<const Operand> inputs) {
+    if (const std::optional<Term> known = recall(expr.definition, inputs)) {
+        return {*known};
+    }
     const std::vector<const Clause*> clauses = candidates(expr.definition, inputs);
     if (clauses.empty()) {
         return emit_value(Op::call, expr.definition, expr, inputs);
@@ -91,6 +106,34 @@ void ClauseCompiler::require_call(const Expr& expr, bool wanted, Label fail) {
     Scope outer = enter(*clauses.front(), inputs, 0);
     require(clauses.front()->outputs.front(), wanted, fail);
     leave(std::move(outer));
+}
+
+void ClauseCompiler::for_each(std::span<const Premise> premises, Use use, Label done,
+                              const std::function<void(Label)>& then) {
+    const auto loop = std::ranges::find(premises, Premise::Kind::member, &Premise::kind);
+    const Label fail = solve({premises.begin(), loop}, use, done);
+    if (loop == premises.end()) {
+        then(fail);
+        return;
+    }
+    const std::span rest(loop + 1, premises.end());
+    Operand list = value(loop->values.front());
+    for (; list.known != Terms::none && list.known != Terms::nil && has_room(); list = {terms_.child(list.known, 1)}) {
+        const Operand element{terms_.child(list.known, 0)};
+        if (fit(loop->patterns.front(), element) != Fit::never) {
+            const Label next = out_.label();
+            match(loop->patterns.front(), element, next);
+            ++depth_;
+            for_each(rest, use, next, then);
+            --depth_;
+            out_.place(next);
+        }
+    }
+    if (list.known == Terms::nil) {
+        out_.jump(fail);
+    } else {
+        then(solve(rest, use, loop_over(*loop, list, fail)));
+    }
 }
 
 std::optional<Label> ClauseCompiler::unfold(const Premise& premise, std::span<const Operand> inputs, Use use,

@@ -42,7 +42,7 @@ Operand ClauseCompiler::value(const Expr& expr) {
         case Expr::Kind::conditional:
             return choose(expr.operands[0], &expr.operands[1], &expr.operands[2]);
         case Expr::Kind::comprehension:
-            return collect(expr);
+            return collect(expr, false);
         case Expr::Kind::exists:
             return choose(expr, nullptr, nullptr);
         case Expr::Kind::builtin:
@@ -122,6 +122,10 @@ Operand ClauseCompiler::choose(const Expr& condition, const Expr* yes, const Exp
 }
 
 Operand ClauseCompiler::builtin(const Expr& expr) {
+    if (expr.builtin == Builtin::to_map && expr.operands[0].kind == Expr::Kind::comprehension &&
+        expr.operands[0].operands[0].kind == Expr::Kind::construct) {
+        return collect(expr.operands[0], true);
+    }
     const std::vector<Operand> operands = values(expr.operands);
     const Term key = operands.size() > 1 ? operands[1].known : Terms::none;
     if (key != Terms::none && (expr.builtin == Builtin::lookup || expr.builtin == Builtin::has_key)) {
@@ -161,14 +165,17 @@ Operand ClauseCompiler::read_map(const Expr& expr, Operand map, Term key) {
     return {.place = result};
 }
 
-Operand ClauseCompiler::collect(const Expr& comprehension) {
+/// For a map, the pairs are never built.
+Operand ClauseCompiler::collect(const Expr& comprehension, bool as_map) {
     const Register result = fresh();
     const Label end = out_.label();
-    out_.emit({.op = Op::open_list, .a = result});
-    const Label again = solve(comprehension.premises, Use::in_order, end);
-    out_.emit({.op = Op::pile, .a = in_register(value(comprehension.operands.front())), .otherwise = again});
+    out_.emit({.op = Op::open_pile, .a = result});
+    for_each(comprehension.premises, Use::in_order, end, [&](Label again) {
+        out_.emit(Op::pile, 0, 0,
+                  in_registers(values(as_map ? comprehension.operands[0].operands : comprehension.operands)), again);
+    });
     out_.place(end);
-    out_.emit({.op = Op::close_list, .a = result});
+    out_.emit({.op = as_map ? Op::close_map : Op::close_list, .a = result});
     return {.place = result};
 }
 

@@ -54,9 +54,10 @@ enum class Op : std::uint8_t {
     order,    // the answers in a, of `count` cells, in the order of terms
 
     // Results
-    open_list,   // a = the height of the pile
-    pile,        // a goes on the pile
+    open_pile,   // a = the height of the pile
+    pile,        // the operands go on the pile
     close_list,  // a = the list of what is on the pile above a
+    close_map,   // the same for keys and values
     give,        // the function returns a
     answer,      // the operands are an answer
     finish,      // the relation returns its answers

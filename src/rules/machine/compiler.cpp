@@ -50,12 +50,12 @@ std::optional<std::size_t> principal_input(const Definition& definition, Terms& 
 /// of clauses with one: each run starts with a jump to its first clause that fits, which knows the next that does.
 class ProcedureCompiler {
   public:
-    ProcedureCompiler(Workshop& shop, DefinitionId definition, Term principal)
+    ProcedureCompiler(Workshop& shop, DefinitionId definition, std::optional<std::size_t> known, Term value)
         : shop_(shop), out_(shop.out), definition_(shop.program.definitions[definition]) {
         for (Register input = 0; input < definition_.inputs; ++input) {
-            inputs_.push_back({shop.principal[definition] == input ? principal : Terms::none, input});
+            inputs_.push_back({known == input ? value : Terms::none, input});
         }
-        if (principal == Terms::none && definition_.clauses.size() > 1) {
+        if (known != shop.principal[definition] && definition_.clauses.size() > 1) {
             indexed_ = shop.principal[definition];
         }
     }
@@ -132,7 +132,8 @@ class ProcedureCompiler {
 
 }  // namespace
 
-Compiler::Compiler(const Program& program, Terms& terms, Term model) : shop_{program, terms, model} {
+Compiler::Compiler(const Program& program, Terms& terms, Term model, Recall recall)
+    : shop_{program, terms, model, std::move(recall)} {
     shop_.out.emit({.op = Op::call});
     shop_.out.emit({.op = Op::halt});
     for (const Definition& definition : program.definitions) {
@@ -140,18 +141,23 @@ Compiler::Compiler(const Program& program, Terms& terms, Term model) : shop_{pro
     }
     for (DefinitionId definition = 0; definition < program.definitions.size(); ++definition) {
         checkpoint();
-        general_.push_back(ProcedureCompiler(shop_, definition, Terms::none).compile());
+        general_.push_back(ProcedureCompiler(shop_, definition, std::nullopt, Terms::none).compile());
     }
 }
 
-std::optional<Procedure> Compiler::specialise(DefinitionId definition, Term principal) {
-    constexpr std::size_t room_for_each = 2'000;
+std::optional<std::size_t> Compiler::key_input(DefinitionId definition) const {
+    return shop_.program.definitions[definition].inputs > 1 ? std::optional(shop_.principal[definition].value_or(0))
+                                                            : std::nullopt;
+}
+
+std::optional<Procedure> Compiler::specialise(DefinitionId definition, Term key) {
+    constexpr std::size_t room_for_each = 5'000;
     constexpr std::size_t room_for_all = 1'000'000;
     if (code().instructions.size() > general_.back().entry + room_for_all) {
         return std::nullopt;
     }
     shop_.room = code().instructions.size() + room_for_each;
-    return ProcedureCompiler(shop_, definition, principal).compile();
+    return ProcedureCompiler(shop_, definition, key_input(definition), key).compile();
 }
 
 }  // namespace lockstep::rules::machine

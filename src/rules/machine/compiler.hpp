@@ -9,18 +9,20 @@
 namespace lockstep::rules::machine {
 
 /// Writes the code of a program for one model: at once a procedure for each definition, and on demand one that is only
-/// for a certain value of its principal input. Both take the same inputs. The code starts with a call, of whatever
+/// for a certain value of its key input. Both take the same inputs. The code starts with a call, of whatever
 /// definition is put in, and a halt.
 class Compiler {
   public:
-    Compiler(const Program& program, Terms& terms, Term model);
+    Compiler(const Program& program, Terms& terms, Term model, Recall recall);
 
     Code& code() { return shop_.out.code; }
     Procedure general(DefinitionId definition) const { return general_[definition]; }
-    std::optional<std::size_t> principal(DefinitionId definition) const { return shop_.principal[definition]; }
+
+    /// The principal input, or else the first. With fewer than two there is none, since a memo does more.
+    std::optional<std::size_t> key_input(DefinitionId definition) const;
 
     /// Nothing once there is much code. The instructions may move.
-    std::optional<Procedure> specialise(DefinitionId definition, Term principal);
+    std::optional<Procedure> specialise(DefinitionId definition, Term key);
 
   private:
     Workshop shop_;

@@ -14,8 +14,8 @@ class HotCalls {
   public:
     explicit HotCalls(unsigned enough) : enough_(enough) {}
 
-    const Procedure* find(DefinitionId definition, Term principal) {
-        const std::uint64_t key = key_of(definition, principal);
+    const Procedure* find(DefinitionId definition, Term input) {
+        const std::uint64_t key = key_of(definition, input);
         Recent& recent = recent_[(key * 0x9E3779B97F4A7C15) >> (64 - recent_bits)];
         if (recent.key != key) {
             const auto found = procedures_.find(key);
@@ -29,13 +29,13 @@ class HotCalls {
 
     bool empty() const { return procedures_.empty(); }
 
-    void add(DefinitionId definition, Term principal, Procedure procedure) {
-        procedures_[key_of(definition, principal)] = procedure;
+    void add(DefinitionId definition, Term input, Procedure procedure) {
+        procedures_[key_of(definition, input)] = procedure;
     }
 
     /// Counts a call, and returns whether it has now come often enough. Rivals for a counter wear it down.
-    bool count(DefinitionId definition, Term principal) {
-        const std::uint64_t hash = key_of(definition, principal) * 0x9E3779B97F4A7C15;
+    bool count(DefinitionId definition, Term input) {
+        const std::uint64_t hash = key_of(definition, input) * 0x9E3779B97F4A7C15;
         Counter& counter = counters_[hash >> (64 - bits)];
         const auto owner = static_cast<std::uint16_t>(hash >> 32);
         if (counter.owner != owner && counter.score > 0) {
@@ -60,8 +60,8 @@ class HotCalls {
         std::uint16_t score = 0;
     };
 
-    static std::uint64_t key_of(DefinitionId definition, Term principal) {
-        return (std::uint64_t{definition} << 32) | principal;
+    static std::uint64_t key_of(DefinitionId definition, Term input) {
+        return (std::uint64_t{definition} << 32) | input;
     }
 
     unsigned enough_;

@@ -30,7 +30,10 @@ inline void copy_few(const Term* from, std::size_t count, Term* to) {
 Processor::Processor(const Program& program, Terms& terms, Term model, unsigned warm_up)
     : program_(program),
       terms_(terms),
-      compiler_(program, terms, model),
+      compiler_(program, terms, model,
+                [this](DefinitionId function, std::span<const Term> arguments) {
+                    return routines_[function].memo.find(arguments.data());
+                }),
       code_(compiler_.code()),
       hot_(warm_up),
       builtins_(program, terms),
@@ -42,10 +45,9 @@ Processor::Processor(const Program& program, Terms& terms, Term model, unsigned 
     }
     for (DefinitionId i = 0; i < program.definitions.size(); ++i) {
         const Definition& definition = program.definitions[i];
-        routines_.push_back({compiler_.general(i), definition.inputs > 1 ? compiler_.principal(i) : std::nullopt,
-                             static_cast<std::uint32_t>(definition.inputs),
-                             static_cast<std::uint32_t>(std::max<std::size_t>(1, definition.outputs)), false,
-                             Memo(definition.inputs)});
+        routines_.push_back(
+            {compiler_.general(i), compiler_.key_input(i), static_cast<std::uint32_t>(definition.inputs),
+             static_cast<std::uint32_t>(std::max<std::size_t>(1, definition.outputs)), false, Memo(definition.inputs)});
         widest = std::max(widest, definition.inputs);
     }
     gathered_.resize(widest);
@@ -113,16 +115,16 @@ inline std::span<const Term> Processor::gather(const Instruction& at, const Term
     return {values, count};
 }
 
-inline Procedure Processor::procedure_for(const Routine& routine, DefinitionId definition, Term principal) {
-    if (const Procedure* const known = hot_.find(definition, principal)) {
+inline Procedure Processor::procedure_for(const Routine& routine, DefinitionId definition, Term key) {
+    if (const Procedure* const known = hot_.find(definition, key)) {
         return *known;
     }
-    if (!hot_.count(definition, principal) || !terms_.is_compound(principal)) {
+    if (!hot_.count(definition, key) || !terms_.is_compound(key)) {
         return routine.general;
     }
-    const Procedure procedure = compiler_.specialise(definition, principal).value_or(routine.general);
+    const Procedure procedure = compiler_.specialise(definition, key).value_or(routine.general);
     follow_code();
-    hot_.add(definition, principal, procedure);
+    hot_.add(definition, key, procedure);
     return procedure;
 }
 
@@ -151,15 +153,15 @@ inline const Instruction* Processor::call(const Instruction* at, Term*& register
 
     const auto address = static_cast<Address>(at - start_);
     const Procedure procedure =
-        routine.principal && specialises_ ? procedure_for(routine, at->b, inputs[*routine.principal]) : routine.general;
+        specialises_ ? procedure_for(routine, at->b, routine.key ? inputs[*routine.key] : Terms::nil) : routine.general;
     const std::size_t base = frames_.back().base + frames_.back().procedure.registers;
     if (base + procedure.registers >= registers_.size()) {
         registers_.resize(2 * (base + procedure.registers));
     }
     registers = &registers_[base];
     copy_few(inputs.data(), inputs.size(), registers);
-    frames_.push_back(
-        {address, procedure, &routine, remembers ? work_ + terms_made_ : 0, base, pile_.size(), table, reach_});
+    frames_.emplace_back(address, procedure, &routine, remembers ? work_ + terms_made_ : 0, base, pile_.size(), table,
+                         reach_);
     reach_ = AnswerStore::final;
     if (frames_.size() >= next_depth_) {
         deepen(start_ + address);
@@ -214,13 +216,17 @@ inline const Instruction* Processor::next_answer(const Instruction* at, Term* re
     return at + 1;
 }
 
+inline void Processor::pile(std::span<const Term> cells) {
+    for (const Term cell : cells) {
+        pile_.push_back(cell);
+    }
+}
+
 inline void Processor::answer(std::span<const Term> row) {
     if (frames_.back().table != 0) {
         answers_.add(frames_.back().table, row);
-        return;
-    }
-    for (const Term cell : row) {
-        pile_.push_back(cell);
+    } else {
+        pile(row);
     }
 }
 
@@ -256,11 +262,12 @@ inline bool Processor::less(Term a, Term b) const {
     return Terms::are_small(a, b) ? terms_.number_of(a) < terms_.number_of(b) : terms_.compare(a, b) < 0;
 }
 
-Term Processor::close_list(std::size_t height) {
-    const Term list = terms_.list(std::span(pile_).subspan(height));
+Term Processor::close_pile(Op op, std::size_t height) {
+    const std::span cells = std::span(pile_).subspan(height);
+    const Term whole = op == Op::close_map ? builtins_.map_of(cells) : terms_.list(cells);
     terms_made_ += pile_.size() - height;
     pile_.resize(height);
-    return list;
+    return whole;
 }
 
 void Processor::run() {
@@ -362,15 +369,16 @@ void Processor::run() {
                 case Op::order:
                     r[at->a] = answers_.ordered(r[at->a], at->count);
                     break;
-                case Op::open_list:
+                case Op::open_pile:
                     r[at->a] = pile_.size();
                     break;
                 case Op::pile:
-                    pile_.push_back(r[at->a]);
+                    pile(gather(*at, r));
                     next = go(at, false);
                     break;
                 case Op::close_list:
-                    r[at->a] = close_list(r[at->a]);
+                case Op::close_map:
+                    r[at->a] = close_pile(at->op, r[at->a]);
                     break;
                 case Op::give:
                     next = leave(r[at->a], true, r);

@@ -31,7 +31,7 @@ class Processor final : public Evaluator {
 
     struct Routine {
         Procedure general;
-        std::optional<std::size_t> principal;  // set if it may be specialised on that input
+        std::optional<std::size_t> key;  // the input that it is specialised on
         std::uint32_t inputs = 0;
         std::uint32_t width = 0;  // of an answer
         bool is_tabled = false;
@@ -57,7 +57,7 @@ class Processor final : public Evaluator {
     void run();
     std::span<const Term> gather(const Instruction& at, const Term* registers);
     const Instruction* call(const Instruction* at, Term*& registers);
-    Procedure procedure_for(const Routine& routine, DefinitionId definition, Term principal);
+    Procedure procedure_for(const Routine& routine, DefinitionId definition, Term key);
     const Instruction* leave(std::uint32_t result, bool is_final, Term*& registers);
     const Instruction* finish(Term*& registers);
     const Instruction* unpack(const Instruction* at, Term* registers) const;
@@ -67,7 +67,8 @@ class Processor final : public Evaluator {
     Term change(const Instruction& at, const Term* registers);
     Term add(Term a, Term b);
     bool less(Term a, Term b) const;
-    Term close_list(std::size_t height);
+    void pile(std::span<const Term> cells);
+    Term close_pile(Op op, std::size_t height);
     const Instruction* go(const Instruction* at, bool holds) const { return holds ? at + 1 : start_ + at->otherwise; }
     void forget_answers();
     void follow_code();
