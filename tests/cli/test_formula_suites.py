@@ -134,7 +134,7 @@ class FormulaSuites(Case):
             self.assertIn(wanted, self.run_suite(text, {}, ERROR)["diagnostics"][0]["message"])
 
     def test_a_file_as_people_save_it_is_the_same(self):
-        text = '\ufefflockstep  formulas\t1\r\n# é\r\n\ttest café <"open door" with "a > b", f( 1,2 )>T \r\nend'
+        text = '\ufefflockstep  formulas\t1\r\n# é\r\ttest café <"open door" with "a > b", f( 1,2 )>T \r\nend'
         answer = self.run_suite(text, {"open door": ["a > b;f(1, 2)"]}, PASS)
         self.assertEqual(answer["results"][0]["name"], "café")
 

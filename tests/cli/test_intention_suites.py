@@ -25,8 +25,8 @@ state Only {
 """
 
 
-def walks(length, most=None):
-    return WALKS + f"t in Any, nbEvents(t) >= {length}, nbEvents(t) <= {most or length} => t in Walks;\n"
+def walks(length):
+    return WALKS + f"t in Any, nbEvents(t) == {length} => t in Walks;\n"
 
 
 def aut(*edges):
@@ -96,6 +96,16 @@ class IntentionSuites(Case):
         self.assertIn("does not come to rest after 'go'", message)
         self.assertNotIn("s.suite", self.files())
 
+    def test_an_error_of_a_machine_is_an_output_with_a_warning(self):
+        self.write("e.machine", "semantics UML\ninput go\nvar n: 0..1 = 0\nstate A { on go { n += 1 } }\n")
+        answer = self.answer("suite", "e.machine", self.write("i.satel", walks(2)))
+        self.assertEqual(answer["suite"], "<go> <go with runtime_error>\n")
+        self.assertIn("can reach an error", answer["warnings"][0]["message"])
+
+    def test_a_language_without_a_composition_is_seen_through_its_labels(self):
+        language = EXAMPLES / "pedal" / "pedal.lang"
+        self.assertCountEqual(self.formulas("m.pedal", walks(3), f"--language={language}"), self.formulas("m.pedal", walks(3)))
+
     def test_the_suite_says_what_else_the_model_allows(self):
         self.write("m.aut", aut((0, "!ready", 1), (1, "?push", 2), (2, "!tea", 3), (2, "!coffee", 1)))
         text = "intention I; <push with tea> not <push with tea> in I;"
@@ -116,13 +126,13 @@ class IntentionSuites(Case):
         self.assertEqual(self.run_on("bad.pedal", status=FAIL)["name"], "I.2")
 
     def test_tests_stream_from_a_model_of_any_size_until_the_reader_leaves(self):
-        process = self.start("suite", self.write("big.pedal", switches(60)), self.write("i.satel", walks(1, 9)))
-        self.assertEqual(process.stdout.readline().count(b"<Flip"), 1)
+        process = self.start("suite", self.write("big.pedal", switches(60)), self.write("i.satel", walks(9)))
+        self.assertEqual(process.stdout.readline().count(b"<Flip"), 9)
         process.stdout.close()
         self.assertEqual((process.wait(PATIENCE), process.stderr.read()), (PASS, b""))
 
     def test_a_stop_leaves_whole_lines_and_no_file(self):
-        arguments = ["suite", self.write("big.pedal", switches(60)), self.write("i.satel", walks(1, 9))]
+        arguments = ["suite", self.write("big.pedal", switches(60)), self.write("i.satel", walks(9))]
         process = self.start(*arguments)
         first = process.stdout.readline()
         process.send_signal(signal.SIGINT)

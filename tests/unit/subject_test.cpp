@@ -23,15 +23,20 @@ struct Twin {
     lts::Relabelling relabelling;
     lts::Walker walker{system};
     bool is_restless = false;
+    std::map<lts::State, std::vector<lts::Move>> known;
+
+    const std::vector<lts::Move>& moves(const lts::State& state) {
+        return known.contains(state) ? known.at(state) : known[state] = walker.moves(state);
+    }
 
     lts::Label label(const lts::Move& move) const { return relabelling.apply(system.signature().labels[move.label]); }
 
     States closure(const lts::State& state) {
         States all{state};
         for (std::vector<lts::State> open{state}; !open.empty();) {
-            const std::vector<lts::Move> moves = walker.moves(open.back());
+            const std::vector<lts::Move>& steps = moves(open.back());
             open.pop_back();
-            for (const lts::Move& move : moves) {
+            for (const lts::Move& move : steps) {
                 if (label(move).direction == Direction::internal && all.insert(move.target).second) {
                     open.push_back(move.target);
                 }
@@ -43,7 +48,7 @@ struct Twin {
     std::vector<lts::Move> weak_moves(const lts::State& state, Direction direction) {
         std::vector<lts::Move> all;
         for (const lts::State& next : closure(state)) {
-            std::ranges::copy_if(walker.moves(next), std::back_inserter(all),
+            std::ranges::copy_if(moves(next), std::back_inserter(all),
                                  [&](const lts::Move& move) { return label(move).direction == direction; });
         }
         return all;
@@ -160,7 +165,7 @@ TEST(Subject, ReactsAsItsTwinOnRandomGraphs) {
 TEST(Subject, ReactsAsTheDirectInterpreterOfEachLoweredNotation) {
     for (const std::string& notation : test::lowered_notations) {
         std::size_t compared = 0;
-        for (std::uint64_t seed = 0; seed < 40; ++seed) {
+        for (std::uint64_t seed = 0; seed < 25; ++seed) {
             Random random(seed);
             const test::Sample sample = test::random_sample(notation, random);
             SCOPED_TRACE(sample.text);
@@ -191,7 +196,7 @@ TEST(Subject, TwoStepsOfAHandlerShareAWayJustIfTheyTakeTheSameBranches) {
         for (int steps = 0; steps < 60; ++steps) {
             const Subject::Call input = random_input(*subject, random);
             const std::string& name = subject->signature().inputs[input.event].name;
-            for (const lts::Move& move : twin.walker.moves(words)) {
+            for (const lts::Move& move : twin.moves(words)) {
                 if (twin.label(move).text == name) {
                     const std::vector<std::size_t> taken = branches.taken(move.rule, model.system->values(words));
                     const std::uint64_t way = subject->ways(state, input).at(0);

@@ -36,8 +36,8 @@ equivalence::JointLabels directed_labels(const notations::Model& model, const lt
 
 class ModelSubject final : public lts::Subject {
   public:
-    ModelSubject(notations::Model model, equivalence::JointLabels labels, Budget& budget)
-        : model_(std::move(model)), labels_(std::move(labels)), budget_(budget) {
+    ModelSubject(notations::Model model, equivalence::JointLabels labels, Budget& budget, Diagnostics& diagnostics)
+        : model_(std::move(model)), labels_(std::move(labels)), budget_(budget), diagnostics_(diagnostics) {
         forget();
         const std::shared_ptr<const data::Scope>& names = model_.system->signature().traits.names;
         if (names) {
@@ -172,6 +172,11 @@ class ModelSubject final : public lts::Subject {
         std::vector<Reaction> all(runs.size());
         for (std::size_t i = 0; i < runs.size(); ++i) {
             all[i].target = runs[i].second;
+            if (model_.chart && !runs[i].first.empty() && line(runs[i].first.back()) == lts::error_label) {
+                diagnostics_.warning({},
+                                     "the model can reach an error, and a test then expects the output 'runtime_error'",
+                                     "'lockstep check' shows how");
+            }
             std::ranges::transform(outputs_in(runs[i].first), std::back_inserter(all[i].outputs),
                                    [&](LabelId label) { return calls_[label]; });
         }
@@ -181,6 +186,7 @@ class ModelSubject final : public lts::Subject {
     notations::Model model_;
     equivalence::JointLabels labels_;
     Budget& budget_;
+    Diagnostics& diagnostics_;
     equivalence::SpanTable<lts::Word> rested_;  // the states that were handed out
     std::unique_ptr<VisitedStates> steps_;      // a cache, with numbers of its own
     std::size_t most_in_one_step_ = 0;          // of the states in it
@@ -198,7 +204,7 @@ std::unique_ptr<lts::Subject> subject_of(notations::Model model, const lts::Rela
                                          const std::set<std::string>& outputs, Budget& budget,
                                          Diagnostics& diagnostics) {
     equivalence::JointLabels labels = directed_labels(model, relabelling, outputs, diagnostics);
-    return std::make_unique<ModelSubject>(std::move(model), std::move(labels), budget);
+    return std::make_unique<ModelSubject>(std::move(model), std::move(labels), budget, diagnostics);
 }
 
 }  // namespace lockstep::testing

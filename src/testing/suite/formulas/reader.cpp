@@ -13,6 +13,13 @@ namespace {
 
 constexpr const char* write_anew = "if the model has changed, write the suite anew";
 
+/// A carriage return on its own ends a line too.
+void end_lines_with_newlines(std::string& text, std::size_t from) {
+    for (std::size_t at = text.find('\r', from); at != std::string::npos; at = text.find('\r', at + 1)) {
+        text[at] = at + 1 < text.size() && text[at + 1] != '\n' ? '\n' : '\r';
+    }
+}
+
 bool have_same_answers(std::span<const Answer> some, std::span<const Answer> others) {
     const auto includes = [](std::span<const Answer> all, std::span<const Answer> part) {
         return std::ranges::all_of(part, [&](const Answer& answer) {
@@ -80,7 +87,10 @@ void SuiteReader::advance() {
                     fmt::format("line {} is not within {} of the last test", number_ + 1, format_bytes(max_test_bytes)),
                     "is this a suite?");
             }
-            end = file_.read_more(buffer_) ? buffer_.find('\n', searched) : searched;
+            const bool has_more = file_.read_more(buffer_);
+            const std::size_t first = std::max(searched, unread_ + 1) - 1;
+            end_lines_with_newlines(buffer_, first);
+            end = has_more ? buffer_.find('\n', first) : searched;
         }
         if (unread_ == buffer_.size()) {
             line_ = {};
