@@ -52,7 +52,8 @@ model -->
     block(First), { assertz(first(First)) }, rules.
 names([Name|Names]) --> [Name], { \+ memberchk(Name, ['Boolean', 'Plane', 'Init']) }, !, names(Names).
 names([]) --> [].
-rules --> ['Rule', :, Name, guard, :], !, expr(Guard), [do, :], block(Body), { assertz(rule(Name, Guard, Body)) }, rules.
+rules -->
+    ['Rule', :, Name, guard, :], !, expr(Guard), [do, :], block(Body), { assertz(rule(Name, Guard, Body)) }, rules.
 rules --> [].
 block([assign(Place, E)|Rest]) --> [Name, :=], !, { variable(Name, Place) }, expr(E), [;], block(Rest).
 block([if(C, Then, Else)|Rest]) -->
@@ -61,6 +62,8 @@ block([]) --> [].
 expr(E) --> conjunction(A), ( [or] -> expr(B), { E = or(A, B) } ; { E = A } ).
 conjunction(E) --> operand(A), ( [and] -> conjunction(B), { E = and(A, B) } ; { E = A } ).
 operand(not(A)) --> [not], !, operand(A).
-operand(E) --> primary(A), ( [==] -> primary(B), { E = same(A, B) } ; ['!='] -> primary(B), { E = not(same(A, B)) } ; { E = A } ).
+operand(E) -->
+    primary(A),
+    ( [==] -> primary(B), { E = same(A, B) } ; ['!='] -> primary(B), { E = not(same(A, B)) } ; { E = A } ).
 primary(E) --> ['('], !, expr(E), [')'].
 primary(E) --> [Name], { variable(Name, Place) -> E = read(Place) ; E = value(Name) }.

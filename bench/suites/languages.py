@@ -34,6 +34,7 @@ from pathlib import Path
 
 from harness import lockstep, measure
 from harness.measure import BenchError, Command, Measurement, OutOfTime
+from harness.options import add_models_and_parts
 from harness.table import duration, megabytes, print_table, ratio
 from models.languages import WITH_FACTS, panel, sequences
 from models.workload import load
@@ -59,13 +60,7 @@ COLUMNS = ["Lockstep", "Prolog", "Prolog's way", "Ratio"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("models", nargs="*", metavar="MODEL")
-    parser.add_argument(
-        "--part",
-        action="append",
-        choices=PARTS,
-        help="run this part; repeatable (default: all, or explore when a MODEL is given)",
-    )
+    add_models_and_parts(parser, PARTS)
 
 
 def run(options: argparse.Namespace, scratch: Path) -> bool:

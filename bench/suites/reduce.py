@@ -32,6 +32,7 @@ from pathlib import Path
 from harness import lockstep, measure
 from harness.race import COLUMNS, Referee
 from harness.reducers import MCRL2_RELATIONS, Size, Task, aut_size
+from harness.options import add_models_and_parts
 from harness.table import UNKNOWN, duration, megabytes, per_state, print_notes, print_table, ratio
 from models.shapes import SHAPES, write_aut
 from models.workload import load
@@ -50,13 +51,7 @@ Relations = Mapping[str, str | None]  # each with the actions that it hides
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("models", nargs="*", metavar="MODEL")
-    parser.add_argument(
-        "--part",
-        action="append",
-        choices=PARTS,
-        help="run this part; repeatable (default: all, or large when a MODEL is given)",
-    )
+    add_models_and_parts(parser, PARTS)
     parser.add_argument("--by", choices=list(MCRL2_RELATIONS), help="run only this relation")
     parser.add_argument(
         "--hide", type=_names, metavar="NAME,...", help="hide these actions for branching"

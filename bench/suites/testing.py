@@ -38,6 +38,7 @@ from pathlib import Path
 
 from harness import lockstep, measure
 from harness.measure import BenchError, Command
+from harness.options import add_models_and_parts
 from harness.table import UNKNOWN, duration, print_notes, print_table, ratio
 from models.mutants import Mutant, mutants
 from models.workload import load
@@ -60,13 +61,7 @@ class Trial:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("models", nargs="*", metavar="MODEL")
-    parser.add_argument(
-        "--part",
-        action="append",
-        choices=PARTS,
-        help="run this part; repeatable (default: all, or cover when a MODEL is given)",
-    )
+    add_models_and_parts(parser, PARTS)
     parser.add_argument(
         "--mode",
         action="append",

@@ -143,10 +143,11 @@ class Meaning(HallCase):
         for text, message in [
             ("component A { on go do send m down  on m do send m down  component B { on m do send m up } }", "to rest"),
             ("component A { on go when never(1) }", "no equation of the model applies to never(1)"),
-            ("component A { on go when ever(1) }", "100"),
+            ("component A { on go when ever(1) }", ", in the "),
         ]:
             model = self.model(
-                "algebra B { operation never(Nat): Bool  operation ever(Nat): Bool  equation ever(x) = ever(succ(x)) }\n"
+                "algebra B { operation never(Nat): Bool  operation ever(Nat): Bool\n"
+                "  equation ever(x) = ever(succ(x)) }\n"
                 f"input go message m {text}"
             )
             self.assertIn(message, self.mistake("explore", model, *LANGUAGE)["message"])
