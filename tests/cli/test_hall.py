@@ -143,7 +143,7 @@ class Meaning(HallCase):
         for text, message in [
             ("component A { on go do send m down  on m do send m down  component B { on m do send m up } }", "to rest"),
             ("component A { on go when never(1) }", "no equation of the model applies to never(1)"),
-            ("component A { on go when ever(1) }", ", in the "),
+            ("component A { on go when ever(1) }", "does not end"),
         ]:
             model = self.model(
                 "algebra B { operation never(Nat): Bool  operation ever(Nat): Bool\n"
