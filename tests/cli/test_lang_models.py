@@ -55,6 +55,13 @@ class Models(Case):
         self.assertIn("count = 2", self.execute(["sh", "-c", answer["results"][0]["replay"]], 0).stdout)
         self.answer("check", *model, "--property", "ltl G F count == 0")
 
+    def test_a_plain_check_decides_the_properties_that_the_language_lists(self):
+        own = 'function properties(): [(Text, Text)] properties() = [("low", "always count < 3")];\n'
+        self.answer("check", *self.model(COUNTER + VARIABLES + own, 2))
+        results = self.answer("check", *self.model(COUNTER + VARIABLES + own, 3), status=FAIL)["results"]
+        self.assertEqual([(r["name"], r["verdict"]) for r in results], [("no deadlock", "pass"), ("low", "fail")])
+        self.assertIn("'count'", self.mistake("check", *self.model(COUNTER + own))["message"])
+
     def test_listed_labels_let_an_endless_model_run_and_fail(self):
         model = self.model(COUNTER + VARIABLES + LABELS, HUGE)
         self.assertEqual(self.lockstep("run", *model, stdin="up\nup\n").stdout, "now(1)\nnow(2)\n")

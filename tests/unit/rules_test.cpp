@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <map>
 #include <set>
 
@@ -281,8 +282,10 @@ class RandomProgram {
 };
 
 TEST(Rules, CompiledCodeAgreesWithTheInterpreterOnRandomPrograms) {
-    std::size_t with_answers = 0;
-    for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const char* const asked = std::getenv("LOCKSTEP_MODELS");
+    const std::uint64_t programs = asked != nullptr ? std::stoull(asked) : 400;
+    std::map<char, std::size_t> with_answers;
+    for (std::uint64_t seed = 0; seed < programs; ++seed) {
         const std::string text = RandomProgram(seed).text();
         SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text));
         const auto language = language_with(text);
@@ -295,11 +298,12 @@ TEST(Rules, CompiledCodeAgreesWithTheInterpreterOnRandomPrograms) {
             const std::string got = compiled.answer_or_fault(name, input);
             if (!wanted.starts_with("fault") || !got.starts_with("fault")) {
                 ASSERT_EQ(got, wanted) << name << "(" << input << ")";
-                with_answers += name[0] == 'r' && !got.empty() ? 1 : 0;
+                with_answers[name[0]] += got.empty() ? 0 : 1;
             }
         }
     }
-    EXPECT_GT(with_answers, 2000);
+    EXPECT_GT(with_answers['r'], 5 * programs);
+    EXPECT_GT(with_answers['f'], 10 * programs);
 }
 
 TEST(Rules, LeftRecursionOverALongCycleTakesFewRounds) {

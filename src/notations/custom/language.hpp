@@ -34,11 +34,12 @@ struct Check {
 
 /// What makes a model a transition system. `S` is the language's sort of states.
 struct Behaviour {
-    rules::DefinitionId initial = 0;               // function (): S
-    rules::DefinitionId step = 0;                  // relation (S) -> (Label, S)
-    std::optional<rules::DefinitionId> labels;     // relation () -> Label
-    std::optional<rules::DefinitionId> variables;  // function (): [(Text, Domain)]
-    std::optional<rules::DefinitionId> value;      // function (S, Text): Text; there if `variables` is
+    rules::DefinitionId initial = 0;                // function (): S
+    rules::DefinitionId step = 0;                   // relation (S) -> (Label, S)
+    std::optional<rules::DefinitionId> labels;      // relation () -> Label
+    std::optional<rules::DefinitionId> variables;   // function (): [(Text, Domain)]
+    std::optional<rules::DefinitionId> value;       // function (S, Text): Text; there if `variables` is
+    std::optional<rules::DefinitionId> properties;  // function (): [(Text, Text)]
 };
 
 /// What the language binds to the parameters of SATEL, which have these names.

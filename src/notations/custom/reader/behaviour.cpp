@@ -69,6 +69,11 @@ std::optional<Behaviour> find_behaviour(Scope& scope, bool is_needed) {
                 fmt::format("add '{}', which spells a variable's value in a state", scope.show("value", wanted)));
         }
     }
+    if (const Callable* properties = named(scope, "properties")) {
+        behaviour.properties =
+            checked(scope, *properties, {true, {}, {sorts.list(sorts.tuple({Sorts::text, Sorts::text}))}},
+                    "the names and the claims of a model's own properties");
+    }
     return behaviour;
 }
 
