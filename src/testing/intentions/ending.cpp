@@ -225,10 +225,10 @@ void check_ending(Module& module, bool negative, Diagnostics& diagnostics) {
         }
         ending.check(number, negative);
         for (const std::size_t axiom : intention.axioms) {
-            const Value least = module.axioms[axiom].shape.least_events;
+            const Value least = module.axioms[axiom].shape.least_length;
             if (least > max_events && least < Range::far) {
                 diagnostics.error(module.axioms[axiom].formula.location,
-                                  "these tests have more than " + format_count(max_events) + " events",
+                                  "these tests have more than " + format_count(max_events) + " operators",
                                   "that is the limit");
             }
         }

@@ -123,6 +123,7 @@ struct Shape {
     bool branches = false;
     bool negates = false;
     bool idles = false;  // has a formula without events that is not `T`
+    Value least_length = Range::far;
 
     bool operator==(const Shape&) const = default;
 };

@@ -53,6 +53,7 @@ Shape shape_of(const Variable& variable, const Shape& source) {
     }
     Shape shape{least, source.has_events, source.branches && !variable.is_sequence,
                 source.negates && !variable.is_positive};
+    shape.least_length = std::max(source.least_length, least);
     shape.idles = source.idles && least == 0 && (shape.branches || shape.negates);
     return shape;
 }
@@ -64,10 +65,10 @@ Shape shape_of(const Module& module, Axiom& axiom) {
             variable.shape = shape_of(variable, module.intentions[variable.source].shape);
         }
     }
-    Shape shape{.least_events = 0};
+    Shape shape{.least_events = 0, .least_length = 0};
     for (const Term& piece : axiom.formula.operands) {
         Shape part{piece.kind == Kind::next ? 1 : 0, piece.kind == Kind::next, piece.kind == Kind::conjunction,
-                   piece.kind == Kind::negation, piece.kind != Kind::next};
+                   piece.kind == Kind::negation,     piece.kind != Kind::next, 1};
         if (piece.kind == Kind::variable) {
             const Variable& variable = axiom.variables[piece.index()];
             part = variable.shape;
@@ -78,8 +79,12 @@ Shape shape_of(const Module& module, Axiom& axiom) {
         if (part.least_events == Range::far) {
             return {};
         }
-        shape = {std::min(shape.least_events + part.least_events, Range::far - 1), shape.has_events || part.has_events,
-                 shape.branches || part.branches, shape.negates || part.negates, shape.idles || part.idles};
+        shape = {std::min(shape.least_events + part.least_events, Range::far - 1),
+                 shape.has_events || part.has_events,
+                 shape.branches || part.branches,
+                 shape.negates || part.negates,
+                 shape.idles || part.idles,
+                 std::min(shape.least_length + part.least_length, Range::far - 1)};
     }
     shape.idles = shape.idles && shape.least_events == 0;
     return shape;
@@ -97,8 +102,12 @@ void find_shapes(Module& module) {
         for (Axiom& axiom : module.axioms) {
             const Shape& one = axiom.shape = shape_of(module, axiom);
             Shape& all = module.intentions[axiom.intention].shape;
-            const Shape joined{std::min(all.least_events, one.least_events), all.has_events || one.has_events,
-                               all.branches || one.branches, all.negates || one.negates, all.idles || one.idles};
+            const Shape joined{std::min(all.least_events, one.least_events),
+                               all.has_events || one.has_events,
+                               all.branches || one.branches,
+                               all.negates || one.negates,
+                               all.idles || one.idles,
+                               std::min(all.least_length, one.least_length)};
             has_changed = has_changed || joined != all;
             all = joined;
         }

@@ -1,6 +1,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <array>
+#include <set>
+
+#include "base/random.hpp"
 #include "intentions/table_subject.hpp"
 #include "testing/intentions/intentions.hpp"
 
@@ -153,6 +157,40 @@ TEST(Intentions, SubuniformityKeepsAValueForEachWayOfTheAxiomsEvents) {
         Outcome(subject, "T in H; subuniformity(m), t in H => <set(m)> t in H; t in H, nbEvents(t) == 4 => t in I;")
             .tests,
         SizeIs(16));
+}
+
+TEST(Intentions, SubuniformityAgreesWithTryingEachPairInOrder) {
+    constexpr std::size_t size = 6;
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
+        Random random(seed);
+        std::array<std::array<std::size_t, size>, size> targets{};  // `size` where the input is not taken
+        std::array<std::array<std::size_t, size>, size> ways{};
+        for (std::size_t cell = 0; cell < size * size; ++cell) {
+            targets[cell / size][cell % size] = random.below(size + 1);
+            ways[cell / size][cell % size] = random.below(3);
+        }
+        TableSubject subject(size);
+        subject.reactions = [&](Subject::State state, const Subject::Call& input) {
+            const std::size_t target = targets[state][input.arguments[0] - zero];
+            return target == size ? Reactions{} : Reactions{{{}, target}};
+        };
+        subject.way = [&](Subject::State state, const Subject::Call& input) {
+            return ways[state][input.arguments[0] - zero];
+        };
+
+        std::vector<std::string> expected;
+        std::set<std::pair<std::size_t, std::size_t>> seen;
+        for (std::size_t pair = 0; pair < size * size; ++pair) {
+            const std::size_t m = pair / size;
+            const std::size_t n = pair % size;
+            const std::size_t middle = targets[0][m];
+            if (m != n && middle < size && targets[middle][n] < size &&
+                seen.emplace(ways[0][m], ways[middle][n]).second) {
+                expected.push_back(fmt::format("<set({})> <set({})>", m, n));
+            }
+        }
+        EXPECT_EQ(Outcome(subject, "subuniformity(m, n), m != n => <set(m)> <set(n)> in I;").tests, expected) << seed;
+    }
 }
 
 }  // namespace
