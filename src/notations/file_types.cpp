@@ -89,6 +89,11 @@ void refuse_machine_settings(const std::string& path, const Settings& settings, 
 /// Of several, the first that claims the end of the file's name.
 std::shared_ptr<const custom::Language> language_of(const std::string& path, const Settings& settings,
                                                     Diagnostics& diagnostics) {
+    for (const char* const other : {".lang", ".satel", ".props", ".mcf"}) {
+        if (absl::EndsWithIgnoreCase(path, other)) {
+            throw InputError::in_file(path, fmt::format("a {} file is no model", other), "the model comes first");
+        }
+    }
     for (const std::string& file : settings.languages) {
         auto language = custom::read_language(Source::from_file(file), diagnostics);
         const auto claims = [&](const std::string& extension) { return absl::EndsWithIgnoreCase(path, extension); };

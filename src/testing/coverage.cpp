@@ -35,8 +35,8 @@ Coverage::Coverage(Specification& specification, Measure measure) : specificatio
             goal_of_[specification.labels().alphabet.find(action).value()] = command;
         }
     } else {
-        throw InputError::in_usage("this model has no rules and no branches to cover",
-                                   "they need a model that is no state space, without --hide, --keep or --rename");
+        throw InputError::in_usage("--cover rules and branches are not supported for this model",
+                                   "they need a .pedal model, without --hide, --keep or --rename");
     }
 }
 

@@ -41,6 +41,14 @@ class Timer(HallCase):
         expected = ["<tick> " * n + f"<mark with time({n})>" for n in range(1, 6)]
         self.assertEqual(self.suite(TIMER, HALL / "timer.satel"), expected)
 
+    def test_intentions_have_the_inputs_that_the_other_commands_have(self):
+        text = "input put(Nat) output got(Nat) component C { on put(n) do emit got(n) }"
+        model = self.write("m.hall", NATURALS.replace("bound 10", "bound 1") + text)
+        intentions = self.write("i.satel", "intention I; var n: Nat; n < 5 => <put(n) with _> in I;")
+        self.assertEqual(self.suite(model, intentions), ["<put(0) with got(0)>", "<put(1) with got(1)>"])
+        self.write("m.hall", NATURALS.replace("bound 10", "") + text)
+        self.assertIn("up to the bound 10", self.answer("check", model, *LANGUAGE)["warnings"][0]["message"])
+
     def test_its_suite_passes_the_timer_and_catches_the_faulty_one(self):
         self.lockstep("suite", TIMER, str(HALL / "timer.satel"), *LANGUAGE, "-o", "t.suite")
         self.lockstep("test", "--suite", "t.suite", *program("timer.py"))

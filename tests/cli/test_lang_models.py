@@ -104,6 +104,10 @@ class Models(Case):
             model = self.model(COUNTER.replace('Input("up")', label))
             self.assertIn(cause, self.mistake("explore", *model)["message"])
 
+    def test_a_fault_that_no_construct_explains_still_names_the_model(self):
+        model = self.model(COUNTER.replace('Output("now({n})")', 'Output("now({1 / (2 - n)})")'))
+        self.assertEqual([d["file"] for d in self.answer("explore", *model, status=2)["diagnostics"]], ["c.lang", "m.counter"])
+
     def test_a_value_outside_its_words_is_refused(self):
         model = self.model(COUNTER + VARIABLES.replace('else "due"', 'else "late"'))
         self.assertIn("'late'", self.mistake("check", *model, "--property", "always phase == idle")["message"])

@@ -74,7 +74,7 @@ void add_bound_terms(const rules::Pattern& pattern, const Derivation& rule, std:
 std::vector<rules::Term> subjects_of(const Derivation& rule, Instance& instance) {
     std::vector<rules::Term> terms = rule.inputs;
     terms.insert(terms.end(), rule.bindings.begin(), rule.bindings.end());
-    std::erase_if(terms, [&](rules::Term term) { return !instance.node_of(term); });
+    std::erase_if(terms, [&](rules::Term term) { return !instance.is_construct(term); });
     for (const rules::Premise& premise : rule.clause->premises) {
         if (premise.kind == rules::Premise::Kind::member) {
             add_bound_terms(premise.patterns.front(), rule, terms);

@@ -1,5 +1,7 @@
 #include "notations/custom/instance.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "rules/machine.hpp"
@@ -11,16 +13,7 @@ auto Instance::explaining_faults(const Work& work) {
     try {
         return work();
     } catch (const rules::Fault& fault) {
-        std::vector<Diagnostic> all = fault.diagnostics();
-        for (const rules::Term term : fault.context) {
-            if (const std::optional<std::size_t> node = node_of(term); node && *node != 0) {
-                all.push_back(InputError(tree_.location_of(*node), "that happened in this part of the model")
-                                  .diagnostics()
-                                  .front());
-                break;
-            }
-        }
-        throw InputError(std::move(all));
+        throw in_model(fault, fault.context);
     }
 }
 
@@ -58,20 +51,42 @@ std::vector<std::shared_ptr<const rules::Derivation>> Instance::derive(rules::De
     return explaining_faults([&] { return interpreter_->derive(relation, inputs); });
 }
 
-std::optional<std::size_t> Instance::node_of(rules::Term term) {
+std::optional<std::size_t> Instance::first_node(rules::Term term) {
     if (nodes_.empty()) {
         for (std::size_t node = 0; node < tree_.nodes.size(); ++node) {
             nodes_.try_emplace(tree_.nodes[node].term, node);
         }
     }
     const auto found = nodes_.find(term);
-    return found != nodes_.end() && terms.symbol_of(term) >= rules::first_constructor && !terms.children(term).empty()
-               ? std::optional(found->second)
-               : std::nullopt;
+    return found != nodes_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-void Instance::reject(rules::DefinitionId definition, const std::string& message, const std::string& hint) const {
-    throw InputError(language_->program.definitions[definition].location, message, hint);
+bool Instance::is_construct(rules::Term term) {
+    return first_node(term) && terms.symbol_of(term) >= rules::first_constructor && !terms.children(term).empty();
+}
+
+/// A construct tells more than a name, which may stand in many places.
+InputError Instance::in_model(const InputError& error, std::span<const rules::Term> context) {
+    const auto is_part = [&](rules::Term term) {
+        const bool says_little =
+            terms.is_compound(term) ? terms.children(term).empty() : terms.symbol_of(term) != rules::symbol::text;
+        return first_node(term).value_or(0) != 0 && !says_little;
+    };
+    auto part = std::ranges::find_if(context, [&](rules::Term term) { return is_part(term) && is_construct(term); });
+    part = part != context.end() ? part : std::ranges::find_if(context, is_part);
+    const InputError place =
+        part != context.end()
+            ? InputError(tree_.location_of(*first_node(*part)), "that concerns this part of the model")
+            : InputError::in_file(tree_.source->name(), "that happened on this model");
+    std::vector<Diagnostic> all = error.diagnostics();
+    all.push_back(place.diagnostics().front());
+    return InputError(std::move(all));
+}
+
+void Instance::reject(rules::DefinitionId definition, const std::string& message, const std::string& hint,
+                      std::string_view name) {
+    throw in_model(InputError(language_->program.definitions[definition].location, message, hint),
+                   std::array{terms.text(name)});
 }
 
 }  // namespace lockstep::custom

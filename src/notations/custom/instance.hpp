@@ -32,11 +32,12 @@ class Instance {
     const Language& language() const { return *language_; }
     const Tree& tree() const { return tree_; }
 
-    /// The first node of the model with this term, if the grammar has built it from a constructor with parts.
-    std::optional<std::size_t> node_of(rules::Term term);
+    /// Whether the term is in the model's tree, and has a constructor with parts.
+    bool is_construct(rules::Term term);
 
-    /// Throws `InputError` at a definition of the language, for what it has given.
-    [[noreturn]] void reject(rules::DefinitionId definition, const std::string& message, const std::string& hint) const;
+    /// Throws `InputError` at a definition of the language, for what it has given, and at the name in the model.
+    [[noreturn]] void reject(rules::DefinitionId definition, const std::string& message, const std::string& hint,
+                             std::string_view name = {});
 
     rules::Terms terms;
 
@@ -47,6 +48,8 @@ class Instance {
     template <class Work>
     auto explaining_faults(const Work& work);
     rules::Evaluator& evaluator(By by);
+    std::optional<std::size_t> first_node(rules::Term term);
+    InputError in_model(const InputError& error, std::span<const rules::Term> context);
 
     std::shared_ptr<const Language> language_;
     Tree tree_;

@@ -26,17 +26,12 @@ lts::Label Labels::label_of(rules::Term term) const {
     const std::string_view name = lts::split_application(text).name;
     if (text.empty() || trimmed(text) != text || printable(text) != text || text.find_first_of("#?!") == 0) {
         instance_.reject(instance_.language().behaviour.step, in_quotes(text) + " cannot be a label",
-                         "a label is one line that does not start with a space, '#', '?' or '!'");
+                         "a label is one line that does not start with a space, '#', '?' or '!'", name);
     }
     if (lts::is_reserved_action(name)) {
-        const Tree& tree = instance_.tree();
-        const auto place = std::ranges::find(tree.nodes, instance_.terms.text(name), &Tree::Node::term);
-        throw InputError(
-            place != tree.nodes.end()
-                ? tree.location_of(place - tree.nodes.begin())
-                : instance_.language().program.definitions[instance_.language().behaviour.step].location,
-            in_quotes(name) + " has its own meaning as a label",
-            name == "tau" ? "choose another name; the label of an internal step is Tau" : "choose another name");
+        instance_.reject(
+            instance_.language().behaviour.step, in_quotes(name) + " has its own meaning as a label",
+            name == "tau" ? "choose another name; the label of an internal step is Tau" : "choose another name", name);
     }
     return {text, head == known::input    ? lts::Direction::input
                   : head == known::output ? lts::Direction::output
@@ -53,7 +48,7 @@ lts::LabelId Labels::add(rules::Term term) {
     if (alphabet_[id].direction != label.direction) {
         instance_.reject(instance_.language().behaviour.step,
                          fmt::format("the label {} has two directions", in_quotes(label.text)),
-                         "use it with only one of Input, Output and Action");
+                         "use it with only one of Input, Output and Action", lts::split_application(label.text).name);
     }
     return ids_[term] = id;
 }

@@ -22,7 +22,7 @@ Variables::Variables(Instance& instance) : instance_(instance) {
         const std::string& name = instance.terms.text_of(names_.back());
         if (!seen.insert(names_.back()).second) {
             instance.reject(*listing, fmt::format("the model has two variables called {}", in_quotes(name)),
-                            "list each once, or rule this out with a static check");
+                            "list each once, or rule this out with a static check", name);
         }
         data::TypePtr& type = types_[instance.terms.child(pair, 1)];
         type = type ? type : type_of(instance.terms.child(pair, 1), name);
