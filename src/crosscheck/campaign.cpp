@@ -5,7 +5,9 @@
 
 #include <map>
 
+#include "base/budget_use.hpp"
 #include "base/child.hpp"
+#include "base/machine.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "crosscheck/crosscheck.hpp"
@@ -87,16 +89,21 @@ class Runner {
     std::optional<notations::Model> load_if_small() {
         Limits limits = budget_.limits();
         limits.max_states = limits.max_states.value_or(most_states_drawn);
+        limits.max_memory = limits.max_memory.value_or(resident_bytes() + most_bytes_drawn);
         Budget limited(budget_, limits, {});
         std::optional<notations::Model> model;
-        const bool is_stopped =
-            until_stopped([&] {
-                Diagnostics unheard;
-                model = custom::load(plan_.notation.language, Source::from_file(path_), limited, unheard);
-                explore::Search(*model->semantics, limited).finish();
-            }).has_value();
+        const std::optional<std::string> stopped = until_stopped([&] {
+            const BudgetUse use(limited);
+            Diagnostics unheard;
+            model = custom::load(plan_.notation.language, Source::from_file(path_), limited, unheard);
+            explore::Search search(*model->semantics, limited, {}, explore::Keep::graph);
+            search.finish();
+            for (lts::StateId state = 0; state < search.graph().states(); ++state) {
+                model->semantics->values(search.state(state));  // which may meet a fault too
+            }
+        });
         budget_.poll();
-        return is_stopped ? std::nullopt : model;
+        return stopped ? std::nullopt : model;
     }
 
     /// The model that was loaded last, for all targets or for the one with this name.

@@ -21,8 +21,9 @@ struct CampaignPlan {
     std::string lockstep;
 };
 
-/// Unless the user sets a limit, a model from a grammar that has more states is skipped.
+/// Unless the user sets limits, a model from a grammar that has more states or takes more memory is skipped.
 constexpr std::uint64_t most_states_drawn = 2000;
+constexpr std::uint64_t most_bytes_drawn = std::uint64_t{256} << 20;
 
 struct Campaign {
     Constructs constructs;

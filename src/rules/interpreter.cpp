@@ -45,8 +45,8 @@ struct Goal {
 
 class Direct final : public Interpreter {
   public:
-    Direct(const Program& program, Terms& terms, Term model, std::uint64_t most_calls)
-        : program_(program), terms_(terms), model_(model), most_calls_(most_calls) {}
+    Direct(const Program& program, Terms& terms, Term model, std::uint64_t most_premises)
+        : program_(program), terms_(terms), model_(model), most_premises_(most_premises) {}
 
     Term apply(DefinitionId function, std::span<const Term> arguments) override {
         begin(false);
@@ -85,6 +85,7 @@ class Direct final : public Interpreter {
         std::uint64_t open_answers = 0;     // grows whenever one of them gains an answer
         std::size_t depth = 0;
         std::uint64_t calls = 0;
+        std::uint64_t premises = 0;
     };
 
     void begin(bool wants_proofs) {
@@ -192,6 +193,9 @@ class Direct final : public Interpreter {
     /// Whether `then` had enough.
     bool solve(std::span<const Premise> premises, Frame& frame, Then then) {
         checkpoint();
+        if (++now_.premises > most_premises_) {
+            frame.fault(frame.clause.location, fmt::format("there is no end after {} premises", most_premises_));
+        }
         bool is_enough = false;
         const std::size_t parts = frame.parts.size();
         if (stack_.is_low()) {
@@ -326,15 +330,15 @@ class Direct final : public Interpreter {
         if (now_.depth > max_call_depth) {
             frame.fault(frame.clause.location, fmt::format("calls are nested more than {} deep", max_call_depth));
         }
-        if (now_.calls > most_calls_) {
-            frame.fault(frame.clause.location, fmt::format("there is no end after {} calls", most_calls_));
+        if (now_.calls > max_calls) {
+            frame.fault(frame.clause.location, fmt::format("there is no end after {} calls", max_calls));
         }
     }
 
     const Program& program_;
     Terms& terms_;
     Term model_;
-    std::uint64_t most_calls_;
+    std::uint64_t most_premises_;
     DeepStack stack_;
     absl::flat_hash_map<Call, Answer> values_;  // of recent calls of functions
     Question now_;
@@ -342,8 +346,8 @@ class Direct final : public Interpreter {
 
 }  // namespace
 
-std::unique_ptr<Interpreter> interpret(const Program& program, Terms& terms, Term model, std::uint64_t most_calls) {
-    return std::make_unique<Direct>(program, terms, model, most_calls);
+std::unique_ptr<Interpreter> interpret(const Program& program, Terms& terms, Term model, std::uint64_t most_premises) {
+    return std::make_unique<Direct>(program, terms, model, most_premises);
 }
 
 }  // namespace lockstep::rules

@@ -29,8 +29,8 @@ class Interpreter : public Evaluator {
                                                                   std::span<const Term> inputs) = 0;
 };
 
-/// The program and the terms must outlive it. A question may take `most_calls`.
+/// The program and the terms must outlive it. A question that tries more than `most_premises` is a fault.
 std::unique_ptr<Interpreter> interpret(const Program& program, Terms& terms, Term model,
-                                       std::uint64_t most_calls = max_calls);
+                                       std::uint64_t most_premises = UINT64_MAX);
 
 }  // namespace lockstep::rules

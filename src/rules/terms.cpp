@@ -1,5 +1,7 @@
 #include "rules/terms.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -117,7 +119,7 @@ class Writer {
 
 }  // namespace
 
-Terms::Terms() : table_(1024) {
+Terms::Terms(std::size_t most_cells) : table_(1024), most_cells_(most_cells) {
     for (const Symbol constant : {symbol::no, symbol::yes, symbol::nil}) {
         make(constant, {});
     }
@@ -173,13 +175,24 @@ Term Terms::add(std::uint32_t header, std::span<const Term> children) {
     if (children.size() > max_arity) {
         throw Stopped("at a map of more than " + counted(max_arity / 2, "key"));
     }
-    if (first + children.size() >= std::size_t{1} << 31) {
-        throw Stopped("at the limit of 8 GiB of terms");
+    if (first + children.size() >= allowed_) {
+        allow(first + children.size());
     }
     cells_.grow(first + 1 + children.size());
     cells_[first] = header;
     std::ranges::copy(children, &cells_[first] + 1);
     return static_cast<Term>(first << 1);
+}
+
+/// A value that doubles with each step takes too few steps for their polling to see it.
+void Terms::allow(std::size_t cells) {
+    if (cells >= most_cells_) {
+        throw Stopped(fmt::format("at the limit of {} of terms", format_bytes(most_cells_ * sizeof(std::uint32_t))));
+    }
+    if (allowed_ != 0) {
+        poll_current_budget();
+    }
+    allowed_ = std::min(most_cells_, cells + (std::size_t{1} << 20));
 }
 
 void Terms::grow_table() {

@@ -37,9 +37,12 @@ class Terms {
     static constexpr std::size_t max_arity = (std::size_t{1} << 18) - 1;
     static constexpr std::size_t max_symbols = std::size_t{1} << 14;
 
-    Terms();
+    static constexpr std::size_t max_cells = std::size_t{1} << 31;
 
-    /// `children` must not be a view that `children()` gave. Throws `Stopped` when the store is full.
+    /// The store is full at `most_cells`, of four bytes each.
+    explicit Terms(std::size_t most_cells = max_cells);
+
+    /// `children` must not be a view that `children()` gave. Throws `Stopped` when the store is full, or at a limit.
     Term make(Symbol symbol, std::span<const Term> children);
     Term make(Symbol symbol, std::initializer_list<Term> children) {
         return make(symbol, std::span(children.begin(), children.size()));
@@ -105,10 +108,13 @@ class Terms {
     Term look_up(std::uint32_t header, std::span<const Term> children);
     Term add(std::uint32_t header, std::span<const Term> children);
     void grow_table();
+    void allow(std::size_t cells);
 
     BigArray<std::uint32_t> cells_;
     BigArray<Entry> table_;
     std::size_t entries_ = 0;
+    std::size_t most_cells_;
+    std::size_t allowed_ = 0;  // cells, until the limits are looked at again
     std::deque<std::string> texts_;
     absl::flat_hash_map<std::string_view, Term> text_terms_;
 };

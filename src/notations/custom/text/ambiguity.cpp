@@ -181,8 +181,7 @@ void add_places(const Side& side, std::vector<std::string>& places) {
         const Production* production = side.reading.productions[node];
         production = production != nullptr ? production : side.reading.productions[side.node(node).parent];
         if (production != nullptr && production->location) {
-            const Location& location = production->location;
-            std::string place = fmt::format("{}:{}", printable(location.source->name()), location.position().line);
+            std::string place = place_of(*production);
             if (std::ranges::find(places, place) == places.end()) {
                 places.push_back(std::move(place));
             }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "notations/custom/model_text.hpp"
 #include "notations/custom/text/chart.hpp"
 #include "notations/custom/text/tokens.hpp"
@@ -17,6 +19,11 @@ struct Span {
 
 inline std::size_t start_of(const Chart& chart, Span span) {
     return chart[span.entry].origin == Chart::none ? span.end : chart[span.entry].origin;
+}
+
+/// "file:line"
+inline std::string place_of(const Production& production) {
+    return printable(production.location.source->name()) + ":" + std::to_string(production.location.position().line);
 }
 
 /// One way to read a part of a model.

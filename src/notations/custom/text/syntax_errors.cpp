@@ -15,7 +15,8 @@ using Kind = Tables::Dot::Kind;
 
 constexpr std::size_t max_reports = 20;
 
-/// In tokens: how far a repair is followed, how far it must get, and how much it may drop before and after a mistake.
+/// In tokens: how far a repair is followed, how far it must get unless it is small and finishes its line, and how much
+/// it may drop before and after a mistake.
 constexpr std::size_t horizon = 40;
 constexpr std::size_t least_progress = 5;
 constexpr std::size_t most_dropped_before = 24;
@@ -147,24 +148,45 @@ class Mender {
         if (expected.has(terminal::name) && is_word(tokens_.text(at_))) {
             return in_quotes(tokens_.text(at_)) + " is a keyword, and cannot be a name";
         }
-        std::vector<std::string> next;
-        for (Terminal terminal = terminal::end; terminal < tables_.terminals(); ++terminal) {
-            if (expected.has(terminal)) {
-                next.push_back(describe(tables_, terminal));
+        return {};
+    }
+
+    /// Where the language has the innermost production that is under way.
+    std::string production_hint(const std::vector<std::uint32_t>& dots) const {
+        for (const std::uint32_t dot : dots) {
+            const Production* production = tables_.rules[tables_.dots[dot].rule].production;
+            if (tables_.dots[dot].kind != Kind::end && !is_after_operand(tables_, dot) && production != nullptr &&
+                production->location) {
+                return fmt::format("see the production at {}", place_of(*production));
             }
         }
-        return fmt::format("the text can go on with {}", listed(next, "or"));
+        return "remove it, or add what is missing before it";
     }
 
     void report() {
         const auto [dots, terminals] = chart_.expectations();
-        const std::vector<std::string> expected =
+        std::vector<std::string> expected =
             expected_after(tables_, chart_.taken() == 0 ? std::vector<std::uint32_t>{0} : dots);
+        std::vector<std::string> next;
+        for (Terminal terminal = terminal::end; terminal < tables_.terminals(); ++terminal) {
+            if (terminals.has(terminal)) {
+                next.push_back(describe(tables_, terminal));
+            }
+        }
+        // The name of a sort only helps if it stands for several tokens.
+        const bool has_wide_sort = next.size() > expected.size();
+        if (!has_wide_sort && !std::ranges::is_permutation(expected, next)) {
+            expected = next;
+        }
+        std::string advice = hint(dots, terminals);
+        if (advice.empty()) {
+            advice = has_wide_sort ? "the text can go on with " + listed(next, "or") : production_hint(dots);
+        }
         const bool is_end = tokens_.all[at_].terminal == terminal::end;
         diagnostics_.error(tokens_.location(at_, at_ + 1),
                            fmt::format("expected {}, found {}", listed(expected, "or"),
                                        is_end ? "the end" : in_quotes(tokens_.text(at_))),
-                           hint(dots, terminals));
+                           std::move(advice));
     }
 
     /// Takes tokens from `from` until one is refused or `limit` is reached, and returns the next.
@@ -179,8 +201,11 @@ class Mender {
         const std::size_t taken = chart_.taken();
         if (repair.resume < tokens_.all.size() && (!repair.inserted || chart_.take(*repair.inserted))) {
             repair.reach = read(repair.resume, std::max(at_ + horizon, repair.resume + least_progress));
+            const std::size_t from = std::max(repair.resume, at_);
             const bool is_enough =
-                repair.reach >= std::min(std::max(repair.resume, at_) + least_progress, tokens_.all.size());
+                repair.reach >= std::min(from + least_progress, tokens_.all.size()) ||
+                (repair.resume <= at_ + 1 && repair.reach > from + 1 &&
+                 tokens_.location(at_, repair.reach + 1).text().find('\n') != std::string_view::npos);
             repair.reach = std::min(repair.reach, at_ + horizon);
             if (is_enough && repair.reach > best.reach) {
                 best = repair;

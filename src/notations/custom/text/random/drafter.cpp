@@ -63,7 +63,9 @@ const Production& Drafter::pick_production(const Item& item, int depth, const Od
     std::vector<std::uint64_t> weights;
     for (const Production& production : grammar_.sorts[sort].productions) {
         const bool fits = least_size(production.items) <= most && !is_bracket(production, sort);
-        weights.push_back(fits ? least_weight + odds.rate(&item, &production) : 0);
+        // Names are harder to get right than keywords, and would be crowded out.
+        const bool has_name = std::ranges::count(production.items, Kind::name, &Item::kind) > 0;
+        weights.push_back(fits ? (has_name ? 3 : 1) * (least_weight + odds.rate(&item, &production)) : 0);
     }
     return grammar_.sorts[sort].productions[pick_weighted(weights, random)];
 }

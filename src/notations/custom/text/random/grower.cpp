@@ -12,12 +12,16 @@ namespace lockstep::custom::text {
 namespace {
 
 constexpr std::size_t tries_per_seed = 40;
-constexpr std::size_t tries_per_change = 9;
+constexpr std::size_t tries_per_change = 12;
+constexpr std::size_t draws_for_novelty = 10;
 constexpr std::size_t most_wild_changes = 6;
 
 /// In phrases. A larger one is not drawn again as a whole, and a model does not grow past the other.
 constexpr std::size_t small_phrase = 12;
 constexpr std::size_t large_model = 2 * Drafter::max_size;
+
+/// Trials share their terms, which saves setting up a store for each, until this room is half used.
+constexpr std::size_t most_cells = 1 << 20;
 
 /// Options for the odds, which know them by their addresses.
 enum Remedy : std::uint8_t { rename, replace, remove, enliven };
@@ -53,48 +57,65 @@ std::vector<Phrase*> phrases_in(Phrase& whole, const Wanted& wanted) {
     return found;
 }
 
-/// The productions that a model has, and the items at which it has phrases.
-std::set<const void*> features_of(Phrase& model) {
-    std::set<const void*> features;
-    const Outline outline(model);
-    for (std::size_t at = 0; at < outline.size(); ++at) {
-        features.insert({outline[at].production, outline[at].is_name() ? outline[at].item : nullptr});
+std::size_t productions_in(Phrase& model) {
+    std::set<const Production*> productions;
+    for (const Phrase* phrase : phrases_in(model, &Phrase::production)) {
+        productions.insert(phrase->production);
     }
-    return features;
+    return productions.size();
+}
+
+/// How many productions a model has, and how many pairs of an item and what its names refer to.
+std::size_t variety_of(const Outline& outline, const Namer& namer, const Odds& odds) {
+    std::set<std::pair<const void*, const void*>> features;
+    for (std::size_t at = 0; at < outline.size(); ++at) {
+        const Phrase& phrase = outline[at];
+        features.emplace(phrase.production, nullptr);
+        if (phrase.is_name()) {
+            features.emplace(phrase.item, namer.seems_to_declare(*phrase.item, odds) ? nullptr : phrase.source);
+        }
+    }
+    return features.size();
 }
 
 }  // namespace
 
 Grower::Draft Grower::judged(Phrase model) {
     poll_current_budget();
+    if (!terms_ || terms_->cells() > most_cells / 2) {
+        terms_ = std::make_unique<rules::Terms>(most_cells);
+    }
     workshop_.namer.fill(model, odds_, random_);
-    Trial trial = try_model(*workshop_.language, workshop_.tables, workshop_.printer.print(model), terms_);
+    Trial trial = try_model(*workshop_.language, workshop_.tables, workshop_.printer.print(model), *terms_);
     const Outline outline(model);
     for (const Trial::Complaint& complaint : trial.complaints) {
         const std::vector<Phrase*> names = phrases_in(outline[complaint.phrase], &Phrase::is_name);
-        if (!names.empty() && names.size() <= 2 && names.front()->source != nullptr &&
-            !std::exchange(names.front()->is_blamed, true)) {
+        if (!names.empty() &&
+            (names.size() == 1 || outline.after(complaint.phrase) - complaint.phrase <= small_phrase) &&
+            names.front()->standing == Phrase::Standing::on_trial && !std::exchange(names.front()->is_blamed, true)) {
             odds_.note(names.front()->item, names.front()->source, false);
         }
     }
-    return {std::move(model), std::move(trial)};
+    const std::size_t variety = variety_of(outline, workshop_.namer, odds_);
+    return {std::move(model), std::move(trial), variety};
 }
 
-void Grower::settle(Phrase& model, bool is_valid, bool is_livelier) {
+void Grower::settle(Phrase& model, bool is_valid, bool is_livelier, bool is_gain) {
     for (Phrase* phrase :
          phrases_in(model, [](const Phrase& one) { return one.standing == Phrase::Standing::on_trial; })) {
         phrase->standing = is_livelier ? Phrase::Standing::lively : Phrase::Standing::idle;
         if (phrase->production != nullptr) {
-            odds_.note(phrase->item, phrase->production, is_livelier);
+            odds_.note(phrase->item, phrase->production, is_gain);
         } else if (phrase->source != nullptr && is_valid) {
-            odds_.note(phrase->item, std::exchange(phrase->source, nullptr), true);
+            odds_.note(phrase->item, phrase->source, true);
         }
     }
 }
 
 Phrase& Grower::insert_into(Phrase& list, int depth) {
-    const auto place = list.parts.begin() + static_cast<std::ptrdiff_t>(random_.below(list.parts.size() + 1));
-    return *list.parts.insert(random_.percent(50) ? list.parts.end() : place, draw(list.item->parts.front(), depth));
+    const std::size_t place = random_.percent(50) ? list.parts.size() : random_.below(list.parts.size() + 1);
+    return *list.parts.insert(list.parts.begin() + static_cast<std::ptrdiff_t>(place),
+                              draw(list.item->parts.front(), depth));
 }
 
 /// What was there may become a part of the new phrase.
@@ -135,7 +156,8 @@ const void* Grower::mend(Phrase& model, std::size_t complaint, bool may_undo) {
 
     const std::size_t picked = pick_weighted(weights, random_);
     if (picked == rename) {
-        random_.pick(names)->text.clear();
+        Phrase& name = *random_.pick(names);
+        name = {name.item};
     } else if (picked == replace) {
         outline[sort] = draw(*outline[sort].item, static_cast<int>(random_.below(2)));
     } else if (picked == remove) {
@@ -187,7 +209,7 @@ std::optional<Phrase> Grower::sow(std::size_t tries) {
          ++round) {
         Draft draft = judged(draw(workshop_.drafter.start(), static_cast<int>(round % 3)));
         if (repair(draft, tries_per_seed)) {
-            settle(draft.model, true, true);
+            settle(draft.model, true, true, true);
             if (!draft.trial.is_wild) {
                 return std::move(draft.model);
             }
@@ -199,7 +221,7 @@ std::optional<Phrase> Grower::sow(std::size_t tries) {
 }
 
 /// Returns the item at which it changed something, if there is any.
-const Item* Grower::change(Phrase& model) {
+const Item* Grower::change(Phrase& model, Aim aim) {
     const Outline outline(model);
     const std::vector<Sites> all = sites_in(outline, [&](std::size_t at) {
         const Phrase& phrase = outline[at];
@@ -211,11 +233,14 @@ const Item* Grower::change(Phrase& model) {
     }
     std::vector<std::uint64_t> weights;
     weights.reserve(all.size());
+    const auto is_empty = [&](std::size_t at) { return outline[at].parts.empty(); };
     const auto is_lively = [&](std::size_t at) { return outline[at].standing == Phrase::Standing::lively; };
     for (const Sites& sites : all) {
-        const std::uint64_t kind = outline[sites.places.front()].is_list() ? 4 : 1;
+        const std::uint64_t kind = !outline[sites.places.front()].is_list()      ? 1
+                                   : std::ranges::all_of(sites.places, is_empty) ? 8
+                                                                                 : 3;
         weights.push_back(kind * (std::ranges::any_of(sites.places, is_lively) ? 2 : 1) *
-                          (20 + odds_.rate(sites.item, &remedies[enliven])));
+                          (aim == Aim::variety ? 1 : 2 + odds_.rate(sites.item, &remedies[enliven])));
     }
     const Sites& sites = all[pick_weighted(weights, random_)];
     weights.clear();
@@ -231,36 +256,43 @@ const Item* Grower::change(Phrase& model) {
     return sites.item;
 }
 
-/// An idle change may be what a later one builds on, but many of them leave little that runs.
-bool Grower::is_worth_keeping(Draft& draft, Draft& best) {
-    if (best.trial.is_wild || draft.trial.liveliness != best.trial.liveliness) {
-        return best.trial.is_wild || draft.trial.liveliness > best.trial.liveliness;
+/// Drawing is cheap next to a trial, so for variety it draws until it has a production that the model lacks.
+const Item* Grower::change(Phrase& model, Phrase& changed, Aim aim) {
+    const std::size_t known = productions_in(model);
+    for (std::size_t draws = aim == Aim::variety ? draws_for_novelty : 1;;) {
+        changed = model;
+        const Item* place = change(changed, aim);
+        if (--draws == 0 || place == nullptr || productions_in(changed) > known) {
+            return place;
+        }
     }
-    const std::size_t before = features_of(best.model).size();
-    const std::size_t after = features_of(draft.model).size();
-    return after > before || (after == before && random_.percent(15));
 }
 
-Phrase Grower::grow(Phrase model, std::size_t changes, std::size_t liveliness) {
+Phrase Grower::grow(Phrase model, std::size_t changes, std::size_t states) {
     Draft best = judged(std::move(model));
     for (std::size_t wild_ones = 0; changes > 0 && wild_ones < most_wild_changes; --changes) {
-        Phrase changed = best.model;
-        const Item* place = change(changed);
-        if (place == nullptr || (!best.trial.is_wild && best.trial.liveliness >= liveliness)) {
+        const Aim aim = random_.percent(best.trial.states < 3 ? 10 : 50) ? Aim::variety : Aim::life;
+        Phrase changed;
+        const Item* place = change(best.model, changed, aim);
+        if (place == nullptr || (!best.trial.is_wild && best.trial.states >= states)) {
             break;
         }
         Draft draft = judged(std::move(changed));
         const bool is_valid = repair(draft, tries_per_change);
         const bool is_livelier = !draft.trial.is_wild && draft.trial.liveliness > best.trial.liveliness;
+        const bool is_harmless = is_valid && !draft.trial.is_wild && draft.trial.liveliness >= best.trial.liveliness;
+        const bool is_gain = is_livelier || (is_harmless && draft.variety > best.variety);
         odds_.note(place, &remedies[enliven], is_livelier);
-        settle(draft.model, is_valid, is_livelier);
+        settle(draft.model, is_valid, is_livelier, is_gain);
         if (draft.trial.is_wild) {
             // A few are let through, so that larger models are tried too, and faults in the rules come to light.
             if (random_.percent(3)) {
                 return std::move(draft.model);
             }
             ++wild_ones;
-        } else if (is_valid && is_worth_keeping(draft, best)) {
+        } else if (is_gain || (is_valid && best.trial.is_wild) ||
+                   (is_harmless && draft.variety == best.variety && random_.percent(5))) {
+            // An idle change may be what a later one builds on, but many of them leave little that runs.
             best = std::move(draft);
         }
     }

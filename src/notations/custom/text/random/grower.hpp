@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -35,32 +37,35 @@ class Grower {
     /// A small valid model, if so many tries find one.
     std::optional<Phrase> sow(std::size_t tries);
 
-    /// Tries up to so many changes to a valid model, until it is so lively.
-    Phrase grow(Phrase model, std::size_t changes, std::size_t liveliness);
+    /// Tries up to so many changes to a valid model, until it has so many states.
+    Phrase grow(Phrase model, std::size_t changes, std::size_t states);
 
     /// Of the last model that was given up.
     const std::string& last_complaint() const { return last_complaint_; }
 
   private:
+    enum class Aim : std::uint8_t { life, variety };
+
     struct Draft {
         Phrase model;
         Trial trial;
+        std::size_t variety = 0;
     };
 
     Draft judged(Phrase model);
     bool repair(Draft& draft, std::size_t tries);
     const void* mend(Phrase& model, std::size_t complaint, bool may_undo);
-    const Item* change(Phrase& model);
+    const Item* change(Phrase& model, Aim aim);
+    const Item* change(Phrase& model, Phrase& changed, Aim aim);
     Phrase& insert_into(Phrase& list, int depth);
     void redraw(Phrase& phrase, int depth);
-    bool is_worth_keeping(Draft& draft, Draft& best);
-    void settle(Phrase& model, bool is_valid, bool is_livelier);
+    void settle(Phrase& model, bool is_valid, bool is_livelier, bool is_gain);
     Phrase draw(const Item& item, int depth) { return workshop_.drafter.draw(item, depth, odds_, random_); }
 
     const Workshop& workshop_;
     Odds& odds_;
     Random& random_;
-    rules::Terms terms_;
+    std::unique_ptr<rules::Terms> terms_;
     std::string last_complaint_;
 };
 

@@ -8,11 +8,12 @@ namespace lockstep::custom::text {
 namespace {
 
 /// A source that works this often is as good as any: a name can be in its right place and yet have the wrong type.
-constexpr std::uint64_t good_rate = 150;
+constexpr std::uint64_t good_rate = 450;
+constexpr std::uint64_t least_rate = 75;  // of one that has ever worked
 
 /// What the kinds of source weigh. Where a new name will do, the others only lead to clashes.
-constexpr std::uint64_t for_new_name = 400;
-constexpr std::uint64_t for_other_item = 4;
+constexpr std::uint64_t for_new_name = 100;
+constexpr std::uint64_t for_other_item = 3;
 constexpr std::uint64_t for_word = 1;
 
 /// Gathers the short texts in rules, but not the pieces of messages and labels.
@@ -92,6 +93,9 @@ void Namer::fill(Phrase& model, const Odds& odds, Random& random) const {
     std::vector<Stock> stocks;
     std::set<std::string> taken;
     const auto store = [&](const Phrase& name) {
+        if (words_.contains(name.text)) {
+            return;
+        }
         const auto stock = std::ranges::find(stocks, name.item, &Stock::item);
         (stock != stocks.end() ? *stock : stocks.emplace_back(Stock{name.item})).names.push_back(name.text);
         taken.insert(name.text);
@@ -107,17 +111,21 @@ void Namer::fill(Phrase& model, const Odds& odds, Random& random) const {
         std::vector<std::pair<const void*, const std::string*>> offers;
         std::vector<std::uint64_t> weights;
         const auto offer = [&](const void* source, const std::string& text, std::uint64_t weight) {
-            const std::uint64_t rate = std::min(good_rate, odds.rate(place->item, source));
+            const std::uint64_t rate = std::clamp(odds.rate(place->item, source),
+                                                  odds.has_worked(place->item, source) ? least_rate : 0, good_rate);
             offers.emplace_back(source, &text);
-            weights.push_back(fits(*place, text) ? weight * rate * rate * rate : 0);
+            weights.push_back(fits(*place, text) ? weight * rate * rate : 0);
         };
         const std::string fresh = new_name(taken, random);
-        offer(this, fresh, for_new_name);
+        offer(this, fresh,
+              seems_to_declare(*place->item, odds) ? 20 * for_new_name
+              : odds.has_worked(place->item, this) ? for_new_name / 4
+                                                   : for_other_item);
         for (const Stock& stock : stocks) {
             offer(stock.item, random.pick(stock.names), stock.item == place->item ? for_word : for_other_item);
         }
         for (const std::string& word : words_) {
-            offer(&word, word, for_word);
+            offer(&word, word, odds.has_worked(place->item, &word) ? for_other_item : for_word);
         }
         const auto [source, text] = offers[pick_weighted(weights, random)];
         *place = {.item = place->item, .text = *text, .source = source};

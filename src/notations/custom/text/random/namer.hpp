@@ -19,6 +19,9 @@ class Namer {
     /// Fills those that are empty, and marks them as on trial.
     void fill(Phrase& model, const Odds& odds, Random& random) const;
 
+    /// Whether new names mostly work there.
+    bool seems_to_declare(const Item& item, const Odds& odds) const { return odds.rate(&item, this) >= 500; }
+
   private:
     std::string new_name(const std::set<std::string>& taken, Random& random) const;
     bool fits(const Phrase& place, const std::string& text) const;

@@ -28,6 +28,11 @@ class Odds {
         return 1 + (999 * ((2 * record.successes) + 1) / (2 * (record.tries + 1)));
     }
 
+    bool has_worked(const void* place, const void* option) const {
+        const auto found = records_.find(std::pair(place, option));
+        return found != records_.end() && found->second.successes > 0;
+    }
+
   private:
     struct Record {
         std::uint64_t successes = 0;

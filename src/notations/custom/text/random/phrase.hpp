@@ -22,7 +22,7 @@ struct Phrase {
     enum class Standing : std::uint8_t { on_trial, idle, lively };
     Standing standing = Standing::on_trial;
 
-    /// For a name or a string that is on trial: where it was taken from, and whether a check has objected.
+    /// For a name or a string: where it was taken from, and whether a check has objected.
     const void* source = nullptr;
     bool is_blamed = false;
 

@@ -16,11 +16,11 @@ namespace {
 using text::Phrase;
 
 /// The odds are learnt once, on models from a seed of their own. Each draw starts from a copy.
-constexpr std::size_t practice_models = 4;
+constexpr std::size_t practice_models = 6;
 constexpr std::size_t tries_for_first_model = 10'000;
 constexpr std::size_t tries_for_later_model = 200;
 constexpr std::size_t most_changes = 300;
-constexpr std::size_t practice_liveliness = 60;
+constexpr std::size_t enough_states = 32;
 
 class Nursery : public std::enable_shared_from_this<Nursery> {
   public:
@@ -42,7 +42,9 @@ class Nursery : public std::enable_shared_from_this<Nursery> {
         text::Odds odds = odds_;
         text::Grower grower(workshop_, odds, random);
         Phrase seed = grower.sow(tries_for_later_model).value_or(fallback);
-        return offered(grower.grow(std::move(seed), most_changes, std::size_t{10} << random.below(5)));
+        const std::size_t changes = random.between(most_changes / 5, most_changes);
+        return offered(std::make_shared<const Phrase>(grower.grow(std::move(seed), changes, enough_states)),
+                       [](Phrase&) {});
     }
 
     std::vector<std::string> productions;
@@ -61,12 +63,14 @@ class Nursery : public std::enable_shared_from_this<Nursery> {
                                       counted(tries_for_first_model, "model"), grower.last_complaint()));
         }
         for (std::size_t round = 0; round < practice_models; ++round) {
-            grower.grow(*first, most_changes, practice_liveliness);
+            grower.grow(*first, most_changes, enough_states);
         }
         return first_.emplace(std::move(*first));
     }
 
-    notations::RandomModel offered(Phrase model) const {
+    notations::RandomModel offered(const std::shared_ptr<const Phrase>& original, const text::Edit& edit) const {
+        Phrase model = *original;
+        edit(model);
         notations::RandomModel result{workshop_.printer.print(model).text};
         const text::Outline outline(model);
         for (std::size_t at = 0; at < outline.size(); ++at) {
@@ -74,18 +78,23 @@ class Nursery : public std::enable_shared_from_this<Nursery> {
                 result.productions.insert(name->second);
             }
         }
-        result.simplified = [self = shared_from_this(), model = std::move(model)] {
-            std::vector<notations::RandomModel> all;
-            std::set<std::string> seen;
-            for (Phrase& other : text::simpler(model)) {
-                poll_current_budget();
-                if (!seen.insert(all.emplace_back(self->offered(std::move(other))).text).second) {
-                    all.pop_back();
-                }
-            }
-            return all;
-        };
+        result.simplified = [self = shared_from_this(), original, edit] { return self->simplified(*original, edit); };
         return result;
+    }
+
+    /// They share one tree, since there are about as many of them as it has phrases.
+    std::vector<notations::RandomModel> simplified(Phrase model, const text::Edit& edit) const {
+        edit(model);
+        const auto shared = std::make_shared<const Phrase>(model);
+        std::vector<notations::RandomModel> all;
+        std::set<std::string> seen;
+        for (const text::Edit& next : text::simplifications(text::Outline(model))) {
+            poll_current_budget();
+            if (!seen.insert(all.emplace_back(offered(shared, next)).text).second) {
+                all.pop_back();
+            }
+        }
+        return all;
     }
 
     text::Workshop workshop_;

@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t most_borrowed = 3;
 
 /// Takes out the smallest parts that mention the name, such as a declaration with its uses.
-Phrase without(Phrase model, const std::string& name) {
+void forget(Phrase& model, const std::string& name) {
     for (bool has_changed = true; has_changed;) {
         const Outline outline(model);
         has_changed = false;
@@ -23,7 +23,6 @@ Phrase without(Phrase model, const std::string& name) {
             }
         }
     }
-    return model;
 }
 
 /// Smaller phrases of the same sort: those in it, and the smallest others.
@@ -45,25 +44,27 @@ std::vector<std::size_t> stand_ins(const Outline& outline, std::size_t at) {
 
 }  // namespace
 
-std::vector<Phrase> simpler(Phrase model) {
-    const Outline outline(model);
-    std::vector<Phrase> all;
+std::vector<Edit> simplifications(const Outline& outline) {
+    std::vector<Edit> all;
     std::set<std::string> names;
     for (std::size_t at = 0; at < outline.size(); ++at) {
         if (outline[at].is_name() && names.insert(outline[at].text).second) {
-            all.push_back(without(model, outline[at].text));
+            all.emplace_back([name = outline[at].text](Phrase& model) { forget(model, name); });
         }
     }
     for (std::size_t at = 1; at < outline.size(); ++at) {
         if (outline[outline.parent(at)].can_shrink()) {
-            Outline(all.emplace_back(model)).erase(at);
+            all.emplace_back([at](Phrase& model) { Outline(model).erase(at); });
         }
     }
     for (std::size_t at = 0; at < outline.size(); ++at) {
         for (const std::size_t other : stand_ins(outline, at)) {
-            Phrase& place = Outline(all.emplace_back(model))[at];
-            place = outline[other];
-            place.item = outline[at].item;
+            all.emplace_back([at, other](Phrase& model) {
+                const Outline own(model);
+                Phrase smaller = own[other];
+                smaller.item = own[at].item;
+                own[at] = std::move(smaller);
+            });
         }
     }
     return all;

@@ -13,12 +13,12 @@ namespace lockstep::custom::text {
 
 /// What the direct interpreter makes of a model.
 struct Trial {
-    /// The search of a model's states stops past this many of them, or of their steps.
-    static constexpr std::size_t max_states = 100;
-    static constexpr std::size_t max_steps = 1000;
+    /// The search of a model's states stops past this many of them, or of its steps or labels.
+    static constexpr std::size_t max_states = 64;
+    static constexpr std::size_t max_steps = 400;
 
     /// What one question to the rules may take.
-    static constexpr std::uint64_t max_calls = 20'000;
+    static constexpr std::uint64_t max_premises = 20'000;
 
     struct Complaint {
         std::size_t phrase = 0;  // as in an `Outline`
@@ -27,10 +27,12 @@ struct Trial {
     std::vector<Complaint> complaints;
 
     // For a model without errors
-    std::size_t liveliness = 0;  // grows with its states, steps and labels
+    std::size_t states = 0;
+    std::size_t liveliness = 0;  // grows with those, its labels, and the rules and equations that its steps use
     bool is_wild = false;        // the search was stopped, or met a fault
 };
 
+/// It gives up on a model that fills the store of terms, as one soon does whose values double with each step.
 Trial try_model(const Language& language, const Tables& tables, const Printed& printed, rules::Terms& terms);
 
 }  // namespace lockstep::custom::text
