@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -13,6 +12,7 @@
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
+#include "cli/write_size.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::cli {
@@ -61,10 +61,11 @@ void Console::send(std::string_view text) {
 bool Console::offer(std::string_view text) {
     constexpr int patience_ms = 20;
     pollfd wanted{.fd = STDOUT_FILENO, .events = POLLOUT};
+    static const std::size_t most = output_write_size();
     while (!text.empty()) {
         poll_current_budget();
         if (::poll(&wanted, 1, patience_ms) > 0) {
-            const ssize_t written = ::write(STDOUT_FILENO, text.data(), std::min<std::size_t>(text.size(), PIPE_BUF));
+            const ssize_t written = ::write(STDOUT_FILENO, text.data(), std::min(text.size(), most));
             if (written < 0 && errno == EPIPE) {
                 return false;
             }

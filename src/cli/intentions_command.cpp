@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <climits>
-
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/subject_loading.hpp"
+#include "cli/write_size.hpp"
 #include "testing/suite/formulas/writer.hpp"
 
 namespace lockstep::cli {
@@ -31,12 +30,12 @@ class Destination {
 
     bool is_stream() const { return !file_ && !is_json_; }
 
-    /// A pipe takes a write of this size whole or not at all, so a stop leaves no half line.
+    /// Standard output takes each write whole or not at all, so a stop leaves no half line.
     void put(std::string_view lines) {
         if (file_) {
             return file_->write(lines);
         }
-        if (is_stream() && held_.size() + lines.size() > PIPE_BUF) {
+        if (is_stream() && held_.size() + lines.size() > write_size_) {
             send();
         }
         if (held_.size() + lines.size() > Source::max_file_bytes) {
@@ -63,7 +62,9 @@ class Destination {
         if (is_watched_) {
             console_.flush();
         }
-        if (!Console::offer(take_held())) {
+        sent_.swap(held_);
+        held_.clear();
+        if (!Console::offer(sent_)) {
             throw ReaderLeft();
         }
     }
@@ -72,7 +73,9 @@ class Destination {
     bool is_json_;
     bool is_watched_ = isatty(STDOUT_FILENO) != 0;
     std::optional<OutputFile> file_;
+    std::size_t write_size_ = output_write_size();
     std::string held_;
+    std::string sent_;  // kept for its capacity
 };
 
 Answer summary_of(const intentions::Summary& summary, const testing::formulas::SuiteWriter& writer, Context& context) {

@@ -38,6 +38,7 @@ SuiteWriter::SuiteWriter(lts::Subject& subject, bool is_plain, Put put) : subjec
 const SuiteWriter::Written& SuiteWriter::as_written(const intentions::Event& event) {
     if (event.number >= written_.size()) {
         written_.resize(event.number + 1);
+        is_as_given_.resize(event.number + 1);
     }
     Written& written = written_[event.number];
     if (std::string& text = written.event.text; text.empty()) {
@@ -53,6 +54,7 @@ const SuiteWriter::Written& SuiteWriter::as_written(const intentions::Event& eve
                                        "a label is one line of the adapter protocol");
         }
         written.is_respelled = text != event.text;
+        is_as_given_[event.number] = written.is_respelled ? 0 : 1;
         if (oracle_) {
             oracle_->note_input(input, event.input);
         }
@@ -60,7 +62,27 @@ const SuiteWriter::Written& SuiteWriter::as_written(const intentions::Event& eve
     return written;
 }
 
+/// Adds the test's own text, if it is known that nothing in it has to change.
+bool SuiteWriter::add_as_given(const intentions::Test& test) {
+    std::uint64_t events = 0;
+    for (const intentions::Symbol symbol : test.formula) {
+        if (symbol.event == nullptr) {
+            continue;
+        }
+        if (symbol.event->number >= is_as_given_.size() || is_as_given_[symbol.event->number] == 0) {
+            return false;
+        }
+        ++events;
+    }
+    events_ += events;
+    text_.append(test.text);
+    return true;
+}
+
 void SuiteWriter::add_formula(const intentions::Test& test) {
+    if (test.is_positive && add_as_given(test)) {
+        return;
+    }
     bool is_respelled = false;
     symbols_.assign(test.is_positive ? 0 : 1, {intentions::Symbol::Kind::negation});
     for (intentions::Symbol symbol : test.formula) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "testing/intentions/intentions.hpp"
 #include "testing/suite/formulas/oracle.hpp"
@@ -33,12 +34,14 @@ class SuiteWriter {
     };
 
     const Written& as_written(const intentions::Event& event);
+    bool add_as_given(const intentions::Test& test);
     void add_formula(const intentions::Test& test);
 
     lts::Subject& subject_;
     Put put_;
     std::optional<Oracle> oracle_;
-    std::deque<Written> written_;  // by the number of the event
+    std::deque<Written> written_;            // by the number of the event
+    std::vector<std::uint8_t> is_as_given_;  // likewise: whether it was seen, and is not respelled
     std::vector<intentions::Symbol> symbols_;
     std::string text_;
     std::string intention_;
