@@ -85,7 +85,7 @@ void JointLabels::require_directions(const std::set<std::string>& outputs, Diagn
         if (directions[label] == Direction::none && outputs.empty()) {
             throw InputError::in_usage(
                 fmt::format("ioco needs to know whether {} is an input or an output", in_quotes(alphabet[label].text)),
-                "mark labels with '?' and '!', name the outputs with --outputs, or hide it");
+                "put '?' or '!' in front of labels, name the outputs with --outputs, or hide it");
         }
         const std::string name(lts::actions_of(alphabet[label]).front().name);
         unused.erase(name);

@@ -44,15 +44,22 @@ class Intentions(Case):
             done = self.lockstep(*self.command(text, model))
             self.assertEqual((done.stdout.splitlines(), done.stderr), (list(expected), ""))
 
+    def warns(self, text, words, *expected, model=TILL):
+        with self.subTest(text[:200]):
+            found = self.answer(*self.command(text.replace("§", ""), model))
+            self.assertEqual(found["suite"].splitlines(), list(expected))
+            self.reports(found["warnings"], text, [words])
+
     def refused(self, text, *words, model=TILL):
         with self.subTest(text[:200]):
             found = self.answer(*self.command(text.replace("§", ""), model), status=ERROR)["diagnostics"]
-            columns = [mark.start() + 1 - number for number, mark in enumerate(re.finditer("§", text))]
-            self.assertEqual(
-                [(one["line"], one["column"]) for one in found], [(2, column) for column in columns], found
-            )
-            for word in words:
-                self.assertIn(word, " ".join(f"{one['message']} {one.get('hint')}" for one in found))
+            self.reports(found, text, words)
+
+    def reports(self, found, text, words):
+        columns = [mark.start() + 1 - number for number, mark in enumerate(re.finditer("§", text))]
+        self.assertEqual([(one["line"], one["column"]) for one in found], [(2, column) for column in columns], found)
+        for word in words:
+            self.assertIn(word, " ".join(f"{one['message']} {one.get('hint')}" for one in found))
 
 
 class Meaning(Intentions):
@@ -111,6 +118,28 @@ class Meaning(Intentions):
         self.yields(
             "uniformity(k) => <coin(k) with ticket> in I;", "not <coin(1) with ticket>", model=[*TILL, "--negative"]
         )
+
+    def test_each_user_of_a_hypothesis_gets_a_value(self):
+        one = "helper P; uniformity(k), k < 5 => <coin(k)> in P;"
+        sale, none = "t in P => t <buy with ticket, refund(0)> in {};", "t in P => t <buy> in I;"
+        tests = ["<coin(1)> <buy>", f"<coin(3)> {TICKET}"]
+        self.yields(one + sale.format("I"), tests[1])
+        self.yields(one + sale.format("I") + none, *tests)
+        self.yields(one + "intention J;" + none + sale.format("J"), *tests)
+        self.yields(one + "helper Q; t in Q => t in I;" + none + sale.format("Q"), *tests)
+        self.yields(one.replace("uni", "subuni") + sale.format("I") + none, *tests)
+        self.yields("helper P; uniformity(u), trace(u), nbEvents(u) == 1 => u in P;" + sale.format("I") + none, *tests)
+
+    def test_a_recursion_may_continue_its_branches(self):
+        grow = "helper H; <buy> in H; t in H => t and <coin(1)> in H; t in H => t . <buy> in H;"
+        self.yields(
+            grow + "t in H, nbEvents(t) <= 4, depth(t) == 2, not sequence(t) => t in I;",
+            "<buy> <buy> and <coin(1)>",
+            "<buy> <buy> and <coin(1)> <buy>",
+            "(<buy> <buy> and <coin(1)>) and <coin(1)>",
+        )
+        marked = grow.replace("t in H => t .", "§t in H => t .")
+        self.refused(marked + "§t in H, depth(t) < 3 => t in I;", "must be listed", "sequence(t)")
 
 
 class Mistakes(Intentions):
@@ -202,6 +231,47 @@ class Warnings(Intentions):
             with self.subTest(text):
                 self.assertIn(reason, self.lockstep(*self.command(text, TILL)).stderr)
         self.assertIn("does not take 'Release'", self.lockstep(*self.command("<Release> in I;", ["m.pedal"])).stderr)
+
+    def test_a_sample_that_may_have_lost_a_value(self):
+        ways = "subuniformity(§n), n >= 0 => <coin(3)> <coin(n / 400) with _> in I;"
+        self.warns(ways, "tried only 1,000 values of 'n'", "<coin(3)> <coin(1)>")
+        bounded = ways.replace("§n)", "n), n < 2000")
+        self.yields(bounded, "<coin(3)> <coin(1)>", "<coin(3)> <coin(3) with refund(3)>")
+        self.warns("uniformity(§n) => <coin(n / 4000)> in I; T in I;", "one that gives a test", "T")
+        self.yields("uniformity(n), n >= 4000 => <coin(n / 4000)> in I;", "<coin(1)>")
+        done = self.lockstep(*self.command("uniformity(n) => <coin(n / 4000)> in I;", TILL))
+        self.assertIn("the others were not tried", done.stderr)
+        self.assertNotIn("no values meet", done.stderr)
+
+    def test_a_user_that_no_single_value_serves(self):
+        first = "<coin(1)> <cancel with refund(1)>"
+        one = "helper P; uniformity(k), k in [1, 2, 3] => <coin(k)> in P; t in P => t in I;"
+        three = "var v: formula; t in P, u in P, v in P, t != u, u != v, t != v => §t u v in I;"
+        self.warns(one.replace("(k)>", "(k)> <cancel with _>") + three, "no positive test from 'uniformity(k)'", first)
+
+    def test_numbers_without_a_numeral(self):
+        self.write(
+            "put.hall",
+            "algebra A { sort Nat = zero | succ(Nat) bound 2 numerals zero, succ }\n"
+            "input put(Nat)\ncomponent C { data x: Nat = 0 states S on put(n) set x := n }\n",
+        )
+        model = ["put.hall", *TIMER[1:]]
+        words = "'Nat' has no numeral for 10001"
+        self.warns("var m: Nat; §m > 9999, m < 10003 => <put(m)> in I;", words, "<put(10000)>", model=model)
+        self.warns("k in [0, 1] => <§put(k + 10000)> in I;", words, "<put(10000)>", model=model)
+        self.yields("k in [0, 5] => <put(k - 5)> in I;", "<put(0)>", model=model)
+
+    def test_several_outputs_that_the_model_cannot_give(self):
+        words = "tests with several outputs"
+        listed = "helper H; <buy with §o> and T in H; t in H => <coin(3)> t <cancel with _> in I; T in I;"
+        self.warns(listed, words, "T")
+        self.warns("T in I; <coin(3)> (not <cancel with §o> and <buy with o>) in I;", words, "T")
+        self.warns("helper H; <buy with §_> in H; T in I; t in H => not t and <coin(3)> t in I;", words, "T")
+        self.yields("helper H; <buy with o> in H; t in H => <coin(3)> t <buy> in I;", f"<coin(3)> {TICKET} <buy>")
+
+    def test_a_mark_in_the_wrong_place(self):
+        self.write("late.aut", 'des (0, 1, 1)\n(0, "a?", 0)\n')
+        self.assertIn("in front: write '?a'", self.mistake(*self.command("T in I;", ["late.aut"]))["hint"])
 
 
 class Limits(Intentions):

@@ -157,7 +157,7 @@ std::vector<Letter> Chart::letters(State state) {
         for_each_part(step.term, [&](const Term& part) {
             if (part.kind == Term::Kind::binder) {
                 binders.push_back(part.index());
-                columns.push_back(choices(module_.axioms[item.axiom], part.index()));
+                columns.push_back(choices(module_.axioms[item.axiom], part.index(), item.limit));
             }
         });
         std::vector<Value> slots = item.slots;
@@ -232,12 +232,29 @@ const std::vector<Value>& Chart::formulas(const Goal& goal) {
     return formulas_[goal] = std::move(all);
 }
 
-std::vector<Value> Chart::choices(const Axiom& axiom, std::size_t variable) {
+/// Within a recursion each round asks for fewer events, so it is listed from its shortest formulas up.
+const std::vector<Value>& Chart::formulas_of(const Axiom& axiom, std::size_t variable, const Limit& outer) {
+    const Variable& listed = axiom.variables[variable];
+    Goal goal{static_cast<Id>(listed.source), limit_of(listed)};
+    if (module_.intentions[listed.source].uses[axiom.intention]) {
+        const Value left = outer.events == Limit::none ? Limit::none : outer.events - axiom.events_besides(variable);
+        goal.limit.events = static_cast<std::int32_t>(std::clamp<Value>(left, -1, goal.limit.events));
+        goal.limit.branches = goal.limit.branches && outer.branches;
+        goal.limit.negates = goal.limit.negates && outer.negates;
+        Goal shorter = goal;
+        for (shorter.limit.events = 0; shorter.limit.events < goal.limit.events && !formulas_.contains(goal);
+             ++shorter.limit.events) {
+            formulas(shorter);
+        }
+    }
+    return formulas(goal);
+}
+
+std::vector<Value> Chart::choices(const Axiom& axiom, std::size_t variable, const Limit& outer) {
     const Variable& chosen = axiom.variables[variable];
     const bool is_formula = chosen.type.kind == Type::Kind::formula;
     if (!chosen.hypothesis || selection_.passes_all(*chosen.hypothesis)) {
-        return is_formula ? formulas({static_cast<Id>(chosen.source), limit_of(chosen)})
-                          : chosen.domain.value_or(std::vector<Value>{});
+        return is_formula ? formulas_of(axiom, variable, outer) : chosen.domain.value_or(std::vector<Value>{});
     }
     const std::vector<std::size_t>& together = module_.hypotheses[*chosen.hypothesis].variables;
     const auto column = std::ranges::find(together, variable) - together.begin();

@@ -65,7 +65,8 @@ class Chart {
         bool operator==(const Need&) const = default;
     };
 
-    std::vector<Value> choices(const Axiom& axiom, std::size_t variable);
+    std::vector<Value> choices(const Axiom& axiom, std::size_t variable, const Limit& outer);
+    const std::vector<Value>& formulas_of(const Axiom& axiom, std::size_t variable, const Limit& outer);
     const std::vector<Value>& formulas(const Goal& goal);
     State start(const Goal& goal);
     bool is_member(std::span<const Letter> word, std::size_t intention);

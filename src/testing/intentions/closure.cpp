@@ -12,7 +12,8 @@ std::int32_t moved(std::int32_t limit, Value by) {
 }
 
 Limit meet(const Limit& a, const Limit& b) {
-    return {std::min(a.events, b.events), std::min(a.depth, b.depth), a.branches && b.branches, a.negates && b.negates};
+    return {std::min(a.events, b.events), std::min(a.depth, b.depth), a.branches && b.branches, a.negates && b.negates,
+            a.is_within_user || b.is_within_user};
 }
 
 bool is_within(const Outline& done, const Limit& limit, Value more_events, Value more_depth) {
@@ -32,12 +33,14 @@ void Chart::Closure::predict(const Goal& goal, Id callers) {
 }
 
 void Chart::Closure::start_axioms(std::size_t intention, Item item) {
+    const bool is_within_user = item.limit.is_within_user;
     for (const std::size_t number : module_.intentions[intention].axioms) {
         const Axiom& axiom = module_.axioms[number];
         if (axiom.shape.least_events < Range::far && is_within(item.done, item.limit, axiom.shape.least_events, 0) &&
             (item.limit.branches || !axiom.formula.has(Term::Kind::conjunction)) &&
             (item.limit.negates || !axiom.formula.has(Term::Kind::negation))) {
             item.axiom = static_cast<Id>(number);
+            item.limit.is_within_user = is_within_user || chart_.selection_.user == number;
             item.slots.assign(axiom.slots, 0);
             add(item);
         }
@@ -79,7 +82,7 @@ void Chart::Closure::append(Item& item, const Outline& more) {
 }
 
 void Chart::Closure::choose(const Item& item, const Step& step) {
-    const std::vector<Value> values = chart_.choices(module_.axioms[item.axiom], step.index);
+    const std::vector<Value> values = chart_.choices(module_.axioms[item.axiom], step.index, item.limit);
     for (auto value = values.rbegin(); value != values.rend(); ++value) {
         checkpoint();
         Item chosen = item;

@@ -40,7 +40,7 @@ bool Chart::Closure::is_kept(const Item& item, std::size_t hypothesis) {
 
 void Chart::Closure::mark(Item& item, std::size_t hypothesis) {
     const Selection& selection = chart_.selection_;
-    if (selection.sought != hypothesis || item.mark != 0) {
+    if (selection.sought != hypothesis || item.mark != 0 || !item.limit.is_within_user) {
         return;
     }
     Mark mark{tuple_of(item, hypothesis), item.ways};
@@ -50,7 +50,7 @@ void Chart::Closure::mark(Item& item, std::size_t hypothesis) {
             mark.second = joined_ways(mark.second, outline.ways, outline.events);
         }
     }
-    if (selection.trial.value_or(mark.first) == mark.first && !selection.kept[hypothesis].ways.contains(mark.second)) {
+    if (selection.trial.value_or(mark.first) == mark.first && !selection.ways.contains(mark.second)) {
         item.mark = chart_.marks_.add(std::move(mark));
     }
 }

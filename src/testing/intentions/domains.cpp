@@ -68,7 +68,7 @@ std::vector<Value> numbers(const Variable& variable, std::size_t count, Vocabula
         }
         for (const Value value : {start + distance, start - distance - 1}) {
             if (value >= low && value <= high && all.size() < count &&
-                (!variable.type.sort || vocabulary.to_subject(*variable.type.sort, value))) {
+                (!variable.type.sort || vocabulary.has(*variable.type.sort, value, variable.location))) {
                 all.push_back(value);
             }
         }
@@ -125,6 +125,8 @@ std::optional<Diagnostic> list_domain(Variable& variable, const Module& module) 
     const bool is_finite = has_finite_domain(variable, vocabulary);
     const bool is_wide = variable.type.kind == Type::Kind::integer && !is_narrow(variable.range) &&
                          (variable.range.is_bounded() || variable.hypothesis);
+    variable.lacks_several_outputs |=
+        !variable.domain && variable.type.kind == Type::Kind::answer && !vocabulary.events(Side::output).empty();
     if (!variable.domain && is_finite && !is_wide) {
         variable.domain = first_values(variable, max_values + 1, vocabulary);
     }
@@ -134,6 +136,7 @@ std::optional<Diagnostic> list_domain(Variable& variable, const Module& module) 
     if (variable.hypothesis) {
         const bool is_alone = module.hypotheses[*variable.hypothesis].variables.size() == 1;
         variable.domain = first_values(variable, is_alone ? lone_sample : shared_sample, vocabulary);
+        variable.is_sampled = true;
         return std::nullopt;
     }
     return Diagnostic{

@@ -25,6 +25,7 @@ struct Use {
     bool is_positive = false;
     Listing listing = Listing::none;
     bool only_reads = false;  // a given formula is tested for membership
+    bool is_blind = false;    // its formulas go to a place where the model is not asked for their outputs
 
     auto operator<=>(const Use&) const = default;
 };
@@ -103,6 +104,12 @@ class Ending {
         return use.listing == Listing::none && is_negated ? Listing::negation : use.listing;
     }
 
+    /// Whether a variable gets its value under a `not`, and stands in the formula again.
+    static bool is_repeated_after_not(const Axiom& axiom, const Step& step, std::size_t variable, const Use& use) {
+        return step.is_negated && !use.is_positive && !use.only_reads &&
+               std::ranges::count(variables_of(axiom.formula), variable) > 1;
+    }
+
     static Link link_of(const Axiom& axiom, const Step& step, const Use& use, std::size_t target) {
         Link link{target, &axiom.variables[step.index]};
         const bool is_bounded = use.bounds_events || use.bounds_depth;
@@ -124,6 +131,7 @@ class Ending {
         const Variable& variable = axiom.variables[step.index];
         Use use = use_of(variable, outer);
         use.listing = listing_at(step, outer);
+        use.is_blind |= is_repeated_after_not(axiom, step, step.index, outer);
         const bool is_inner = module_.intentions[outer.intention].is_built_in ||
                               module_.intentions[variable.source].uses[outer.intention];
         const std::size_t target = reach(use, is_inner ? nodes_[node].entry : &variable);
@@ -147,18 +155,62 @@ class Ending {
                 call(node, axiom, step);
             } else if (step.kind == Step::Kind::choose &&
                        axiom.variables[step.index].type.kind == Type::Kind::formula) {
-                reach(use_of(axiom.variables[step.index], {.listing = Listing::apart}), &axiom.variables[step.index]);
+                list_formulas(use, axiom, axiom.variables[step.index]);
             } else if (step.kind == Step::Kind::choose) {
                 list(node, axiom.variables[step.index], Listing::none);
+                warn_of_several_outputs(node, axiom.variables[step.index]);
             }
             for_each_part(step.term, [&](const Term& part) {
                 if (part.kind == Kind::member) {
                     reach({.intention = part.index(), .only_reads = true}, nullptr);
                 } else if (part.kind == Kind::binder && listing_at(step, use) != Listing::none) {
                     list(node, axiom.variables[part.index()], listing_at(step, use));
+                    if (use.is_blind || is_repeated_after_not(axiom, step, part.index(), use)) {
+                        warn_of_several_outputs(node, axiom.variables[part.index()]);
+                    }
                 }
             });
         }
+    }
+
+    void list_formulas(const Use& outer, const Axiom& axiom, const Variable& variable) {
+        const Intention& source = module_.intentions[variable.source];
+        Use use{.listing = Listing::apart, .is_blind = true};
+        if (source.uses[axiom.intention]) {
+            use.bounds_events = outer.bounds_events;
+            use.is_sequence = outer.is_sequence;
+            use.is_positive = outer.is_positive;
+        }
+        use = use_of(variable, use);
+        if (source.uses[axiom.intention] && !use.bounds_events) {
+            return diagnostics_.error(
+                variable.location,
+                fmt::format("{} must be listed, and no 'nbEvents' bounds the recursion of {}", in_quotes(variable.name),
+                            in_quotes(source.name)),
+                fmt::format("add 'nbEvents({0}) <= 5' here or where {1} is used; with 'sequence({0})' it may need no "
+                            "listing",
+                            variable.name, in_quotes(source.name)));
+        }
+        reach(use, &variable);
+    }
+
+    void warn_of_several_outputs(std::size_t node, const Variable& variable) {
+        if (!variable.lacks_several_outputs) {
+            return;
+        }
+        const Variable* const entry = nodes_[node].entry;
+        const bool is_inner = module_.intentions[nodes_[node].use.intention].is_built_in && entry != nullptr;
+        const Variable& shown = is_inner ? *entry : variable;
+        std::string hint =
+            is_inner ? fmt::format("draw it from a helper, with '{} in NAME'", shown.name) : "write the outputs out";
+        if (entry != nullptr && nodes_[node].use.listing == Listing::apart && entry->shape.branches) {
+            hint += fmt::format("; or add 'sequence({})', if it is listed because something follows it", entry->name);
+        }
+        diagnostics_.warning(shown.location,
+                             fmt::format("tests with several outputs in {} may be missing: the model cannot give "
+                                         "its value, so only no output and each single one are tried",
+                                         in_quotes(shown.name)),
+                             hint);
     }
 
     void list(std::size_t node, Variable& variable, Listing listing) {

@@ -88,13 +88,13 @@ std::optional<Value> Evaluator::formula(const Term& term, std::span<const Value>
 
 std::optional<Value> Evaluator::call(const Term& term, std::vector<Value> operands) {
     if (term.kind == Kind::operation) {
-        return vocabulary_.apply(term.index(), std::move(operands));
+        return vocabulary_.apply(term.index(), std::move(operands), term.location);
     }
     if (term.kind == Kind::answer) {
         return vocabulary_.answer(std::vector<Id>(operands.begin(), operands.end()));
     }
     const auto side = term.kind == Kind::input ? Vocabulary::Side::input : Vocabulary::Side::output;
-    return vocabulary_.call(side, term.index(), std::move(operands));
+    return vocabulary_.call(side, term.index(), std::move(operands), term.location);
 }
 
 std::optional<Value> Evaluator::strict(const Term& term, Value a, Value b) {
@@ -184,7 +184,7 @@ std::optional<Value> Evaluator::evaluate(const Term& term, std::span<const Value
 }
 
 bool Evaluator::fits(const Variable& variable, Value value) {
-    return !variable.type.sort || vocabulary_.to_subject(*variable.type.sort, value);
+    return !variable.type.sort || vocabulary_.has(*variable.type.sort, value, variable.location);
 }
 
 bool Evaluator::match(const Term& pattern, Value value, const Axiom& axiom, std::span<Value> slots) {

@@ -45,6 +45,19 @@ std::optional<std::string> why_no_formula(const Module& module, const Intention&
     return std::nullopt;
 }
 
+/// A reason that lies with a hypothesis.
+std::optional<std::string> why_no_value(const Module& module, const Selection& selection, const Intention& intention) {
+    for (std::size_t number = 0; number < module.hypotheses.size(); ++number) {
+        const Variable* const sampled = sampled_variable(module, module.hypotheses[number]);
+        const auto is_used = [&](std::size_t axiom) { return intention.uses[module.axioms[axiom].intention]; };
+        if (sampled != nullptr && std::ranges::any_of(selection.kept[number].unserved, is_used)) {
+            return fmt::format("the first values of {} give none, and the others were not tried",
+                               in_quotes(sampled->name));
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 Intentions::Intentions(const std::shared_ptr<const Source>& source, lts::Subject& subject, Options options,
@@ -67,6 +80,7 @@ Intentions::Intentions(const std::shared_ptr<const Source>& source, lts::Subject
 
 Summary Intentions::generate(const Sink& sink, Budget& budget, Diagnostics& diagnostics) const {
     Selection selection = select_values(*module_, options_.seed, budget);
+    warn_of_losses(*module_, selection, diagnostics);
     Chart chart(*module_, selection);
     Oracle oracle(*module_->vocabulary);
     Summary summary;
@@ -92,13 +106,15 @@ Summary Intentions::generate(const Sink& sink, Budget& budget, Diagnostics& diag
                 return fmt::format("{} tests of {}", format_count(yield.positive + yield.negative), yield.intention);
             });
         if (yield.positive + yield.negative == 0) {
+            const std::string reason = why_no_value(*module_, selection, intention).value_or(walk.why_nothing());
             diagnostics.warning(intention.location, in_quotes(intention.name) + " yields no test",
-                                why_no_formula(*module_, intention).value_or(walk.why_nothing()));
+                                why_no_formula(*module_, intention).value_or(reason));
         }
         wish.earlier.push_back(number);
         summary.prefixes += walk.prefixes();
         summary.yields.push_back(std::move(yield));
     }
+    module_->vocabulary->warn_of_missing_numerals(diagnostics);
     return summary;
 }
 

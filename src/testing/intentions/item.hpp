@@ -16,12 +16,13 @@ struct Limit {
     std::int32_t depth = none;
     bool branches = true;
     bool negates = true;
+    bool is_within_user = false;  // it is part of a formula of `Selection::user`
 
     auto operator<=>(const Limit&) const = default;
 
     template <class H>
     friend H AbslHashValue(H hash, const Limit& a) {
-        return H::combine(std::move(hash), a.events, a.depth, a.branches, a.negates);
+        return H::combine(std::move(hash), a.events, a.depth, a.branches, a.negates, a.is_within_user);
     }
 };
 

@@ -144,6 +144,8 @@ struct Variable {
 
     std::optional<std::size_t> hypothesis;
     std::optional<std::vector<Value>> domain;  // if its values are ever listed
+    bool is_sampled = false;                   // the domain has only its first values
+    bool lacks_several_outputs = false;        // the domain has no answer of more than one output
 
     bool lists(Value value) const { return domain && std::ranges::find(*domain, value) != domain->end(); }
 };
@@ -186,6 +188,12 @@ struct Axiom {
     Shape shape;
     std::vector<Step> steps;
     std::size_t slots = 0;  // the variables, and one for each `and`
+
+    /// How many events its formula has at least, besides those of a formula variable. None if that is not in it.
+    Value events_besides(std::size_t variable) const {
+        const bool has_it = std::ranges::count(variables_of(formula), variable) > 0;
+        return has_it ? shape.least_events - variables[variable].shape.least_events : 0;
+    }
 };
 
 struct Intention {

@@ -160,17 +160,20 @@ class Planner {
         });
     }
 
-    /// An intention that is consulted apart from the model must be complete by then.
-    void require_settled(std::size_t intention, const Location& location, const std::string& what) {
+    /// An intention that is consulted apart from the model must be complete by then. In a recursion it is enough that
+    /// it is complete for formulas with fewer events, if the formula in question `is_shorter` than the axiom's.
+    void require_settled(std::size_t intention, const Location& location, const std::string& what,
+                         bool is_shorter = false) {
         const Intention& used = module_.intentions[intention];
         const auto is_used = [&](const Hypothesis& one) { return used.uses[module_.axioms[one.axiom].intention]; };
-        if (used.uses[axiom_.intention] || std::ranges::any_of(module_.hypotheses, is_used)) {
+        const bool is_circular = used.uses[axiom_.intention] && !is_shorter;
+        if (is_circular || std::ranges::any_of(module_.hypotheses, is_used)) {
             diagnostics_.error(
                 location,
                 fmt::format("{} is not supported, because {} {}", what, in_quotes(used.name),
-                            used.uses[axiom_.intention] ? "is part of this recursion" : "has a uniformity hypothesis"),
-                "such an intention can only be used by one 't in NAME', where t is in the axiom's formula and is a "
-                "sequence or comes last");
+                            is_circular ? "is part of this recursion" : "has a uniformity hypothesis"),
+                "such an intention can only be used by one 't in NAME', where t is in the axiom's formula, and "
+                "either comes last or has the condition 'sequence(t)'");
         }
     }
 
@@ -218,7 +221,8 @@ class Planner {
         if (!is_bound_[variable]) {
             const Variable& chosen = axiom_.variables[variable];
             if (chosen.type.kind == Type::Kind::formula) {
-                require_settled(chosen.source, chosen.location, "this use of " + in_quotes(chosen.name));
+                require_settled(chosen.source, chosen.location, "this use of " + in_quotes(chosen.name),
+                                axiom_.events_besides(variable) > 0);
                 drop_conditions_of(variable);
             }
             is_bound_[variable] = true;

@@ -305,8 +305,9 @@ Term TermChecker::with_arguments(Term term, const Expr& expr, std::span<const So
         const Expr& argument = expr.operands[i];
         if (argument.op == Op::constant && type.kind == Type::Kind::integer &&
             !vocabulary_.to_subject(parameters[i], argument.value)) {
-            fail(argument.location, fmt::format("{} is not a value of the sort {}", argument.value,
-                                                in_quotes(vocabulary_.signature().sorts[parameters[i]].name)));
+            const lts::Subject::Sort& sort = vocabulary_.signature().sorts[parameters[i]];
+            fail(argument.location, fmt::format("{} is not a {} of the sort {}", argument.value,
+                                                sort.is_finite ? "value" : "numeral", in_quotes(sort.name)));
         }
         term.operands.push_back(check(argument, type));
     }

@@ -39,6 +39,29 @@ std::optional<Value> Vocabulary::to_subject(SortId sort, Value value) {
     return to_subject_[{sort, value}] = found;
 }
 
+/// A finite sort has the numbers that it has numerals for. An infinite one may have more, on a side where it has some.
+bool Vocabulary::has(SortId sort, Value value, const Location& place) {
+    if (to_subject(sort, value)) {
+        return true;
+    }
+    if (place.source && !signature_.sorts[sort].is_finite && (value > 1 || (value < -1 && to_subject(sort, -1)))) {
+        Gap& gap = gaps_.try_emplace(place.begin, Gap{place, sort, value}).first->second;
+        if (gap.sort == sort && (value > 0 ? value < gap.number : value > gap.number)) {
+            gap.number = value;
+        }
+    }
+    return false;
+}
+
+void Vocabulary::warn_of_missing_numerals(Diagnostics& diagnostics) const {
+    for (const auto& [begin, gap] : gaps_) {
+        diagnostics.warning(gap.place,
+                            fmt::format("tests may be missing: the infinite sort {} has no numeral for {}",
+                                        in_quotes(signature_.sorts[gap.sort].name), gap.number),
+                            "such numbers are left out; keep to those that the model's language can write");
+    }
+}
+
 Value Vocabulary::from_subject(SortId sort, Value value) {
     const SortKind kind = signature_.sorts[sort].kind;
     if (kind == SortKind::other) {
@@ -88,22 +111,21 @@ Range Vocabulary::range_of(SortId sort) {
     return ranges_[sort] = range;
 }
 
-std::optional<Value> Vocabulary::apply(std::size_t operation, std::vector<Value> arguments) {
+std::optional<Value> Vocabulary::apply(std::size_t operation, std::vector<Value> arguments, const Location& place) {
     const lts::Subject::Operation& declared = signature_.operations[operation];
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-        const std::optional<Value> argument = to_subject(declared.parameters[i], arguments[i]);
-        if (!argument) {
+        if (!has(declared.parameters[i], arguments[i], place)) {
             return std::nullopt;
         }
-        arguments[i] = *argument;
+        arguments[i] = to_subject(declared.parameters[i], arguments[i]).value_or(0);
     }
     const std::optional<Value> result = subject_.apply(operation, arguments);
     return result ? std::optional(from_subject(declared.result, *result)) : std::nullopt;
 }
 
-std::optional<Id> Vocabulary::call(Side side, std::size_t event, std::vector<Value> arguments) {
+std::optional<Id> Vocabulary::call(Side side, std::size_t event, std::vector<Value> arguments, const Location& place) {
     for (std::size_t i = 0; i < arguments.size(); ++i) {
-        if (!to_subject(events(side)[event].parameters[i], arguments[i])) {
+        if (!has(events(side)[event].parameters[i], arguments[i], place)) {
             return std::nullopt;
         }
     }

@@ -2,10 +2,12 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "base/diagnostic.hpp"
 #include "testing/intentions/formula.hpp"
 #include "testing/intentions/module.hpp"
 #include "testing/intentions/table.hpp"
@@ -38,16 +40,22 @@ class Vocabulary {
     std::optional<Value> to_subject(SortId sort, Value value);
     Value from_subject(SortId sort, Value value);
 
+    /// Whether `to_subject` gives a value. It remembers the places that lose a number which the sort may yet have.
+    bool has(SortId sort, Value value, const Location& place);
+
+    /// Tells of those places.
+    void warn_of_missing_numerals(Diagnostics& diagnostics) const;
+
     /// A sort's first values, at most `count`.
     std::vector<Value> values(SortId sort, std::size_t count);
 
     /// A range that holds all the values of a sort of numbers.
     Range range_of(SortId sort);
 
-    std::optional<Value> apply(std::size_t operation, std::vector<Value> arguments);
+    std::optional<Value> apply(std::size_t operation, std::vector<Value> arguments, const Location& place = {});
 
     /// Nothing if an argument is not of its parameter's sort.
-    std::optional<Id> call(Side side, std::size_t event, std::vector<Value> arguments);
+    std::optional<Id> call(Side side, std::size_t event, std::vector<Value> arguments, const Location& place = {});
 
     /// The number of a call's event, and then its arguments.
     const std::vector<Value>& parts(Id call) const { return calls_[call]; }
@@ -67,6 +75,12 @@ class Vocabulary {
     bool precedes(Letter first, Letter second);
 
   private:
+    struct Gap {
+        Location place;
+        SortId sort = 0;
+        Value number = 0;  // the one nearest to zero
+    };
+
     std::strong_ordering compare(Side side, Id first, Id second);
 
     lts::Subject& subject_;
@@ -74,6 +88,7 @@ class Vocabulary {
     absl::flat_hash_map<std::pair<SortId, Value>, std::optional<Value>> to_subject_;
     absl::flat_hash_map<std::pair<SortId, Value>, Value> from_subject_;
     absl::flat_hash_map<SortId, Range> ranges_;
+    std::map<std::size_t, Gap> gaps_;  // by where the place begins
     Table<std::vector<Value>> calls_;
     Table<std::vector<Id>> answers_;
     Table<std::pair<Id, Id>> pairs_;

@@ -26,9 +26,15 @@ equivalence::JointLabels directed_labels(const notations::Model& model, const lt
     relabelling.warn_of_unused_names({&model.system->signature().labels}, diagnostics);
     const auto undirected = std::ranges::find(labels.directions, Direction::none);
     if (undirected != labels.directions.end() && outputs.empty()) {
-        throw InputError::in_usage(fmt::format("tests need to know whether {} is an input or an output",
-                                               in_quotes(labels.alphabet[undirected - labels.directions.begin()].text)),
-                                   "mark labels with '?' and '!', name the outputs with --outputs, or hide it");
+        std::string text = labels.alphabet[undirected - labels.directions.begin()].text;
+        const std::string message =
+            fmt::format("tests need to know whether {} is an input or an output", in_quotes(text));
+        if (const std::size_t mark = text.find_first_of("?!"); mark != std::string::npos && mark > 0) {
+            std::rotate(text.data(), &text[mark], &text[mark] + 1);
+            throw InputError::in_usage(message, "the mark goes in front: write " + in_quotes(text));
+        }
+        throw InputError::in_usage(message,
+                                   "put '?' or '!' in front of labels, name the outputs with --outputs, or hide it");
     }
     labels.require_directions(outputs, diagnostics);
     return labels;

@@ -231,6 +231,7 @@ std::optional<std::vector<std::string>> generated(const std::string& text, lts::
     } catch (const InputError& error) {
         const std::string message = error.what();
         EXPECT_TRUE(message.find("nothing bounds") != std::string::npos ||
+                    message.find("bounds the recursion") != std::string::npos ||
                     message.find("part of this recursion") != std::string::npos)
             << message;
         return std::nullopt;
