@@ -99,7 +99,7 @@ class Runner {
             explore::Search search(*model->semantics, limited, {}, explore::Keep::graph);
             search.finish();
             for (lts::StateId state = 0; state < search.graph().states(); ++state) {
-                model->semantics->values(search.state(state));  // which may meet a fault too
+                model->semantics->picture(search.state(state));  // which may meet a fault too
             }
         });
         budget_.poll();

@@ -41,7 +41,7 @@ struct Campaign {
     std::uint64_t drawn() const { return models + too_large + faulty; }
     Verdict verdict() const {
         const bool is_vacuous = constructs.are_productions() && non_trivial == 0;
-        return (stopped || is_vacuous) && !failing_model ? Verdict::inconclusive : verdict_of(rows);
+        return (stopped || is_vacuous || faulty > 0) && !failing_model ? Verdict::inconclusive : verdict_of(rows);
     }
 };
 

@@ -60,14 +60,12 @@ Judgement judge_by_reading(const Hearing& hearing) {
 
 Judgement judge_compiled(const Reference& reference, const std::shared_ptr<const lts::System>& compiled) {
     Judgement judgement = reference.compare({.semantics = compiled, .system = compiled}, Relation::strong, {});
-    const std::vector<data::Variable>& variables = compiled->signature().variables;
     for (lts::StateId state = 0; judgement.verdict == Verdict::pass && state < reference.graph().states(); ++state) {
         checkpoint();
-        const std::vector<data::Value> values = compiled->values(reference.state(state));
-        const auto differs = std::ranges::mismatch(values, reference.values(state)).in1;
-        if (differs != values.end()) {
-            return {Verdict::fail,
-                    "they differ on the value of " + in_quotes(variables[differs - values.begin()].name)};
+        const auto values = compiled->picture(reference.state(state)).values;
+        const auto wanted = reference.model().semantics->picture(reference.state(state)).values;
+        if (const auto differs = std::ranges::mismatch(values, wanted).in1; differs != values.end()) {
+            return {Verdict::fail, "they differ on the value of " + in_quotes(differs->first)};
         }
     }
     return judgement;

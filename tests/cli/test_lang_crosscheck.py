@@ -75,6 +75,10 @@ class RandomModels(Case):
         self.assertIn("l.lang:13: ", answer["fault"])
         self.assertIn("wrap", answer["faulty_model"])
 
+    def test_one_fault_among_sound_models_is_no_pass(self):
+        answer = self.campaign(ADDER, 40, status=INCONCLUSIVE)
+        self.assertTrue(answer["non_trivial"] > 0 and answer["faulty"] > 0)
+
     def test_infinite_models_are_skipped_and_counted(self):
         answer = self.campaign(UNBOUNDED.replace("Rule*", "Rule+"), 3, status=INCONCLUSIVE)
         self.assertEqual((answer["models"], answer["too_large"]), (0, 3))

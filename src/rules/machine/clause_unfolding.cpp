@@ -18,7 +18,9 @@ bool has_one_source(const Clause& clause) {
 
 /// Asking uses some up, since unfolding may write nothing.
 bool ClauseCompiler::has_room() const {
-    return depth_ < deepest_unfolding && out_.code.instructions.size() < shop_.room && --shop_.room > 0;
+    const bool has_some = depth_ < deepest_unfolding && out_.code.instructions.size() < shop_.room;
+    shop_.room -= has_some ? 1 : 0;
+    return has_some;
 }
 
 std::optional<Term> ClauseCompiler::recall(DefinitionId function, std::span<const Operand> inputs) const {
