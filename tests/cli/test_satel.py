@@ -248,6 +248,8 @@ class Warnings(Intentions):
         one = "helper P; uniformity(k), k in [1, 2, 3] => <coin(k)> in P; t in P => t in I;"
         three = "var v: formula; t in P, u in P, v in P, t != u, u != v, t != v => §t u v in I;"
         self.warns(one.replace("(k)>", "(k)> <cancel with _>") + three, "no positive test from 'uniformity(k)'", first)
+        alone = one.replace("t in P => t in I;", "T in I;")
+        self.warns(alone + "t in P, u in P, t != u => §t u in I;", "several together", "T")
 
     def test_numbers_without_a_numeral(self):
         self.write(
@@ -257,8 +259,8 @@ class Warnings(Intentions):
         )
         model = ["put.hall", *TIMER[1:]]
         words = "'Nat' has no numeral for 10001"
-        self.warns("var m: Nat; §m > 9999, m < 10003 => <put(m)> in I;", words, "<put(10000)>", model=model)
-        self.warns("k in [0, 1] => <§put(k + 10000)> in I;", words, "<put(10000)>", model=model)
+        self.warns("var m: Nat; §m > 9999, m < 10003 => <put(m - 10000)> in I;", words, "<put(0)>", model=model)
+        self.warns("k in [0, 10001] => <§put(k)> in I;", words, "<put(0)>", model=model)
         self.yields("k in [0, 5] => <put(k - 5)> in I;", "<put(0)>", model=model)
 
     def test_several_outputs_that_the_model_cannot_give(self):

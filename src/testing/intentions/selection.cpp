@@ -231,11 +231,10 @@ void warn_of_losses(const Module& module, const Selection& selection, Diagnostic
                     fmt::format("bound it to at most {} values, and all are tried", format_count(max_values)));
             }
         }
-        // If no value gives any test, the fault is not with the axioms that draw on this one.
-        if (hypothesis.variables.empty() || std::ranges::count(unserved, hypothesis.axiom) > 0) {
-            continue;
-        }
         for (const std::size_t user : unserved) {
+            if (user == hypothesis.axiom) {
+                continue;
+            }
             diagnostics.warning(module.axioms[user].formula.location,
                                 fmt::format("this axiom gets no positive test from '{}({})' in {}", name,
                                             own.variables[hypothesis.variables[0]].name,
