@@ -49,7 +49,7 @@ void sort_few(std::span<T> items) {
         return;
     }
     for (std::size_t next = 1; next < items.size(); ++next) {
-        const T item = items[next];
+        T item = std::move(items[next]);
         std::size_t at = next;
         for (; at > 0 && item < items[at - 1]; --at) {
             items[at] = items[at - 1];
