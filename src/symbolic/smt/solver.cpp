@@ -1,19 +1,14 @@
 #include "symbolic/smt/solver.hpp"
 
 #include <absl/container/flat_hash_map.h>
-#include <z3++.h>
 
 #include <algorithm>
-#include <atomic>
-#include <condition_variable>
-#include <mutex>
-#include <new>
-#include <thread>
+
+#include "symbolic/smt/watched_z3.hpp"
 
 namespace lockstep::symbolic::smt {
 namespace {
 
-constexpr auto watch_interval = std::chrono::milliseconds(5);
 constexpr unsigned first_patience = 2000;  // conflicts
 
 // What Z3 leaves out of its own count.
@@ -22,56 +17,8 @@ constexpr Effort per_question = 200;
 
 }  // namespace
 
-struct Context::Inner {
-    explicit Inner(Budget& budget) : budget(budget), watcher([this] { watch(); }) {}
-
-    ~Inner() {
-        {
-            const std::scoped_lock lock(mutex);
-            is_over = true;
-        }
-        wake.notify_one();
-        watcher.join();
-    }
-
-    /// It keeps on interrupting, since Z3 forgets an interrupt that comes between two questions.
-    void watch() {
-        for (std::unique_lock lock(mutex); !wake.wait_for(lock, watch_interval, [this] { return is_over; });) {
-            if (!stop) {
-                stop = until_stopped([this] { budget.poll(); });
-            }
-            if (stop) {
-                is_stopped = true;
-                z3.interrupt();
-            }
-        }
-    }
-
-    void throw_if_stopped() const {
-        if (is_stopped) {
-            throw Stopped(*stop);
-        }
-    }
-
-    [[noreturn]] void fail(const std::string& message) const {
-        throw_if_stopped();
-        if (message.find("memory") != std::string::npos) {
-            throw std::bad_alloc();
-        }
-        throw Stopped("because Z3 gave up: " + message);
-    }
-
-    /// Nothing that Z3 says after an interrupt is believed.
-    template <class Work>
-    auto guarded(const Work& work) {
-        try {
-            auto result = work();
-            throw_if_stopped();
-            return result;
-        } catch (const z3::exception& error) {
-            fail(error.msg());
-        }
-    }
+struct Context::Inner : WatchedZ3 {
+    using WatchedZ3::WatchedZ3;
 
     /// All solvers share their variables' names.
     const z3::expr& expr_of(Literal literal) {
@@ -94,28 +41,15 @@ struct Context::Inner {
         return scratch;
     }
 
-    Budget& budget;
-    z3::context z3;
     z3::solver meter{z3, z3::solver::simple()};  // its statistics have the count of the whole context
     std::vector<z3::expr> exprs;
     absl::flat_hash_map<Z3_ast, Literal> literals;
     std::vector<Z3_ast> scratch;
     Effort uncounted = 0;
     Effort counted = 0;
-
-    std::mutex mutex;
-    std::condition_variable wake;
-    bool is_over = false;
-    std::optional<std::string> stop;
-    std::atomic<bool> is_stopped = false;  // from then on `stop` does not change
-    std::thread watcher;
 };
 
-Context::Context(Budget& budget) {
-    static std::once_flag is_set;
-    std::call_once(is_set, [] { z3::set_param("model.compact", false); });  // it takes ten times as long as a question
-    inner_ = std::make_unique<Inner>(budget);
-}
+Context::Context(Budget& budget) : inner_(std::make_unique<Inner>(budget)) {}
 
 Context::~Context() = default;
 
