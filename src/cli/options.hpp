@@ -53,6 +53,7 @@ struct Options {
     std::string save_graph;
     std::string evidence;
     std::string junit;
+    std::string html;
     std::vector<std::string> expect_fail;
     std::string trace;
     std::optional<std::vector<std::string>> steps;
@@ -70,6 +71,7 @@ struct Options {
     bool negative = false;
     std::string format;
     std::optional<std::string> only;
+    std::optional<double> tolerance;
     bool keep_going = false;
     std::uint64_t max_inputs = UINT64_MAX;
 

@@ -1,0 +1,31 @@
+#include "cli/motion/commands.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "motion/language/read.hpp"
+
+namespace lockstep::cli {
+
+Answer motion_command(Context& context) {
+    using Command = Answer (*)(Context&);
+    const std::vector<std::pair<Command, Command>> commands{
+        // check
+
+        // compare
+
+        // simulate, run
+
+        // generate, crosscheck
+
+        // suite, test
+    };
+    const auto own = std::ranges::find(commands, context.options.command, &std::pair<Command, Command>::first);
+    if (own == commands.end()) {
+        throw InputError::in_file(context.options.model, "this command is not supported for .motion files",
+                                  "their distances are real numbers, so they have no finite state space");
+    }
+    return own->second(context);
+}
+
+}  // namespace lockstep::cli
