@@ -32,13 +32,15 @@ std::optional<Term> ClauseCompiler::recall(DefinitionId function, std::span<cons
 }
 
 std::vector<const Clause*> ClauseCompiler::candidates(DefinitionId definition, std::span<const Operand> inputs) const {
-    const std::optional<std::size_t> principal = shop_.principal[definition];
+    const Definition& callee = shop_.program.definitions[definition];
+    const bool is_abbreviation = callee.is_function && callee.clauses.size() == 1 && callee.inputs > 1;
+    const std::optional<std::size_t> principal =
+        is_abbreviation ? shop_.principal[definition].value_or(0) : shop_.principal[definition];
     std::vector<const Clause*> clauses;
     if (!principal || inputs[*principal].known == Terms::none || !terms_.is_compound(inputs[*principal].known) ||
         !has_room()) {
         return clauses;
     }
-    const Definition& callee = shop_.program.definitions[definition];
     for (const Clause& clause : callee.clauses) {
         if (fit(clause, inputs) != Fit::never) {
             clauses.push_back(&clause);
