@@ -168,17 +168,27 @@ def run_tidy(source: Path, *arguments: str) -> str:
     return output or f"{source}: clang-tidy ended with status {run.returncode}\n"
 
 
-def pass_together(batch: list[Path], flags: tuple[str, ...]) -> bool:
+def suspects_in(batch: list[Path], units: dict[Path, Unit]) -> list[Path]:
+    """The sources that have to be checked alone, after the batch has been checked as one."""
+    if len(batch) < 2:
+        return batch
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joint:
         joint.writelines(f'#include "{source}"  // NOLINT(bugprone-suspicious-include)\n' for source in batch)
         joint.flush()
-        return not run_tidy(Path(joint.name), "--", *flags)
+        output = run_tidy(Path(joint.name), "--", *flags_of(units[batch[0]]))
+    if not output:
+        return []
+    named = {Path(name).resolve() for name in re.findall(r"(?m)^(/.+?):\d+:\d+: error:", output)}
+    suspects = [source for source in batch if named & (units[source].reads | {source})] or batch
+    # Two sources may clash, and what does not compile has not been checked.
+    is_checked = "clang-diagnostic-error" not in output and "warnings-as-errors" in output
+    return suspects if is_checked else suspects + suspects_in([one for one in batch if one not in suspects], units)
 
 
 def tidy(batch: list[Path], units: dict[Path, Unit], version: str) -> str:
     keys = {source: fingerprint(source, units[source], version) for source in batch}
-    is_clean = len(batch) > 1 and pass_together(batch, flags_of(units[batch[0]]))
-    complaints = {source: "" if is_clean else run_tidy(source, "-p", str(DATABASE.parent)) for source in batch}
+    suspects = suspects_in(batch, units)
+    complaints = {one: run_tidy(one, "-p", str(DATABASE.parent)) if one in suspects else "" for one in batch}
     for source, key in keys.items():
         # A file that was edited during the run may not be the one that passed.
         if not complaints[source] and units[source].reads and fingerprint(source, units[source], version) == key:

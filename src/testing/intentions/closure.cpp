@@ -1,4 +1,5 @@
 #include "testing/intentions/closure.hpp"
+#include <ranges>
 
 namespace lockstep::testing::intentions {
 namespace {
@@ -83,10 +84,10 @@ void Chart::Closure::append(Item& item, const Outline& more) {
 
 void Chart::Closure::choose(const Item& item, const Step& step) {
     const std::vector<Value> values = chart_.choices(module_.axioms[item.axiom], step.index, item.limit);
-    for (auto value = values.rbegin(); value != values.rend(); ++value) {
+    for (const Value value : std::views::reverse(values)) {
         checkpoint();
         Item chosen = item;
-        chosen.slots[step.index] = *value;
+        chosen.slots[step.index] = value;
         if (step.kind == Step::Kind::call) {
             start_copy(std::move(chosen), step);
         } else {

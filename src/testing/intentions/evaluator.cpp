@@ -1,4 +1,5 @@
 #include "testing/intentions/evaluator.hpp"
+#include <ranges>
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
@@ -58,25 +59,25 @@ Value Evaluator::value_of(std::vector<Letter> word) {
 std::optional<Value> Evaluator::formula(const Term& term, std::span<const Value> slots) {
     std::vector<Letter> reversed{truth_letter};
     std::vector<std::ptrdiff_t> starts{0};  // of the subformulas that no `and` has taken yet
-    for (auto piece = term.operands.rbegin(); piece != term.operands.rend(); ++piece) {
-        if (piece->kind == Kind::next) {
-            const std::optional<Value> letter = evaluate(*piece, slots);
+    for (const Term& piece : std::views::reverse(term.operands)) {
+        if (piece.kind == Kind::next) {
+            const std::optional<Value> letter = evaluate(piece, slots);
             if (!letter) {
                 return std::nullopt;
             }
             reversed.push_back(static_cast<Letter>(*letter));
-        } else if (piece->kind == Kind::variable) {
+        } else if (piece.kind == Kind::variable) {
             const std::vector<Letter> rest(reversed.begin() + starts.back(), reversed.end());
-            const std::vector<Letter>& letters = word(outline(slots[piece->index()]).word);
-            for (auto letter = letters.rbegin(); letter != letters.rend(); ++letter) {
-                const std::span part = *letter == truth_letter ? std::span(rest) : std::span(&*letter, 1);
+            const std::vector<Letter>& letters = word(outline(slots[piece.index()]).word);
+            for (const Letter& letter : std::views::reverse(letters)) {
+                const std::span part = letter == truth_letter ? std::span(rest) : std::span(&letter, 1);
                 reversed.insert(reversed.end(), part.begin(), part.end());
                 require_length(reversed.size());
             }
-        } else if (piece->kind == Kind::truth) {
+        } else if (piece.kind == Kind::truth) {
             starts.push_back(std::ssize(reversed));
             reversed.push_back(truth_letter);
-        } else if (piece->kind == Kind::conjunction) {
+        } else if (piece.kind == Kind::conjunction) {
             starts.pop_back();
             reversed.push_back(conjunction_letter);
         } else {

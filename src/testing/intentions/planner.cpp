@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <ranges>
 #include <span>
 
 #include "base/budget.hpp"
@@ -317,18 +318,18 @@ class Planner {
     /// Forgetting values that are no longer needed lets different prefixes reach the same state.
     void find_releases() {
         std::vector<bool> is_needed(axiom_.slots);
-        for (auto step = axiom_.steps.rbegin(); step != axiom_.steps.rend(); ++step) {
-            std::vector<std::size_t> used = variables_of(step->term);
-            if (step->kind == Step::Kind::keep || step->kind == Step::Kind::mark) {
-                used = module_.hypotheses[step->index].variables;
-            } else if (step->kind == Step::Kind::choose || step->kind == Step::Kind::define ||
-                       step->kind == Step::Kind::call || step->kind == Step::Kind::close) {
-                used.push_back(step->index);
+        for (Step& step : std::views::reverse(axiom_.steps)) {
+            std::vector<std::size_t> used = variables_of(step.term);
+            if (step.kind == Step::Kind::keep || step.kind == Step::Kind::mark) {
+                used = module_.hypotheses[step.index].variables;
+            } else if (step.kind == Step::Kind::choose || step.kind == Step::Kind::define ||
+                       step.kind == Step::Kind::call || step.kind == Step::Kind::close) {
+                used.push_back(step.index);
             }
             for (const std::size_t slot : used) {
                 if (!is_needed[slot]) {
                     is_needed[slot] = true;
-                    step->releases.push_back(slot);
+                    step.releases.push_back(slot);
                 }
             }
         }

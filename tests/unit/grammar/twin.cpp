@@ -1,5 +1,6 @@
 #include "grammar/twin.hpp"
 
+#include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
@@ -134,7 +135,7 @@ class Naive {
     static Ways wrapped(const Ways& ways, const std::string& open, const std::string& close) {
         Ways result;
         for (const Values& values : ways) {
-            add(result, {open + absl::StrJoin(values, ", ") + close});
+            add(result, {absl::StrCat(open, absl::StrJoin(values, ", "), close)});
         }
         return result;
     }
