@@ -147,7 +147,8 @@ struct Property : Declared {
     ExprId condition = 0;
 };
 
-/// A `.motion` file with its names resolved and its units checked. Constants and named expressions are written out.
+/// A `.motion` file with its names resolved and its units checked. Constants and named expressions are written out,
+/// and arithmetic on literals is done, unless it divides by zero.
 struct Model {
     std::shared_ptr<const Source> source;
     std::vector<Declared> objects;
@@ -159,6 +160,7 @@ struct Model {
     std::vector<Limit> limits;
     std::vector<Assumption> assumptions;
     std::vector<Property> properties;
+    std::vector<std::string> units;  // those that the file uses, the most used first
 
     std::size_t targets() const { return 2 * objects.size(); }
     const Function& function_of(std::size_t sensor) const { return functions[sensors[sensor].function]; }

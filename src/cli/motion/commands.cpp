@@ -14,7 +14,7 @@ Answer motion_command(Context& context) {
 
         // compare
 
-        // simulate, run
+        {run_command, run_motion},
 
         // generate, crosscheck
 

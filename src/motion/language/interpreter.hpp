@@ -17,7 +17,7 @@ struct InForce {
     std::vector<std::size_t> limits;  // the active ones that have this value
 };
 
-/// A division by zero that a step has evaluated.
+/// The first division by zero in a condition or a limit that a step has evaluated.
 struct ZeroDivisor {
     std::size_t restriction = 0;
     std::optional<std::size_t> limit;  // none if it is in a condition
@@ -36,6 +36,8 @@ struct Situation {
     }
 };
 
+bool is_in_range(const Function& function, const Number& value);
+
 /// Whether each value is in the range of its function.
 bool is_in_range(const Model& model, const Readings& readings);
 
@@ -50,7 +52,9 @@ std::optional<Number> evaluate(const Model& model, ExprId expr, const Situation&
 
 using Vector = std::array<double, 3>;
 
-/// The request, shortened to the limits in force. Only this is not exact.
+/// The request, shortened to the limits in force. Only this is not exact. A request that is not finite gives zero.
 Vector output(const Situation& situation, Target target, const Vector& request);
+
+double nearest_double(const Number& number);
 
 }  // namespace lockstep::motion

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "motion/language/interpreter.hpp"
@@ -11,6 +12,23 @@
 namespace lockstep::motion {
 
 // How the parts of a model are spelled for users and for programs.
+
+struct Unit {
+    std::string name;
+    Dimension dimension;
+    Number size;  // in base units
+};
+
+std::span<const Unit> units();
+
+/// Null if there is none of that name.
+const Unit* find_unit(std::string_view name);
+
+/// `a length`, `a plain number`
+std::string describe(Dimension dimension);
+
+/// Exactly, from `35`, `-0.25`, `1e-3` or `1/3`. Nothing for other text, or past 2,000 digits or an exponent of 2,000.
+std::optional<Number> read_number(std::string_view text);
 
 /// Exactly: `35`, `-0.25`, or `1/3` if no decimal is exact.
 std::string spell(const Number& number);
