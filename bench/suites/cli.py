@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, generate, languages, learn, machines, reduce, symbolic, temporal, testing
+from suites import explore, generate, languages, learn, machines, motion, reduce, symbolic, temporal, testing
 
 SUITES = {
     "explore": explore,
@@ -22,6 +22,7 @@ SUITES = {
     "learn": learn,
     "generate": generate,
     "languages": languages,
+    "motion": motion,
 }
 
 
