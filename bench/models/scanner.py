@@ -76,7 +76,8 @@ class _Room:
         limit = Limit("relative", targets, most(ZERO, (ahead - MARGIN) / SLOW))
         self._add("Stop" + "".join(pair), (ahead < MARGIN + SLOW) & (ahead < actual), None, [limit])
         if pair in self.pairs[:4]:
-            self.model.properties.append(StandStill("Keep" + "".join(pair), (ahead < MARGIN) & (ahead < actual), targets))
+            is_too_close = (ahead < MARGIN) & (ahead < actual)
+            self.model.properties.append(StandStill("Keep" + "".join(pair), is_too_close, targets))
 
     def _ramp(self, pair: tuple[str, str], number: str) -> None:
         actual, ahead = _distances(pair)

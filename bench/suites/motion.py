@@ -85,11 +85,13 @@ def _growth(models: dict[str, Scanner], runs: int, scratch: Path) -> list[str]:
         verdicts, blamed = _findings(answer)
         violated = list(verdicts.values()).count("fail")
         counts = [len(model.objects), len(model.restrictions), len(verdicts), violated, len(blamed)]
-        rows.append([name, *(f"{n:,}" for n in counts), duration(answer.seconds), ratio(answer.seconds, answers[0].seconds)])
+        times = [duration(answer.seconds), ratio(answer.seconds, answers[0].seconds)]
+        rows.append([name, *(f"{count:,}" for count in counts), *times])
         notes += _wrong_blame(name, model, blamed)
         if "inconclusive" in verdicts.values():
             notes.append(f"{name}: some properties are inconclusive.")
-    print_table("Growth", ["Model", "Objects", "Restrictions", "Properties", "Violated", "Blamed", "Time", "vs room"], rows)
+    header = ["Model", "Objects", "Restrictions", "Properties", "Violated", "Blamed", "Time", "vs room"]
+    print_table("Growth", header, rows)
     return notes
 
 
