@@ -110,7 +110,8 @@ Naive::Naive(const Model& model, const Sample& sample)
         for (const Numbers& pair : pairs) {
             for (Readings near = closer(model, points_[point], pair, sample.grid[1]); is_in_range(model, near);
                  near = closer(model, std::move(near), pair, sample.grid[1])) {
-                if (const auto found = std::ranges::lower_bound(points_, near); found != points_.end() && *found == near) {
+                if (const auto found = std::ranges::lower_bound(points_, near);
+                    found != points_.end() && *found == near) {
                     approaches_.emplace_back(point, found - points_.begin());
                 }
             }
@@ -121,7 +122,8 @@ Naive::Naive(const Model& model, const Sample& sample)
                 predefined.push_back(points_[point][sensor]);
             }
         }
-        if (std::ranges::all_of(predefined, [&](const Number& n) { return std::ranges::count(sample.coarse, n) > 0; })) {
+        if (std::ranges::all_of(predefined,
+                                [&](const Number& n) { return std::ranges::count(sample.coarse, n) > 0; })) {
             choices_[predefined].push_back(point);
         }
     }

@@ -63,7 +63,8 @@ class Writer {
         }
         ramp_ = pick(names_);
         if (below(3) == 0) {
-            text += expand(pick({"assume near: x1 <= x0\n", "assume apart: $ >= 1\n", "assume either: x0 <= 1 || C\n"}));
+            text +=
+                expand(pick({"assume near: x1 <= x0\n", "assume apart: $ >= 1\n", "assume either: x0 <= 1 || C\n"}));
         }
         return text;
     }
@@ -100,8 +101,9 @@ class Writer {
 
     std::string number() {
         if (family_ == Family::continuous) {
-            return below(15) == 0 ? pick({"1 / 0", "(@ - 1) / (@ - 1)"})
-                                  : pick({"0", "1", "1", "2", "-1", "@", "@ - 1", "@ - 1", "min(1, @)", "max(0, @ - 1)"});
+            return below(15) == 0
+                       ? pick({"1 / 0", "(@ - 1) / (@ - 1)"})
+                       : pick({"0", "1", "1", "2", "-1", "@", "@ - 1", "@ - 1", "min(1, @)", "max(0, @ - 1)"});
         }
         if (depth_ > 2 || below(2) == 0) {
             return pick({"$", "$", "($ - 1)", "#", "0.5", "($ / 3)"});

@@ -43,7 +43,9 @@ class Trial {
 
   private:
     void judge(const Result& result) {
-        const auto is_on_target = [&](const Limit& limit) { return std::ranges::count(limit.targets, result.target) > 0; };
+        const auto is_on_target = [&](const Limit& limit) {
+            return std::ranges::count(limit.targets, result.target) > 0;
+        };
         if (result.pattern != Pattern::own && std::ranges::none_of(model_.limits, is_on_target)) {
             EXPECT_EQ(result.verdict, Verdict::pass);
             return;
@@ -86,9 +88,10 @@ class Trial {
             EXPECT_TRUE(is_witness(model_, model_.properties[result.property], last));
             return;
         }
-        const Culprits culprits = result.pattern == Pattern::monotone   ? rise(result.target, witness, before, last)
-                                  : result.pattern == Pattern::deadlock ? stop(result.target, witness, before)
-                                                                        : culprits_in(model_, result.pattern, result.target, last);
+        const Culprits culprits = result.pattern == Pattern::monotone ? rise(result.target, witness, before, last)
+                                  : result.pattern == Pattern::deadlock
+                                      ? stop(result.target, witness, before)
+                                      : culprits_in(model_, result.pattern, result.target, last);
         EXPECT_FALSE(witness.restrictions.empty());
         for (const std::size_t restriction : witness.restrictions) {
             EXPECT_TRUE(culprits.contains(restriction)) << "r" << restriction << " plays no part in its witness";
