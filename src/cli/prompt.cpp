@@ -79,4 +79,9 @@ std::optional<std::string> Prompt::next() {
     return std::string(trimmed(line.get()));
 }
 
+std::string path_in(std::string_view text) {
+    const bool quoted = text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
+    return std::string(quoted ? text.substr(1, text.size() - 2) : text);
+}
+
 }  // namespace lockstep::cli

@@ -34,4 +34,7 @@ class Prompt {
     bool on_terminal_;
 };
 
+/// The rest of a line as a file name, with or without quotes around it.
+std::string path_in(std::string_view text);
+
 }  // namespace lockstep::cli

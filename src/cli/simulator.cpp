@@ -23,13 +23,6 @@ std::optional<std::size_t> number_in(std::string_view text) {
     return problem == std::errc() && rest == text.end() ? std::optional(number) : std::nullopt;
 }
 
-/// The rest of the line as a file name, with or without quotes around it.
-std::string path_in(const Location& argument) {
-    const std::string_view text = argument.text();
-    const bool quoted = text.size() > 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front();
-    return std::string(quoted ? text.substr(1, text.size() - 2) : text);
-}
-
 }  // namespace
 
 struct Simulator::Command {
@@ -273,12 +266,12 @@ void Simulator::why(const Location& argument) {
 
 void Simulator::save(const Location& argument) {
     const lts::Trace trace = lts::trace_of(session_.run(), session_.system().signature().labels);
-    write_file(path_in(argument), lts::spell_trace(trace));
+    write_file(path_in(argument.text()), lts::spell_trace(trace));
     say(fmt::format("Saved {}.\n", counted(trace.size(), "step")));
 }
 
 void Simulator::load(const Location& argument) {
-    refused_ = replay(Source::from_file(path_in(argument)));
+    refused_ = replay(Source::from_file(path_in(argument.text())));
     show_choices();
 }
 

@@ -50,6 +50,11 @@ Model load_mealy(const std::string& path, Budget& budget, Diagnostics& /*diagnos
     return as_model(lts::to_graph(lts::read_mealy(path), budget));
 }
 
+/// The commands take these on a way of their own.
+Model refuse_motion(const std::string& path, Budget& /*budget*/, Diagnostics& /*diagnostics*/) {
+    throw InputError::in_file(path, "a .motion model is no transition system", "it only goes with another .motion model");
+}
+
 constexpr std::array model_types{
     ModelType{".pedal", [](const std::string& path, Budget&,
                            Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
@@ -57,6 +62,7 @@ constexpr std::array model_types{
     ModelType{".scxml", nullptr, scxml::read},
     ModelType{".poosl", poosl::load},
     ModelType{".mcrl2", mcrl2::load},
+    ModelType{".motion", refuse_motion},
     ModelType{".aut", load_aut},
     ModelType{".dot", load_mealy},
 };

@@ -14,6 +14,7 @@ Answer motion_command(Context& context) {
 
         // compare
 
+        {simulate_command, simulate_motion},
         {run_command, run_motion},
 
         // generate, crosscheck
@@ -23,7 +24,8 @@ Answer motion_command(Context& context) {
     const auto own = std::ranges::find(commands, context.options.command, &std::pair<Command, Command>::first);
     if (own == commands.end()) {
         throw InputError::in_file(context.options.model, "this command is not supported for .motion files",
-                                  "their distances are real numbers, so they have no finite state space");
+                                  "their readings are real numbers, so there is no finite state space to explore, "
+                                  "reduce or learn; use check, compare or test");
     }
     return own->second(context);
 }
