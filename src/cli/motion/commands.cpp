@@ -10,7 +10,7 @@ namespace lockstep::cli {
 Answer motion_command(Context& context) {
     using Command = Answer (*)(Context&);
     const std::vector<std::pair<Command, Command>> commands{
-        // check
+        {check_command, check_motion},
 
         // compare
 

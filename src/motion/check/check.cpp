@@ -79,12 +79,14 @@ class Checker {
         if (!run) {
             return;
         }
-        Witness witness{.run = std::move(*run), .sensors = slice.sensors};
+        Witness witness{.run = std::move(*run),
+                        .sensors = slice.sensors,
+                        .named = dependencies_.limits_named_in(property.condition)};
         const Situation last = Replayed(model_, witness).last;
         if ((evaluate(model_, property.condition, last) == 1) != property.is_goal) {
             reject_witness();
         }
-        for (const auto& [target, kind] : dependencies_.limits_named_in(property.condition)) {
+        for (const auto& [target, kind] : witness.named) {
             if (const std::optional<InForce>& least = last.in_force(target, kind)) {
                 witness.limits.insert(witness.limits.end(), least->limits.begin(), least->limits.end());
             }

@@ -32,6 +32,9 @@ struct Witness {
     /// which may be in a condition. For a user's property those in force on what it names, which may be none.
     Numbers restrictions;
     Numbers limits;
+
+    /// For a user's property: the limits in force that it speaks of.
+    std::vector<std::pair<Target, Kind>> named;
 };
 
 struct Result {
@@ -45,6 +48,9 @@ struct Result {
 
     /// Why it is inconclusive, or why further witnesses may be missing.
     std::string reason;
+
+    /// If so, `verdict` has been turned round.
+    bool is_expected_to_fail = false;
 };
 
 struct Findings {

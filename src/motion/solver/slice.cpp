@@ -109,6 +109,8 @@ std::vector<std::pair<Target, Kind>> Dependencies::limits_named_in(ExprId condit
             named.emplace_back(Target::numbered(part->index), part->kind);
         }
     }
+    std::ranges::sort(named);
+    named.erase(std::ranges::unique(named).begin(), named.end());
     return named;
 }
 
