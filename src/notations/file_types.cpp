@@ -52,7 +52,8 @@ Model load_mealy(const std::string& path, Budget& budget, Diagnostics& /*diagnos
 
 /// The commands take these on a way of their own.
 Model refuse_motion(const std::string& path, Budget& /*budget*/, Diagnostics& /*diagnostics*/) {
-    throw InputError::in_file(path, "a .motion model is no transition system", "it only goes with another .motion model");
+    throw InputError::in_file(path, "a .motion model is no transition system",
+                              "it only goes with another .motion model");
 }
 
 constexpr std::array model_types{

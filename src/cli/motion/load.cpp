@@ -19,7 +19,7 @@ namespace {
 void refuse_options(const Options& options, const std::string& path) {
     constexpr const char* machines = "it is for state machines";
     constexpr const char* labels = "their labels are fixed by the adapter protocol";
-    const bool is_other_engine = options.engine && options.engine != Engine::smt;
+    constexpr const char* reals = "their readings are real numbers, which need the SMT solver";
     const std::vector<std::tuple<bool, const char*, const char*>> refusals{
         {!options.semantics.empty(), "--semantics", machines},
         {!options.constants.empty(), "--set", machines},
@@ -31,8 +31,8 @@ void refuse_options(const Options& options, const std::string& path) {
         {!options.relabelling.hidden.empty(), "--hide", labels},
         {!options.relabelling.kept.empty(), "--keep", labels},
         {!options.outputs.empty(), "--outputs", labels},
-        {is_other_engine && !options.limits.max_states, "this engine",
-         "their readings are real numbers, which only the engine 'smt' handles"},
+        {options.engine == Engine::bdd, "--engine bdd", reals},
+        {options.engine == Engine::explicit_ && !options.limits.max_states, "--engine explicit", reals},
     };
     for (const auto& [is_given, option, reason] : refusals) {
         if (is_given) {

@@ -17,7 +17,8 @@
 namespace lockstep::cli {
 namespace {
 
-constexpr const char* help = R"(  Distance(MODEL, OBJECT, OBJECT, VALUE)  set a reading, as in 12 cm; so for declared functions
+constexpr const char* help =
+    R"(  Distance(MODEL, OBJECT, OBJECT, VALUE)  set a reading, as in 12 cm; so for declared functions
   move(OBJECT, MOVEMENT, X, Y, Z)         take a step with this speed request
   undo [N]                                take back the last input, or N of them
   reset                                   go back to the start
@@ -156,7 +157,8 @@ class Simulation {
     void set(Entry& entry, const motion::Reading& reading, const Location& line) {
         layer_.set(reading);
         if (reading.sensor) {
-            entry.labels = {reading_label(model_, *reading.sensor, reading.value ? motion::spell(*reading.value) : "nan")};
+            entry.labels = {
+                reading_label(model_, *reading.sensor, reading.value ? motion::spell(*reading.value) : "nan")};
             say_all({report::describe_reading(model_, layer_, *reading.sensor)}, 0);
         } else {
             entry.labels = {std::string(line.text())};

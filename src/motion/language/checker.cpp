@@ -270,7 +270,10 @@ Result Checker::arithmetic(const Term& term) {
     for (std::size_t i = 0; i < term.operators.size(); ++i) {
         const Result right = number(term.parts[i + 1]);
         const auto& [symbol, place] = term.operators[i];
-        const Op op = symbol == "+" ? Op::add : symbol == "-" ? Op::subtract : symbol == "*" ? Op::multiply : Op::divide;
+        const Op op = symbol == "+"   ? Op::add
+                      : symbol == "-" ? Op::subtract
+                      : symbol == "*" ? Op::multiply
+                                      : Op::divide;
         const bool is_sum = op == Op::add || op == Op::subtract;
         if (!left || !right || (is_sum && !agree(*left, *right, place, op == Op::add ? "add" : "subtract"))) {
             left = std::nullopt;
@@ -280,10 +283,11 @@ Result Checker::arithmetic(const Term& term) {
         const Dimension a = model_.exprs[*left].dimension;
         const Dimension b = model_.exprs[*right].dimension;
         const std::size_t end = i + 1 == term.operators.size() ? term.location.end : term.parts[i + 1].location.end;
-        left = builder_.add({.op = op,
-                             .location = {place.source, term.location.begin, end},
-                             .operands = {*left, *right},
-                             .dimension = {a.length + sign * b.length, a.angle + sign * b.angle, a.time + sign * b.time}});
+        left =
+            builder_.add({.op = op,
+                          .location = {place.source, term.location.begin, end},
+                          .operands = {*left, *right},
+                          .dimension = {a.length + sign * b.length, a.angle + sign * b.angle, a.time + sign * b.time}});
     }
     return left;
 }

@@ -25,10 +25,10 @@ class Names {
         const auto [first, is_new] = numbers_.try_emplace(name.text, texts_.size());
         if (!is_new) {
             const Location& place = places_[first->second];
-            diagnostics_.error(name.location, "a second " + sort_ + " is named " + in_quotes(name.text),
-                               place ? "the first is at " + place.source->name() + ":" +
-                                           std::to_string(place.position().line)
-                                     : "the first is built in");
+            diagnostics_.error(
+                name.location, "a second " + sort_ + " is named " + in_quotes(name.text),
+                place ? "the first is at " + place.source->name() + ":" + std::to_string(place.position().line)
+                      : "the first is built in");
         }
         texts_.push_back(name.text);
         places_.push_back(name.location);

@@ -51,8 +51,9 @@ Input Labels::read(std::string_view label) const {
     if (const auto function = functions_.find(name); function != functions_.end()) {
         return reading(function->second, arguments);
     }
-    return Unknown{"the inputs are Distance(MODEL, OBJECT, OBJECT, VALUE), the same for declared functions, and "
-                   "move(OBJECT, MOVEMENT, X, Y, Z)"};
+    return Unknown{
+        "the inputs are Distance(MODEL, OBJECT, OBJECT, VALUE), the same for declared functions, and "
+        "move(OBJECT, MOVEMENT, X, Y, Z)"};
 }
 
 std::optional<Move> Labels::read_speed(std::string_view label) const {

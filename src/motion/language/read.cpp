@@ -39,6 +39,7 @@ class Declarations {
         Restriction restriction{declared(written.name), checker_.condition(written.activation, false).value_or(0)};
         if (written.deactivation) {
             restriction.deactivation = checker_.condition(*written.deactivation, false);
+            warn_of_misuse(*written.deactivation, written.activation);
         }
         for (const syntax::Limit& limit : written.limits) {
             restriction.limits.push_back(model_.limits.size());
@@ -61,11 +62,22 @@ class Declarations {
             if (name.text != text) {
                 names.declare(name);
             }
-            model_.properties.push_back({declared(name), text, is_goal, checker_.condition(condition, true).value_or(0)});
+            model_.properties.push_back(
+                {declared(name), text, is_goal, checker_.condition(condition, true).value_or(0)});
         }
     }
 
   private:
+    void warn_of_misuse(const syntax::Term& deactivation, const syntax::Term& activation) {
+        if (deactivation.location.text() == "true") {
+            diagnostics_.warning(deactivation.location, "this deactivation has no effect",
+                                 "without one, a restriction ends as soon as its activation does not hold");
+        } else if (deactivation.location.text() == activation.location.text()) {
+            diagnostics_.warning(deactivation.location, "this deactivation is the same as the activation",
+                                 "the activation goes first, so once the restriction is active it stays so");
+        }
+    }
+
     /// With the arity 0 if it is faulty.
     Function signature(const syntax::Function& written) {
         Function function{declared(written.name), 0, written.is_symmetric};

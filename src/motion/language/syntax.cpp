@@ -15,8 +15,8 @@ namespace {
 using data::TokenKind;
 using Form = Term::Form;
 
-const std::vector<std::string> declaration_words{"object",   "model",  "function", "constant",
-                                                 "define",   "assume", "property", "restriction"};
+const std::vector<std::string> declaration_words{"object", "model",  "function", "constant",
+                                                 "define", "assume", "property", "restriction"};
 
 /// From the loosest to the tightest.
 enum class Level : std::uint8_t { implication, disjunction, conjunction, comparison, sum, product, operand };
