@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "base/text.hpp"
+#include "lts/trace.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -77,6 +78,26 @@ std::optional<std::string> Prompt::next() {
     }
     add_history(line.get());
     return std::string(trimmed(line.get()));
+}
+
+bool Prompt::serve(Console& console, const std::function<void(const Location&)>& obey) {
+    console.flush();
+    const std::optional<std::string> line = next();
+    if (!line) {
+        return false;
+    }
+    ++lines_;
+    try {
+        for (const Location& text : lts::labels_in(Source::from_text("standard input", *line, lines_))) {
+            obey(text);
+        }
+    } catch (const InputError& error) {
+        if (!on_terminal_) {
+            throw;
+        }
+        console.note(error.diagnostics());
+    }
+    return true;
 }
 
 std::string path_in(std::string_view text) {

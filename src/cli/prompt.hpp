@@ -8,6 +8,7 @@
 
 #include "base/budget.hpp"
 #include "base/input_file.hpp"
+#include "cli/console.hpp"
 
 namespace lockstep::cli {
 
@@ -25,13 +26,17 @@ class Prompt {
 
     bool on_terminal() const { return on_terminal_; }
 
-    /// Nothing at the end of the input. Throws `Stopped` at Ctrl-C or the time limit.
-    std::optional<std::string> next();
+    /// Hands the next line to `obey`, unless it is blank or a comment. On a terminal an `InputError` is only shown.
+    /// False at the end of the input. Throws `Stopped` at Ctrl-C or the time limit.
+    bool serve(Console& console, const std::function<void(const Location&)>& obey);
 
   private:
+    std::optional<std::string> next();
+
     Budget& budget_;
     LineReader reader_;
     bool on_terminal_;
+    std::size_t lines_ = 0;
 };
 
 /// The rest of a line as a file name, with or without quotes around it.

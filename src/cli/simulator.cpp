@@ -140,22 +140,7 @@ std::optional<Diagnostic> Simulator::converse() {
         say("Type a choice's number or label; Tab completes. 'help' lists the commands.\n");
     }
     show_choices();
-    for (std::size_t number = 1; !done_; ++number) {
-        context_.console.flush();
-        const std::optional<std::string> line = prompt.next();
-        if (!line) {
-            break;
-        }
-        try {
-            for (const Location& text : lts::labels_in(Source::from_text("standard input", *line, number))) {
-                obey(text);
-            }
-        } catch (const InputError& error) {
-            if (!prompt.on_terminal()) {
-                throw;
-            }
-            context_.console.note(error.diagnostics());
-        }
+    while (!done_ && prompt.serve(context_.console, [this](const Location& line) { obey(line); })) {
         if (refused_ && !prompt.on_terminal()) {
             return refused_;
         }

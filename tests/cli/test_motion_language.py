@@ -38,7 +38,7 @@ MISTAKES = [
     (limited("relative limit §C[Rotation] at 1"), "unknown object 'C'"),
     (limited("relative limit A[§Spin] at 1"), "unknown movement"),
     (limited("relative limit A[Rotation] at §1 mm"), "a relative limit is a plain number, but this is a length"),
-    (limited("absolute limit A[Rotation] at §1 mmps"), "on a rotation is an angular speed, but this is a linear speed"),
+    (limited("absolute limit A[Rotation] at §1 mmps"), "is an angular speed, but this is a linear speed"),
     (limited("absolute limit A[Translation] at §0.5"), "is written in mmps, cmps or mps"),
     (limited("absolute limit A[Translation] at §1 mm * 1 mm"), "a value in mm^2"),
     (limited("absolute limit A[Rotation], §B[Translation] at 0"), "a rotation and a translation"),

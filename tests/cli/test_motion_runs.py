@@ -52,7 +52,7 @@ class Running(Case):
         self.assertEqual(self.speeds("1e2", "+100.", "300/3", "99.99999999999999999999999"), [50, 50, 50, 5])
 
     def test_requests(self):
-        requests = ["nan, 1, 1", "1, inf, 1", "1e999, 0, 0", "x, 0, 0", "0, -0, 0", "1.2e308, 0, 1.6e308", "0.1, 1/4, 0"]
+        requests = ["nan, 1, 1", "1, inf, 1", "1e999, 0, 0", "x, 0, 0", "0, -0, 0", "1.2e308, 0, 1.6e308", ".1,1/4,0"]
         self.assertEqual(
             self.replies(gap(75), *(f"move(A, Translation, {request})" for request in requests)),
             [STOP] * 5 + ["speed(A, Translation, 1.5, 0, 2)", "speed(A, Translation, 0.1, 0.25, 0)"],
@@ -66,7 +66,7 @@ class Running(Case):
 
     def test_unused_readings_are_accepted_and_unknown_lines_warned_of(self):
         unused = ["Tilt(M, A, nan)", "Distance(M, A, A, 5)"]
-        unknown = ["#what", "jump", "Distance(N, A, B, 1)", "Distance(M, A, C, 1)", "Tilt(M, 1)", "move(A, Up, 1, 1, 1)"]
+        unknown = ["#what", "jump", "Distance(N, A, B, 1)", "Distance(M, A, C, 1)", "Tilt(M, 1)", "move(A,Up,1,1,1)"]
         stdin = lines(gap(300), *unused, *unknown, MOVE)
         answer = self.answer("run", "m.motion", stdin=stdin)
         self.assertEqual((answer["trace"], answer["ignored"]), ([gap(300), *unused, MOVE, FULL], len(unknown)))
@@ -150,7 +150,7 @@ class Terms:
         leaves = [(f"{size} mm", f"F({size})"), (f"0.{size}cm", f"F({size})"), (list(SENSORS)[sensor], f"g[{sensor}]")]
         if depth == 0:
             return self.random.choice(leaves + leaves[2:] * 2)
-        forms = ["{} + {}", "{} - {}", "-{}", "abs({})", "min({}, {})", "max({}, {}, {})", "({}) * ({}) / ({})", "{} * 2"]
+        forms = ["{} + {}", "{} - {}", "-{}", "abs({})", "min({}, {})", "max({}, {}, {})", "({})*({})/({})", "{} * 2"]
         return self.fill(self.random.choice(forms), *(self.length(self.random.randrange(depth)) for _ in range(3)))
 
     def condition(self, depth):

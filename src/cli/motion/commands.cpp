@@ -24,8 +24,8 @@ Answer motion_command(Context& context) {
     const auto own = std::ranges::find(commands, context.options.command, &std::pair<Command, Command>::first);
     if (own == commands.end()) {
         throw InputError::in_file(context.options.model, "this command is not supported for .motion files",
-                                  "their readings are real numbers, so there is no finite state space to explore, "
-                                  "reduce or learn; use check, compare or test");
+                                  "their readings are real numbers, so there is no finite state space to explore or "
+                                  "reduce; use check, compare or test");
     }
     return own->second(context);
 }
