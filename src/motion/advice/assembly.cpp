@@ -22,6 +22,7 @@ std::size_t place_of(Places& places, const typename Places::key_type& key, std::
 void Assembly::take_from(const Model& from) {
     from_ = &from;
     taken_.clear();
+    sensors_taken_.clear();
 }
 
 std::size_t Assembly::object(std::size_t number) {
@@ -29,6 +30,7 @@ std::size_t Assembly::object(std::size_t number) {
 }
 
 std::size_t Assembly::sensor(std::size_t number) {
+    sensors_taken_.insert(number);
     Sensor sensor = from_->sensors[number];
     const Function& function = from_->functions[sensor.function];
     const Geometry& geometry = from_->geometries[sensor.geometry];

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -27,11 +28,15 @@ class Assembly {
     /// With its restriction, and without its targets.
     std::size_t limit(std::size_t number);
 
+    /// In the numbers of the model that they came from.
+    const std::set<std::size_t>& sensors_taken() const { return sensors_taken_; }
+
   private:
     using Names = std::map<std::string, std::size_t>;
 
     const Model* from_ = nullptr;
     std::map<ExprId, ExprId> taken_;
+    std::set<std::size_t> sensors_taken_;
     Names objects_;
     Names geometries_;
     Names functions_;
