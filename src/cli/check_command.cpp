@@ -79,6 +79,10 @@ Answer check_language(Context& context) {
 
 Answer check_command(Context& context) {
     const Options& options = context.options;
+    if (!options.html.empty()) {
+        throw InputError::in_file(options.model, "--html is only supported for .motion files",
+                                  "--junit and --json write reports for every notation");
+    }
     if (absl::EndsWithIgnoreCase(options.model, ".lang")) {
         return check_language(context);
     }

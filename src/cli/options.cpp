@@ -6,6 +6,7 @@
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/motion/commands.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/quantities.hpp"
 
@@ -32,6 +33,7 @@ void add_compare(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "compare", compare_command, "Is LEFT equivalent to, or a refinement of, RIGHT?",
                     "  lockstep compare old.pedal handler.pedal --by branching --hide DiskFills,DiskFreed\n"
+                    "  lockstep compare old.motion scanner.motion\n"
                     "  lockstep compare door.machine --semantics STATEMATE --semantics UML");
     command.add_option("LEFT", options.model, "A model; for a refinement, the implementation")
         ->required()
@@ -51,7 +53,7 @@ void add_compare(CLI::App& app, Options& options) {
         if (options.other_model.empty() && options.semantics.size() < 2) {
             throw InputError::in_usage("RIGHT is required", "or give --semantics twice, to compare LEFT under both");
         }
-        if (by->empty() && options.semantics.empty()) {
+        if (by->empty() && options.semantics.empty() && !is_about_motion(options)) {
             throw InputError::in_usage("--by is required", "see 'lockstep compare --help'");
         }
         options.command = compare_command;
@@ -89,6 +91,8 @@ void add_check(CLI::App& app, Options& options) {
                     "Save the first evidence that is no single path, as .aut or .dot")
         ->type_name("FILE");
     command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
+    command.add_option("--html", options.html, "For a .motion file: write a page with the violations and plots")
+        ->type_name("FILE");
     command.add_option("--expect-fail", options.expect_fail, "Pass this property only if it fails; may be repeated")
         ->allow_extra_args(false)
         ->type_name("NAME");

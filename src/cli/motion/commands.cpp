@@ -12,7 +12,7 @@ Answer motion_command(Context& context) {
     const std::vector<std::pair<Command, Command>> commands{
         {check_command, check_motion},
 
-        // compare
+        {compare_command, compare_motion},
 
         {simulate_command, simulate_motion},
         {run_command, run_motion},

@@ -94,6 +94,8 @@ Merged::Merged(const Model& left, const Model& right, Diagnostics& diagnostics) 
     }
     both = std::move(assembly.model);
     both.source = left.source;
+    both.units = left.units;
+    both.units.insert(both.units.end(), right.units.begin(), right.units.end());
     for (std::size_t number = 0; number < sides.size(); ++number) {
         warn_of_own_parts(sides[number], sides[1 - number], diagnostics);
         for (const auto& [condition, assumption] : assumed[number]) {

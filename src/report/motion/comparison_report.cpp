@@ -14,6 +14,10 @@ namespace {
 using motion::Comparison;
 using motion::Difference;
 
+motion::Witness witness_of(const Difference& difference) {
+    return {.run = difference.run, .sensors = difference.sensors};
+}
+
 std::string speed_of(const motion::Number& length, const Comparison& comparison) {
     return spell(comparison.both, length, dimension_of(motion::Kind::absolute, comparison.difference->target.movement));
 }
@@ -44,7 +48,7 @@ std::string MotionComparisonReport::text(const Style& style) const {
     }
     const Difference& difference = *comparison.difference;
     std::string text = style.bold("A run that tells them apart") + "\n";
-    text += describe_run(difference.run, difference.sensors, comparison.both);
+    text += describe(witness_of(difference), motion::Pattern::own, difference.target, comparison.both);
     text += fmt::format("  {:9}{} at {}\n", "request", spell(comparison.both, difference.target),
                         speed_of(difference.request, comparison));
     for (std::size_t number = 0; number < names.size(); ++number) {
@@ -66,7 +70,7 @@ Json MotionComparisonReport::json() const {
         json.text("reason", comparison.reason);
     }
     if (const std::optional<Difference>& difference = comparison.difference) {
-        json.merge(to_json(motion::Witness{.run = difference->run, .sensors = difference->sensors}, comparison.both));
+        json.merge(to_json(witness_of(*difference), comparison.both));
         json.texts("trace", trace).text("request", speed_of(difference->request, comparison));
         for (std::size_t number = 0; number < models.size(); ++number) {
             Json side;
