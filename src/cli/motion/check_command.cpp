@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <filesystem>
+#include <future>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/evidence_files.hpp"
 #include "cli/motion/commands.hpp"
+#include "report/motion/advice_report.hpp"
 #include "report/motion/check_report.hpp"
+#include "report/motion/page.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -48,11 +51,20 @@ Answer check_motion(Context& context) {
     const Options& options = context.options;
     const motion::Model model = load_motion(context, options.model);
     prepare_outputs(options);
-    motion::Findings findings =
-        motion::check(model, context.budget, !options.properties.empty() || !options.property_files.empty());
+    const bool only_own = !options.properties.empty() || !options.property_files.empty();
+    std::future<motion::Idleness> idleness =
+        std::async(options.limits.threads > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred,
+                   [&] { return only_own ? motion::Idleness() : motion::find_idle(model, context.budget); });
+    motion::Findings findings = motion::check(model, context.budget, only_own);
     for (const std::string& name : options.expect_fail) {
         expect_to_fail(name, model, findings);
     }
+
+    const motion::Advice advice{.repairs = find_repairs(model, findings, context.budget), .idleness = idleness.get()};
+    for (const Diagnostic& warning : report::warnings_of(model, advice.idleness)) {
+        context.diagnostics.warning(warning.location, warning.message, warning.hint);
+    }
+    context.show_warnings();
 
     const auto replay = [&options, first = options.save_trace](const lts::Trace& inputs,
                                                                const std::string& name) mutable {
@@ -69,11 +81,16 @@ Answer check_motion(Context& context) {
                    ? ""
                    : replay_command(options, options.model, inputs, std::nullopt, saved);
     };
-    const report::MotionCheckReport report{model, findings, group_violations(model, findings), replay};
+    const report::MotionCheckReport report{
+        model, findings, report::with_hints(group_violations(model, findings), model, advice), replay};
+    if (!options.html.empty()) {
+        write_file(options.html,
+                   report::html_page(model, findings, report.violations, advice.idleness, context.budget));
+    }
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));
     }
-    return options.json ? Answer{findings.verdict(), {}, report.json()}
+    return options.json ? Answer{findings.verdict(), {}, std::move(report.json().merge(report::to_json(model, advice)))}
                         : Answer{findings.verdict(), report.text(context.console.style())};
 }
 

@@ -46,8 +46,9 @@ Answer compare_motion(Context& context) {
         }
         for (std::size_t number = 0; number < models.size(); ++number) {
             if (const motion::Difference::Side& side = difference->sides[number]; side.target) {
-                report.replays[number] = replay_command(
-                    options, paths[number], labels_of(models[number], side.run, *side.target, request), std::nullopt, {});
+                report.replays[number] =
+                    replay_command(options, paths[number], labels_of(models[number], side.run, *side.target, request),
+                                   std::nullopt, {});
             }
         }
     }

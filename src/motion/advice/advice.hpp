@@ -59,11 +59,8 @@ struct Repair {
 std::vector<Repair> find_repairs(const Model& model, const Findings& findings, Budget& budget);
 
 struct Advice {
-    Idleness idleness;
     std::vector<Repair> repairs;
-
-    /// May be null.
-    const Repair* repair_of(Pattern pattern, std::size_t limit) const;
+    Idleness idleness;
 };
 
 }  // namespace lockstep::motion

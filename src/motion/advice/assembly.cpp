@@ -56,8 +56,8 @@ ExprId Assembly::expr(ExprId number) {
         operand = expr(operand);
     }
     node.index = node.op == Expr::Op::sensor ? sensor(node.index) : 0;
-    return taken_[number] =
-               static_cast<ExprId>(place_of(exprs_, {node.op, node.operands, node.index, node.number}, model.exprs, node));
+    return taken_[number] = static_cast<ExprId>(
+               place_of(exprs_, {node.op, node.operands, node.index, node.number}, model.exprs, node));
 }
 
 std::size_t Assembly::limit(std::size_t number) {

@@ -179,22 +179,24 @@ std::optional<Drafts::Crossing> Drafts::crossing(ExprId a, Op op, ExprId b, cons
     };
     const std::array ends{add(original.sensors[sensor]), add(root)};
     const std::string outside = text(op == Op::equal ? "==" : is_below ? "<" : ">");
-    return Crossing{{what + " where " + outside, add(op, {a, b}), add(op, {ends[is_below ? 0 : 1], ends[is_below ? 1 : 0]})},
-                    text(is_below ? ">=" : "<="),
-                    outside};
+    return Crossing{
+        {what + " where " + outside, add(op, {a, b}), add(op, {ends[is_below ? 0 : 1], ends[is_below ? 1 : 0]})},
+        text(is_below ? ">=" : "<="),
+        outside};
 }
 
 std::vector<Draft::Variant> Drafts::confined(ExprId condition, const std::string& inside, const std::string& outside) {
     const ExprId on = restriction().activation;
-    const Change later{{Part::activation, on, (model.exprs[on].op == Op::disjunction ? "(...) && " : "... && ") + inside},
-                       add(Op::conjunction, {on, condition})};
+    const Change later{
+        {Part::activation, on, (model.exprs[on].op == Op::disjunction ? "(...) && " : "... && ") + inside},
+        add(Op::conjunction, {on, condition})};
     const std::optional<ExprId> off = restriction().deactivation;
     if (!off) {
         return {variant({later})};
     }
-    const Change sooner{{Part::deactivation, *off,
-                         (model.exprs[*off].op == Op::disjunction ? "(...) || " : "... || ") + outside},
-                        add(Op::disjunction, {*off, add(Op::negation, {condition})})};
+    const Change sooner{
+        {Part::deactivation, *off, (model.exprs[*off].op == Op::disjunction ? "(...) || " : "... || ") + outside},
+        add(Op::disjunction, {*off, add(Op::negation, {condition})})};
     return {variant({later}), variant({sooner}), variant({later, sooner})};
 }
 

@@ -69,7 +69,8 @@ std::optional<Run> Masking::among(std::size_t limit, const Numbers& rivals) {
 
 Numbers Masking::spoilers(std::size_t limit, const Numbers& rivals, const Run& run) const {
     const auto is_unusual = [&](std::size_t sensor) {
-        return std::ranges::any_of(run, [&](const Readings& step) { return step[sensor] != explorer_.usual()[sensor]; });
+        return std::ranges::any_of(run,
+                                   [&](const Readings& step) { return step[sensor] != explorer_.usual()[sensor]; });
     };
     Numbers found = rivals;
     std::erase_if(found, [&](std::size_t rival) {

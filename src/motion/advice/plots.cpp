@@ -17,7 +17,8 @@ bool passes_through(const std::vector<Plot::Point>& curve, const Plot::Point& po
     const auto spans = [&](const Plot::Point& a, const Plot::Point& b) {
         return a.value && b.value && a.limit == point.limit &&
                (point.reading - a.reading) * (point.reading - b.reading) <= 0 &&
-               (*point.value - *a.value) * (b.reading - a.reading) == (*b.value - *a.value) * (point.reading - a.reading);
+               (*point.value - *a.value) * (b.reading - a.reading) ==
+                   (*b.value - *a.value) * (point.reading - a.reading);
     };
     return std::ranges::adjacent_find(curve, spans) != curve.end() || std::ranges::count(curve, point) > 0;
 }

@@ -161,10 +161,4 @@ std::vector<Repair> find_repairs(const Model& model, const Findings& findings, B
     return repairs;
 }
 
-const Repair* Advice::repair_of(Pattern pattern, std::size_t limit) const {
-    const auto found = std::ranges::find(repairs, Charge{pattern, limit},
-                                         [](const Repair& repair) { return Charge{repair.pattern, repair.limit}; });
-    return found == repairs.end() ? nullptr : &*found;
-}
-
 }  // namespace lockstep::motion

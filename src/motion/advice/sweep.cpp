@@ -44,7 +44,8 @@ class Excerpt {
     }
 
     bool has_hysteresis() const {
-        return std::ranges::any_of(model_.restrictions, [](const Restriction& one) { return one.deactivation.has_value(); });
+        return std::ranges::any_of(model_.restrictions,
+                                   [](const Restriction& one) { return one.deactivation.has_value(); });
     }
 
     /// Where a comparison, a choice or a divisor turns, or a limit leaves its range, if those are straight lines.
@@ -65,7 +66,8 @@ class Excerpt {
             for (const Expr& expr : model_.exprs) {
                 if (expr.op == Op::abs || expr.op == Op::divide) {
                     meet(expr.operands.back(), std::nullopt, 0);
-                } else if (std::ranges::count(std::array{Op::less, Op::less_equal, Op::equal, Op::min, Op::max}, expr.op) > 0) {
+                } else if (std::ranges::count(std::array{Op::less, Op::less_equal, Op::equal, Op::min, Op::max},
+                                              expr.op) > 0) {
                     meet(expr.operands.front(), expr.operands.back(), 0);
                 }
             }
@@ -116,7 +118,9 @@ class Excerpt {
 
 /// The corners, with readings just beside them and some between.
 std::set<Number> samples(std::set<Number> corners, const Function& function) {
-    const auto is_outside = [&](const Number& x) { return x < function.low.value_or(x) || x > function.high.value_or(x); };
+    const auto is_outside = [&](const Number& x) {
+        return x < function.low.value_or(x) || x > function.high.value_or(x);
+    };
     corners.insert(function.low.value_or(0));
     corners.insert(function.high.value_or(*corners.rbegin()));
     std::erase_if(corners, is_outside);

@@ -30,7 +30,7 @@ struct Difference {
 };
 
 struct Comparison {
-    Model both;                           // with the objects and the sensors of either
+    Model both;                            // with the objects and the sensors of either
     std::optional<Difference> difference;  // for the first of `differing`
     std::vector<Target> differing;
     std::string reason;  // why there may be more, if there may

@@ -44,7 +44,8 @@ void warn_of_own_parts(const Merged::Side& side, const Merged::Side& other, Diag
     const std::string name = printable(other.model.source->name());
     const Numbers objects = as_set(other.objects);
     for (std::size_t object = 0; object < side.objects.size(); ++object) {
-        if (const Declared& own = side.model.objects[object]; !std::ranges::binary_search(objects, side.objects[object])) {
+        if (const Declared& own = side.model.objects[object];
+            !std::ranges::binary_search(objects, side.objects[object])) {
             diagnostics.warning(own.location, fmt::format("{} has no object {}", name, in_quotes(own.name)),
                                 "it counts as having no limits there");
         }

@@ -30,6 +30,17 @@ std::string describe(const Edit& edit, const Model& model) {
                : fmt::format("make the {} '{}'", part_names[static_cast<std::size_t>(edit.part)], edit.form);
 }
 
+std::string describe(const Model& model, const motion::Repair& repair) {
+    std::vector<std::string> ways;
+    for (const std::vector<Edit>& way : repair.ways) {
+        std::vector<std::string> edits(way.size());
+        std::ranges::transform(way, edits.begin(), [&](const Edit& edit) { return describe(edit, model); });
+        ways.push_back(listed(edits, "and"));
+    }
+    return fmt::format("{}{}{}", repair.cause, repair.cause.empty() || ways.empty() ? "" : "; ",
+                       fmt::join(ways, ", or "));
+}
+
 /// Those of its maskers that are masked themselves.
 motion::Numbers masked_maskers(const Idle& idle, const motion::Idleness& idleness) {
     motion::Numbers masked = idle.masked_by;
@@ -60,29 +71,33 @@ std::vector<Diagnostic> warnings_of(const Model& model, const motion::Idleness& 
             const motion::Numbers masked = masked_maskers(idle, idleness);
             warning.message =
                 fmt::format("{} is always masked by {}{}", name, maskers, idle.masked_by.size() > 1 ? " together" : "");
-            warning.hint = masked.empty()
-                               ? "it is never the strictest, so no limit in force changes without it"
-                               : fmt::format("{} {} masked too, perhaps by this one; remove one at a time and check again",
-                                             listed(restriction_names(masked, model), "and"),
-                                             masked.size() > 1 ? "are" : "is");
+            warning.hint =
+                masked.empty()
+                    ? "it is never the strictest, so no limit in force changes without it"
+                    : fmt::format("{} {} masked too, perhaps by this one; remove one at a time and check again",
+                                  listed(restriction_names(masked, model), "and"), masked.size() > 1 ? "are" : "is");
         }
     }
     if (idleness.stopped) {
-        warnings.push_back({Severity::warning, model.source->name(), {},
+        warnings.push_back({Severity::warning,
+                            model.source->name(),
+                            {},
                             "the search for masked restrictions was stopped " + *idleness.stopped});
     }
     return warnings;
 }
 
-std::string describe(const Model& model, const motion::Repair& repair) {
-    std::vector<std::string> ways;
-    for (const std::vector<Edit>& way : repair.ways) {
-        std::vector<std::string> edits(way.size());
-        std::ranges::transform(way, edits.begin(), [&](const Edit& edit) { return describe(edit, model); });
-        ways.push_back(listed(edits, "and"));
+std::vector<motion::Violation> with_hints(std::vector<motion::Violation> violations, const Model& model,
+                                          const motion::Advice& advice) {
+    for (motion::Violation& violation : violations) {
+        const auto repair = std::ranges::find_if(advice.repairs, [&](const motion::Repair& one) {
+            return one.pattern == violation.pattern && one.limit == violation.witness->limits.front();
+        });
+        if (repair != advice.repairs.end()) {
+            violation.diagnostic.hint = describe(model, *repair);
+        }
     }
-    return fmt::format("{}{}{}", repair.cause, repair.cause.empty() || ways.empty() ? "" : "; ",
-                       fmt::join(ways, ", or "));
+    return violations;
 }
 
 Json to_json(const Model& model, const motion::Advice& advice) {

@@ -54,7 +54,9 @@ class Axis {
         to_ = to;
     }
 
-    double at(double value) const { return from_ + (std::clamp(value, low_, high_) - low_) / (high_ - low_) * (to_ - from_); }
+    double at(double value) const {
+        return from_ + (std::clamp(value, low_, high_) - low_) / (high_ - low_) * (to_ - from_);
+    }
     double place(const Number& value) const { return at(in_unit(value)); }
 
     std::vector<double> ticks() const {
@@ -148,8 +150,9 @@ class Chart {
                 std::for_each(first, end, line_to);
                 line_to(end != points.end() && end->value ? *end : *(end - 1));
                 const std::size_t restriction = model_.limits[first->limit].restriction;
-                svg += fmt::format(R"(<polyline class="c{}{}" points="{}"><title>{}</title></polyline>)",
-                                   colour_of(restriction), style, path, html_text(model_.restrictions[restriction].name));
+                svg +=
+                    fmt::format(R"(<polyline class="c{}{}" points="{}"><title>{}</title></polyline>)",
+                                colour_of(restriction), style, path, html_text(model_.restrictions[restriction].name));
             }
             first = end;
         }
@@ -170,7 +173,9 @@ class Chart {
         const double y = y_.place(mark.point.value.value_or(0));
         constexpr double room = 20;
         double shown = y + (y > (top + bottom) / 2 ? -room : room);
-        const auto covers = [&](const auto& other) { return std::hypot(other.first - x, other.second - shown) < room - 1; };
+        const auto covers = [&](const auto& other) {
+            return std::hypot(other.first - x, other.second - shown) < room - 1;
+        };
         while (std::ranges::any_of(markers_, covers)) {
             shown += y > (top + bottom) / 2 ? -room : room;
         }
@@ -194,8 +199,9 @@ class Chart {
             return spell(model_, value, model_.function_of(sensor).dimension);
         };
         for (const auto& [sensor, offset] : plot_.following) {
-            facts.push_back(spell_sensor(model_, sensor) +
-                            (offset == 0 ? " the same" : " " + amount(sensor, abs(offset)) + (offset < 0 ? " less" : " more")));
+            facts.push_back(
+                spell_sensor(model_, sensor) +
+                (offset == 0 ? " the same" : " " + amount(sensor, abs(offset)) + (offset < 0 ? " less" : " more")));
         }
         for (const auto& [sensor, value] : plot_.fixed) {
             facts.push_back(spell_sensor(model_, sensor) + " = " + amount(sensor, value));

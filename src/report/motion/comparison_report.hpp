@@ -13,7 +13,7 @@ namespace lockstep::report {
 struct MotionComparisonReport {
     const motion::Comparison& comparison;
     std::array<const motion::Model*, 2> models;
-    std::vector<std::string> trace;     // the inputs of the difference, with the readings of both
+    std::vector<std::string> trace;      // the inputs of the difference, with the readings of both
     std::array<std::string, 2> replays;  // commands, or nothing
 
     std::string text(const Style& style) const;

@@ -74,8 +74,10 @@ std::string quotation(const Location& location) {
     return fmt::format("<pre>{}<mark>{}</mark>{}</pre>", cut(before), cut(location.text()), cut(after));
 }
 
-std::string card(const Diagnostic& diagnostic, const std::string& id, const std::string& label, const std::string& body) {
-    return fmt::format(R"(<article{}><p>{}{} <span class="soft">{}</span></p>{}{}</article>)" "\n",
+std::string card(const Diagnostic& diagnostic, const std::string& id, const std::string& label,
+                 const std::string& body) {
+    return fmt::format(R"(<article{}><p>{}{} <span class="soft">{}</span></p>{}{}</article>)"
+                       "\n",
                        id.empty() ? "" : " id=\"" + id + "\"", label, html_text(diagnostic.message),
                        diagnostic.location ? fmt::format("line {}", diagnostic.location.position().line) : "", body,
                        diagnostic.hint.empty() ? "" : "<p><b>Hint:</b> " + html_text(diagnostic.hint) + "</p>");
@@ -85,10 +87,11 @@ std::string tiles(const std::vector<Result>& results) {
     std::string html;
     for (std::size_t pattern = 0; pattern < motion::pattern_names.size(); ++pattern) {
         std::vector<std::string> counts;
-        for (const auto& [verdict, word] : {std::pair{Verdict::fail, "failed"}, {Verdict::inconclusive, "undecided"},
-                                            {Verdict::pass, "passed"}}) {
-            const std::size_t count = std::ranges::count(results, std::pair{static_cast<Pattern>(pattern), verdict},
-                                                         [](const Result& one) { return std::pair{one.pattern, one.verdict}; });
+        for (const auto& [verdict, word] :
+             {std::pair{Verdict::fail, "failed"}, {Verdict::inconclusive, "undecided"}, {Verdict::pass, "passed"}}) {
+            const std::size_t count =
+                std::ranges::count(results, std::pair{static_cast<Pattern>(pattern), verdict},
+                                   [](const Result& one) { return std::pair{one.pattern, one.verdict}; });
             if (count > 0) {
                 counts.push_back(fmt::format(R"(<span class="{}">{} {}</span>)", name_of(verdict), count, word));
             }
@@ -112,12 +115,13 @@ std::string violation_cards(const Model& model, const std::vector<Violation>& vi
         for (const Target target : violation.targets) {
             links.push_back(fmt::format(R"(<a href="#t{}">{}</a>)", target.number(), html_text(spell(model, target))));
         }
-        html += card(violation.diagnostic, fmt::format("v{}", number + 1),
-                     fmt::format(R"(<b class="number">{}</b><b>{}:</b> )", number + 1,
-                                 motion::pattern_names[static_cast<std::size_t>(violation.pattern)]),
-                     fmt::format(R"({}<pre class="soft">{}</pre><p>Plots: {}</p>)", quotation(violation.diagnostic.location),
-                                 html_text(describe(witness, violation.pattern, violation.targets.front(), model)),
-                                 fmt::join(links, ", ")));
+        html += card(
+            violation.diagnostic, fmt::format("v{}", number + 1),
+            fmt::format(R"(<b class="number">{}</b><b>{}:</b> )", number + 1,
+                        motion::pattern_names[static_cast<std::size_t>(violation.pattern)]),
+            fmt::format(R"({}<pre class="soft">{}</pre><p>Plots: {}</p>)", quotation(violation.diagnostic.location),
+                        html_text(describe(witness, violation.pattern, violation.targets.front(), model)),
+                        fmt::join(links, ", ")));
     }
     return html;
 }
@@ -130,7 +134,8 @@ std::string property_cards(const Model& model, const motion::Findings& findings)
         if (is_own || (!result.reason.empty() && !result.reason.starts_with("stopped"))) {
             std::string body = is_own ? "<pre>" + html_text(model.properties[result.property].text) + "</pre>" : "";
             if (is_own && !result.witnesses.empty()) {
-                body += R"(<pre class="soft">)" + html_text(describe(result.witnesses.front(), Pattern::own, {}, model)) + "</pre>";
+                body += R"(<pre class="soft">)" +
+                        html_text(describe(result.witnesses.front(), Pattern::own, {}, model)) + "</pre>";
             }
             body += result.reason.empty() ? "" : "<p>" + html_text(result.reason) + "</p>";
             html += card({.message = name_of(result, model)}, {}, "<b>" + verdict_of(result.verdict) + "</b> ", body);
@@ -155,21 +160,27 @@ not named are far off, or at the top of their range.</p>)";
             const std::vector<motion::Plot> plots = plots_of(target, violations, explorer);
             const std::size_t faults = std::ranges::count_if(
                 violations, [&](const Violation& one) { return std::ranges::count(one.targets, target) > 0; });
-            const bool is_open = unfolded < most_unfolded && limits > 0 && (faults > 0 || model.limits.size() < most_unfolded);
+            const bool is_open =
+                unfolded < most_unfolded && limits > 0 && (faults > 0 || model.limits.size() < most_unfolded);
             unfolded += is_open ? plots.size() : 0;
             std::string figures;
             for (const motion::Plot& plot : plots) {
                 figures += figure_of(plot, target, model);
             }
-            html += limits == 0 ? "" : fmt::format(
-                R"(<details{}><summary><b>{}</b><span class="soft">{}</span><span class="fail">{}</span></summary>)"
-                R"(<div class="plots" id="t{}">{}</div></details>)" "\n",
-                is_open ? " open" : "", html_text(spell(model, target)), counted(limits, "limit"),
-                faults > 0 ? counted(faults, "violation") : "", number,
-                plots.empty() ? "<p>No limit on it changes with a reading.</p>" : figures);
+            html +=
+                limits == 0
+                    ? ""
+                    : fmt::format(
+                          R"(<details{}><summary><b>{}</b><span class="soft">{}</span><span class="fail">{}</span></summary>)"
+                          R"(<div class="plots" id="t{}">{}</div></details>)"
+                          "\n",
+                          is_open ? " open" : "", html_text(spell(model, target)), counted(limits, "limit"),
+                          faults > 0 ? counted(faults, "violation") : "", number,
+                          plots.empty() ? "<p>No limit on it changes with a reading.</p>" : figures);
         }
     });
-    return stopped ? html + R"(<p class="inconclusive">Plots are missing: stopped )" + html_text(*stopped) + ".</p>" : html;
+    return stopped ? html + R"(<p class="inconclusive">Plots are missing: stopped )" + html_text(*stopped) + ".</p>"
+                   : html;
 }
 
 }  // namespace
