@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
+#include <set>
 
 #include "motion/advice/advice.hpp"
 #include "motion/advice/drafts.hpp"
@@ -78,9 +78,7 @@ class Verifier {
             return false;
         }
         if (charge.first == Pattern::deadlock) {
-            return std::ranges::none_of(about.evidence, [&](const auto& evidence) {
-                return leaves_deadlock(*evidence.first, *evidence.second, charge.second, limit);
-            });
+            return leaves_no_deadlock(about, charge.second, limit);
         }
         if (charge.first == Pattern::monotone) {
             return std::ranges::none_of(pairs_read_by(limit, dependencies_), [&](std::size_t pair) {
@@ -99,19 +97,36 @@ class Verifier {
                !can_be(limit, is_to_blame(charge.first, limit, {limit}, now));
     }
 
+    /// A way out of the stops on all targets together is one for each, and that is a single question.
+    bool leaves_no_deadlock(const Case& about, std::size_t old, std::size_t changed) {
+        std::set<Numbers> for_each_target;
+        Numbers all;
+        for (const auto& [result, witness] : about.evidence) {
+            Numbers stoppers = stoppers_beside(*result, *witness, old);
+            stoppers.push_back(changed);
+            all.insert(all.end(), stoppers.begin(), stoppers.end());
+            for_each_target.insert(std::move(stoppers));
+        }
+        const auto has_way_out = [&](const Numbers& stoppers) {
+            bool has_deadlock = false;
+            find_deadlocks(explorer_, about.evidence.front().first->target, stoppers, stoppers,
+                           [&](const Witness& /*witness*/) { has_deadlock = true; });
+            return !has_deadlock;
+        };
+        return surely([&] { return has_way_out(as_set(all)); }) ||
+               (for_each_target.size() > 1 && std::ranges::all_of(for_each_target, has_way_out));
+    }
+
     /// The limits that other witnesses blame are left out, since each of those needs its own repair.
-    bool leaves_deadlock(const Result& result, const Witness& witness, std::size_t old, std::size_t changed) {
+    Numbers stoppers_beside(const Result& result, const Witness& witness, std::size_t old) {
         Numbers stoppers = dependencies_.limits_on(result.target);
         for (const Witness& other : result.witnesses) {
             std::erase_if(stoppers, [&](std::size_t limit) {
                 return &other == &witness ? limit == old : std::ranges::count(other.limits, limit) > 0;
             });
         }
-        stoppers.push_back(changed);
         std::erase_if(stoppers, [&](std::size_t limit) { return !blame_.can_stop(limit); });
-        bool has_deadlock = false;
-        find_deadlocks(explorer_, result.target, stoppers, stoppers, [&](const Witness&) { has_deadlock = true; });
-        return has_deadlock;
+        return stoppers;
     }
 
     Dependencies dependencies_;

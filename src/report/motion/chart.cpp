@@ -101,9 +101,7 @@ class Chart {
         std::string svg = frame(title);
         svg += curve(plot_.rising, " back");
         svg += curve(plot_.falling, "");
-        for (const Plot::Mark& mark : plot_.marks) {
-            svg += marker(mark);
-        }
+        svg += markers();
         return fmt::format(
             "<figure><h4>{1}</h4><svg viewBox=\"0 0 360 200\" role=\"group\" aria-label=\"{0} against {1}\">{2}</svg>"
             "<figcaption>{3}</figcaption></figure>\n",
@@ -167,24 +165,31 @@ class Chart {
         return place % colours;
     }
 
-    /// A mark that would cover an earlier one moves aside.
-    std::string marker(const Plot::Mark& mark) {
-        const double x = x_.place(mark.point.reading);
-        const double y = y_.place(mark.point.value.value_or(0));
+    /// Each number stands off its point, towards the middle, and clear of the earlier ones.
+    std::string markers() const {
         constexpr double room = 20;
-        double shown = y + (y > (top + bottom) / 2 ? -room : room);
-        const auto covers = [&](const auto& other) {
-            return std::hypot(other.first - x, other.second - shown) < room - 1;
-        };
-        while (std::ranges::any_of(markers_, covers)) {
-            shown += y > (top + bottom) / 2 ? -room : room;
+        std::vector<std::pair<double, double>> taken;
+        std::string pins;
+        std::string numbers;
+        for (const Plot::Mark& mark : plot_.marks) {
+            const double x = x_.place(mark.point.reading);
+            const double y = y_.place(mark.point.value.value_or(0));
+            const double stride = x < (left + right) / 2 ? room : -room;
+            double across = x + stride * 0.75;
+            const double down = y + (y > (top + bottom) / 2 ? -room : room) * 1.25;
+            while (std::ranges::any_of(taken, [&](const auto& other) {
+                return std::hypot(other.first - across, other.second - down) < room - 1;
+            })) {
+                across += stride;
+            }
+            taken.emplace_back(across, down);
+            pins += fmt::format(R"(<path class="pin" d="M{0:.1f} {1:.1f}L{2:.1f} {3:.1f}"/>)"
+                                R"(<circle class="dot" cx="{0:.1f}" cy="{1:.1f}" r="3"/>)", x, y, across, down);
+            numbers += fmt::format(R"(<a class="mark" href="#v{0}"><circle cx="{1:.1f}" cy="{2:.1f}" r="9"/>)"
+                                   R"(<text x="{1:.1f}" y="{3:.1f}">{0}</text></a>)",
+                                   mark.violation + 1, across, down, down + 3.5);
         }
-        markers_.emplace_back(x, shown);
-        return fmt::format(
-            R"(<path class="pin" d="M{1:.1f} {2:.1f}v0V{3:.1f}"/><circle class="dot" cx="{1:.1f}" cy="{2:.1f}" r="3"/>)"
-            R"(<a class="mark" href="#v{0}"><title>violation {0}</title><circle cx="{1:.1f}" cy="{3:.1f}" r="9"/>)"
-            R"(<text x="{1:.1f}" y="{4:.1f}">{0}</text></a>)",
-            mark.violation + 1, x, y, shown, shown + 3.5);
+        return pins + numbers;
     }
 
     std::string caption() const {
@@ -214,7 +219,6 @@ class Chart {
     Axis x_;
     Axis y_;
     motion::Numbers owners_;
-    std::vector<std::pair<double, double>> markers_;
 };
 
 }  // namespace
