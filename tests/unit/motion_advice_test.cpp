@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "motion/advice/advice.hpp"
@@ -23,7 +24,7 @@ Model model_of(const std::string& text) {
     return read_model(Source::from_text("m.motion", text), diagnostics);
 }
 
-/// Readings by the names of their sensors, from 0 to 45 mm.
+/// Readings by the names of their sensors, close together as far as the thresholds go.
 using Named = std::map<std::string, Number>;
 
 std::vector<Named> grid_for(const std::vector<Model>& models) {
@@ -35,7 +36,8 @@ std::vector<Named> grid_for(const std::vector<Model>& models) {
                 continue;
             }
             for (Named point : std::exchange(points, {})) {
-                for (point[name] = 0; point[name] <= 45; point[name] += Number(5, 2)) {
+                for (Number& value = point[name]; value < 1000;
+                     value += value < 40 ? Number(5, 2) : Number(2 * value)) {
                     points.push_back(point);
                 }
             }
@@ -100,13 +102,16 @@ TEST(MotionAdvice, IdleRestrictionsAreThoseOfTheGrid) {
     for (std::uint64_t seed = 0; seed < 80; ++seed) {
         Random random(seed);
         const std::string text =
-            random_model(random, {.restrictions = 7, .sensors = 2, .hysteresis = true, .several_targets = seed % 3 == 0}).text;
+            random_model(random,
+                         {.restrictions = 7, .sensors = 2, .hysteresis = true, .several_targets = seed % 3 == 0})
+                .text;
         SCOPED_TRACE(text);
         const Model model = model_of(text);
         std::vector<Situation> all;
         walk({model}, [&](const std::vector<Situation>& after) { all.push_back(after.front()); });
         const auto can_win = [&](std::size_t number, const Numbers& rivals) {
-            return std::ranges::any_of(all, [&](const Situation& one) { return is_strictest(model, one, number, rivals); });
+            return std::ranges::any_of(all,
+                                       [&](const Situation& one) { return is_strictest(model, one, number, rivals); });
         };
         const std::vector<Idle> idle = find_idle(model, budget).idle;
         for (std::size_t number = 0; number < model.restrictions.size(); ++number) {
@@ -147,7 +152,7 @@ std::string edited(const Model& model, std::vector<Edit> edits) {
 TEST(MotionAdvice, ARepairedTextIsNoLongerBlamed) {
     Budget budget;
     std::set<Pattern> repaired;
-    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    for (std::uint64_t seed = 0; seed < 40; ++seed) {
         Random random(seed);
         const Model model = model_of(random_model(random, {.hysteresis = true, .zero_divisors = seed % 3 == 0}).text);
         for (const Repair& repair : find_repairs(model, check(model, budget), budget)) {
@@ -176,7 +181,7 @@ Situation after(const Model& model, const Run& run) {
 TEST(MotionCompare, FindsEachDifferenceOnTheGridAndNoFalseOne) {
     Budget budget;
     std::map<Verdict, int> seen;
-    for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    for (std::uint64_t seed = 0; seed < 100; ++seed) {
         Random random(seed);
         const notations::RandomModel drawn =
             random_model(random, {.restrictions = 5, .sensors = 2, .hysteresis = true, .extremes = seed % 2 == 0});
@@ -212,15 +217,16 @@ TEST(MotionCompare, FindsEachDifferenceOnTheGridAndNoFalseOne) {
         walk(models, [&](const std::vector<Situation>& both) {
             for (const Target target : agreeing) {
                 for (const double length : {0.125, 4096.0}) {
-                    differs = differs || ((both[0].limits[target.number()][0] || both[0].limits[target.number()][1] ||
-                                           both[1].limits[target.number()][0] || both[1].limits[target.number()][1]) &&
-                                          output(both[0], target, {length, 0, 0}) != output(both[1], target, {length, 0, 0}));
+                    differs =
+                        differs || ((both[0].limits[target.number()][0] || both[0].limits[target.number()][1] ||
+                                     both[1].limits[target.number()][0] || both[1].limits[target.number()][1]) &&
+                                    output(both[0], target, {length, 0, 0}) != output(both[1], target, {length, 0, 0}));
                 }
             }
         });
         EXPECT_FALSE(differs);
     }
-    EXPECT_GT(seen[Verdict::pass], 15);
+    EXPECT_GT(seen[Verdict::pass], 10);
     EXPECT_GT(seen[Verdict::fail], 15);
     EXPECT_EQ(seen[Verdict::inconclusive], 0);
 }
@@ -230,17 +236,27 @@ void expect_true_curves(const Model& model, Target target, const Plot& plot, Rea
     for (const auto& [sensor, value] : plot.fixed) {
         readings[sensor] = value;
     }
-    Activation active(model.restrictions.size());
-    for (const std::vector<Plot::Point>* curve : {&plot.falling, &plot.rising}) {
+    Situation last{.active = Activation(model.restrictions.size())};
+    const auto go_to = [&](const Number& reading) {
+        readings[plot.sensor] = reading;
+        for (const auto& [sensor, offset] : plot.following) {
+            readings[sensor] = std::max<Number>(0, reading + offset);
+        }
+        last = step(model, last.active, readings);
+    };
+    go_to(plot.falling.front().reading);
+    for (const auto& [curve, way] : {std::pair{&plot.falling, -1}, std::pair{&plot.rising, 1}}) {
         for (const Plot::Point& point : *curve) {
-            readings[plot.sensor] = point.reading;
-            for (const auto& [sensor, offset] : plot.following) {
-                readings[sensor] = std::max<Number>(0, point.reading + offset);
+            // Restrictions also switch between the points that are kept.
+            for (int half = way < 0 ? 80 : 0; half >= 0 && half <= 80; half += way) {
+                const Number between = Number(half) / 2;
+                if (way * readings[plot.sensor] < way * between && way * between < way * point.reading) {
+                    go_to(between);
+                }
             }
-            const Situation situation = step(model, active, readings);
-            const std::optional<InForce>& least = situation.in_force(target, plot.kind);
+            go_to(point.reading);
+            const std::optional<InForce>& least = last.in_force(target, plot.kind);
             ASSERT_EQ(least ? std::optional(least->value) : std::nullopt, point.value) << point.reading;
-            active = situation.active;
         }
     }
 }

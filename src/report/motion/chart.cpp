@@ -184,7 +184,8 @@ class Chart {
             }
             taken.emplace_back(across, down);
             pins += fmt::format(R"(<path class="pin" d="M{0:.1f} {1:.1f}L{2:.1f} {3:.1f}"/>)"
-                                R"(<circle class="dot" cx="{0:.1f}" cy="{1:.1f}" r="3"/>)", x, y, across, down);
+                                R"(<circle class="dot" cx="{0:.1f}" cy="{1:.1f}" r="3"/>)",
+                                x, y, across, down);
             numbers += fmt::format(R"(<a class="mark" href="#v{0}"><circle cx="{1:.1f}" cy="{2:.1f}" r="9"/>)"
                                    R"(<text x="{1:.1f}" y="{3:.1f}">{0}</text></a>)",
                                    mark.violation + 1, across, down, down + 3.5);
