@@ -14,24 +14,38 @@ namespace lockstep::motion {
 /// What a suite is to cover. Each has those before it.
 enum class Cover : std::uint8_t { states, limits, all };
 
+/// The sorts of goals, of which each `Cover` adds one.
+constexpr std::array<std::string_view, 3> goal_names{"states", "limits", "boundaries"};
+
 /// Why a goal is not covered.
 enum class Gap : std::uint8_t { too_many, undecided, too_narrow, not_reached };
 constexpr std::array<std::string_view, 4> gap_names{"too_many", "undecided", "too_narrow", "not_reached"};
 
+/// A group with more activation states than this is covered in parts, unless the budget has a limit on states.
+constexpr std::size_t most_states_in_group = 500;
+
 /// Goals that no run can meet are not counted.
 struct Coverage {
-    struct Count {
-        std::uint64_t covered = 0;
-        std::uint64_t total = 0;
+    /// A goal is covered once so many inputs of this test have got the right answer.
+    struct Mark {
+        Cover sort = Cover::states;
+        std::size_t test = 0;
+        std::size_t inputs = 0;
     };
 
-    Count states;
-    Count limits;
-    Count boundaries;
+    Cover cover = Cover::all;
     std::size_t groups = 0;
+    std::vector<Mark> marks;
+    std::array<std::uint64_t, goal_names.size()> totals{};
     std::array<std::vector<std::string>, gap_names.size()> gaps;
 
-    bool is_whole() const { return gaps == decltype(gaps)(); }
+    std::vector<std::string>& operator[](Gap gap) { return gaps[static_cast<std::size_t>(gap)]; }
+    const std::vector<std::string>& operator[](Gap gap) const { return gaps[static_cast<std::size_t>(gap)]; }
+
+    /// Each goal is covered that a test in doubles can tell.
+    bool is_whole() const {
+        return (*this)[Gap::too_many].empty() && (*this)[Gap::undecided].empty() && (*this)[Gap::not_reached].empty();
+    }
 };
 
 struct MadeSuite {

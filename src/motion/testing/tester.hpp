@@ -24,15 +24,20 @@ struct Failure {
     std::string error_output;
     bool is_flaky = false;
     std::optional<std::string> stopped;  // why its shrinking was cut short
-    std::uint64_t times = 1;             // that the same limits were to blame
+    std::uint64_t times = 1;             // that a test came to just this
 
     /// "Expected ..., but got ...." or "The program ...."
     std::string complaint() const;
 };
 
+struct TestResult {
+    std::size_t passed = 0;  // inputs that got the right answer
+    std::optional<std::size_t> failure;
+};
+
 struct TestOutcome {
     std::vector<Failure> failures;
-    std::vector<std::optional<std::size_t>> tests;  // for each that was run to its end or a failure, that failure
+    std::vector<TestResult> tests;  // those that were started
     std::optional<std::string> stopped;             // why the test was cut short
     std::uint64_t inputs = 0;
     std::uint64_t resets = 0;
