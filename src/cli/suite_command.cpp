@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/intentions_command.hpp"
+#include "cli/motion/testing.hpp"
 #include "report/coverage_report.hpp"
 #include "testing/suite/maker.hpp"
 
@@ -11,6 +12,7 @@ namespace lockstep::cli {
 
 Answer suite_command(Context& context) {
     const Options& options = context.options;
+    refuse_tolerance(options);
     if (!options.intentions.empty()) {
         return intentions_command(context);
     }

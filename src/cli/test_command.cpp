@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/evidence_files.hpp"
+#include "cli/motion/testing.hpp"
 #include "cli/subject_loading.hpp"
 #include "lts/graph_file.hpp"
 #include "report/formula_suite_report.hpp"
@@ -16,7 +17,19 @@
 namespace lockstep::cli {
 namespace {
 
-/// The options by which a replay reaches the same program in the same way.
+InputError no_test(const Options& options, const char* hint) {
+    return InputError::in_file(options.suite,
+                               "there is no test" + (options.only ? " named " + in_quotes(*options.only) : ""), hint);
+}
+
+}  // namespace
+
+void refuse_tolerance(const Options& options) {
+    if (options.tolerance) {
+        throw InputError::in_usage("--tolerance is only for .motion files and their suites", "leave it out");
+    }
+}
+
 std::string connection_options(const Options& options) {
     const testing::Connection& given = options.connection;
     const testing::Connection usual;
@@ -34,9 +47,9 @@ std::string connection_options(const Options& options) {
     return text;
 }
 
-InputError no_test(const Options& options, const char* hint) {
-    return InputError::in_file(options.suite,
-                               "there is no test" + (options.only ? " named " + in_quotes(*options.only) : ""), hint);
+std::vector<Location> trace_in(const Options& options) {
+    return lts::labels_in(options.steps ? Source::from_text("--steps", lts::spell_trace(*options.steps))
+                                        : Source::from_file(options.trace));
 }
 
 testing::Suite suite_to_run(const std::shared_ptr<const Source>& file, const Options& options) {
@@ -51,6 +64,8 @@ testing::Suite suite_to_run(const std::shared_ptr<const Source>& file, const Opt
     return suite;
 }
 
+namespace {
+
 testing::TestPlan plan_of(const Options& options, const std::shared_ptr<const Source>& suite) {
     testing::TestPlan plan{.connection = options.connection,
                            .outputs = options.outputs,
@@ -63,8 +78,7 @@ testing::TestPlan plan_of(const Options& options, const std::shared_ptr<const So
                            .most_inputs = options.max_inputs,
                            .seed = options.seed};
     if (options.steps || !options.trace.empty()) {
-        plan.trace = lts::labels_in(options.steps ? Source::from_text("--steps", lts::spell_trace(*options.steps))
-                                                  : Source::from_file(options.trace));
+        plan.trace = trace_in(options);
     }
     if (suite) {
         plan.suite = suite_to_run(suite, options);
@@ -119,6 +133,7 @@ Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& contex
         throw InputError::in_usage("--cover and --save-graph are not supported for a suite of formulas",
                                    "its intentions say what is tested");
     }
+    refuse_tolerance(options);
     const std::unique_ptr<lts::Subject> subject = options.model.empty() ? nullptr : load_subject(context);
     std::optional<formulas::Oracle> oracle;
     std::string command = shell_word(options.program) + " test";
@@ -166,6 +181,13 @@ Answer test_command(Context& context) {
         suite = reader.as_source();
     }
     const testing::TestPlan plan = plan_of(options, suite);
+    if (plan.suite && plan.suite->tolerance) {
+        if (!plan.is_model_from_suite) {
+            throw InputError(plan.suite->tolerance, "this suite is for a .motion model", "give that model, or none");
+        }
+        return test_motion_suite(*plan.suite, context);
+    }
+    refuse_tolerance(options);
     const notations::Model model =
         plan.is_model_from_suite ? testing::model_of(*plan.suite, context.budget) : context.load_relabelled();
     prepare_outputs(options);

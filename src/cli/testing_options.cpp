@@ -1,6 +1,9 @@
 #include "cli/commands.hpp"
+#include "cli/motion/testing.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/quantities.hpp"
+#include "motion/language/read.hpp"
+#include "motion/testing/maker.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -20,15 +23,30 @@ void add_connection(CLI::App& command, Options& options) {
                  "Without --sync, take this long as silence (default 200ms)");
 }
 
-/// `--cover` and `--complete`; returns the latter.
+/// `--cover`, `--tolerance` and `--complete`; returns the last. The model must be added before them.
 CLI::Option* add_goals(CLI::App& command, Options& options) {
     constexpr std::size_t most_extra_states = 1000;
     const auto choose = [&options](const std::string& name) {
-        options.measure = static_cast<testing::Measure>(choice_among(testing::measure_names, name, "kind of coverage"));
+        constexpr const char* what = "kind of coverage";
+        options.measure = motion::is_motion_file(options.model)
+                              ? motion_measures[choice_among(motion::cover_names, name, what)]
+                              : static_cast<testing::Measure>(choice_among(testing::measure_names, name, what));
     };
     command
-        .add_option_function<std::string>("--cover", choose, "transitions (default), states, rules, branches or inputs")
+        .add_option_function<std::string>(
+            "--cover", choose,
+            "transitions (default), states, rules, branches or inputs; for .motion all (default), states or limits")
         ->type_name("WHAT");
+    const auto tolerate = [&options](const std::string& text) {
+        options.tolerance = motion::read_tolerance(text);
+        if (!options.tolerance) {
+            throw InputError::in_usage("--tolerance needs a number from 0 to 0.1", "for example --tolerance 1e-4");
+        }
+    };
+    command
+        .add_option_function<std::string>("--tolerance", tolerate,
+                                          "For .motion: the share by which a speed may be off (default 1e-6)")
+        ->type_name("X");
     return command.add_option("--complete", options.extra_states, "Find every fault of a program with K extra states")
         ->check(CLI::Range(std::size_t{0}, most_extra_states).description(""))
         ->excludes("--cover")

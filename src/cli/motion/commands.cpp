@@ -19,7 +19,8 @@ Answer motion_command(Context& context) {
 
         // generate, crosscheck
 
-        // suite, test
+        {suite_command, suite_motion},
+        {test_command, test_motion},
     };
     const auto own = std::ranges::find(commands, context.options.command, &std::pair<Command, Command>::first);
     if (own == commands.end()) {

@@ -53,7 +53,9 @@ class Valuation {
 
   private:
     void work_out(const Formulas::Node& node, Number& value) const {
-        const auto at = [&](std::size_t operand) -> const Number& { return values_[places_.at(node.operands[operand])]; };
+        const auto at = [&](std::size_t operand) -> const Number& {
+            return values_[places_.at(node.operands[operand])];
+        };
         const auto is_true = [&](Formula operand) { return values_[places_.at(operand)] != 0; };
         const auto truth = [&](bool holds) { value = holds ? 1 : 0; };
         switch (node.op) {
@@ -137,7 +139,8 @@ Finder::Finder(const Dependencies& dependencies, Solver& solver)
 void Finder::focus(const Group& group) {
     group_ = group;
     const auto was_active = [this](std::size_t restriction) {
-        return std::ranges::binary_search(group_.restrictions, restriction) ? all_.was_active(restriction) : Formulas::no;
+        return std::ranges::binary_search(group_.restrictions, restriction) ? all_.was_active(restriction)
+                                                                            : Formulas::no;
     };
     const auto own_reading = [this](std::size_t sensor) {
         return std::ranges::binary_search(group_.sensors, sensor) ? all_.reading(sensor) : f_.number(rest_[sensor]);
@@ -175,8 +178,10 @@ Formula Finder::possibly(Moment& moment, Formula goal) {
 
 Finder::Found Finder::find(const Wish& wish, Formula start) {
     Found near = find_near(wish, start);
-    return near || wish(*near_) == wish(*wide_) && dependencies_.model().assumptions.empty() ? near
-                                                                                             : find_wide(wish, start);
+    if (near || (dependencies_.model().assumptions.empty() && wish(*near_) == wish(*wide_))) {
+        return near;
+    }
+    return find_wide(wish, start);
 }
 
 Finder::Found Finder::solve(Moment& moment, const Wish& wish, Formula start) try {
@@ -227,7 +232,8 @@ Formula Finder::tidy(Moment& moment, Formula goal, Found& found) {
         const std::vector<Number> values = decimals_near(found.readings[sensors_.at(variable)], most_decimals);
         if (std::ranges::none_of(values, [&](const Number& value) { return take(variable, value); })) {
             std::vector<Formula> choices(values.size());
-            std::ranges::transform(values, choices.begin(), [&](const Number& value) { return f_.equal(variable, f_.number(value)); });
+            std::ranges::transform(values, choices.begin(),
+                                   [&](const Number& value) { return f_.equal(variable, f_.number(value)); });
             return f_.any(std::move(choices));
         }
     }
@@ -237,8 +243,9 @@ Formula Finder::tidy(Moment& moment, Formula goal, Found& found) {
         return Formulas::yes;
     }
     const Expr& expr = dependencies_.model().exprs[*doubt];
-    const Formula gap = is_comparison(expr) ? f_.subtract(moment.value(expr.operands[0]), moment.value(expr.operands[1]))
-                                            : moment.value(*doubt);
+    const Formula gap = is_comparison(expr)
+                            ? f_.subtract(moment.value(expr.operands[0]), moment.value(expr.operands[1]))
+                            : moment.value(*doubt);
     const Formula margin = f_.number(Number(1, 1000));
     const Formula is_apart = f_.any({f_.less_equal(margin, gap), f_.less_equal(margin, f_.negative(gap))});
     // A doubt that no free sensor can end is in another group that is still on its way to rest, or in constants.

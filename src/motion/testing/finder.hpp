@@ -62,7 +62,7 @@ class Finder {
     Formulas& f_;
     Rounding rounding_;
     Readings rest_;
-    Moment all_;                             // has the variables
+    Moment all_;                              // has the variables
     std::map<Formula, std::size_t> sensors_;  // of those variables
     Group group_;
     std::optional<Moment> near_;

@@ -30,7 +30,8 @@ Formula is_observable(Moment& m, std::size_t restriction) {
     for (const std::size_t limit : m.model().restrictions[restriction].limits) {
         for (const Target target : m.model().limits[limit].targets) {
             Numbers rivals = m.dependencies().limits_on(target);
-            std::erase_if(rivals, [&](std::size_t rival) { return m.model().limits[rival].restriction == restriction; });
+            std::erase_if(rivals,
+                          [&](std::size_t rival) { return m.model().limits[rival].restriction == restriction; });
             ways.push_back(would_show(m, limit, rivals, slightly()));
         }
     }
@@ -91,11 +92,14 @@ class Collector {
         return goals_.emplace_back(Goal{std::move(name), std::move(must), std::move(prefers), restriction_});
     }
 
-    void add_extra(Wish must, std::vector<Wish> prefers = {}) { add({}, std::move(must), std::move(prefers)).is_extra = true; }
+    void add_extra(Wish must, std::vector<Wish> prefers = {}) {
+        add({}, std::move(must), std::move(prefers)).is_extra = true;
+    }
 
     std::string name_of(const char* sort, ExprId expr) const {
         const Position place = model_.exprs[expr].location.position();
-        return fmt::format("the {} at {}:{} in {}", sort, place.line, place.column, model_.restrictions[restriction_].name);
+        return fmt::format("the {} at {}:{} in {}", sort, place.line, place.column,
+                           model_.restrictions[restriction_].name);
     }
 
     /// A side that nothing shows close to the edge is also tried further out.
@@ -135,19 +139,22 @@ class Collector {
         const std::optional<ExprId> deactivation = model_.restrictions[own].deactivation;
         const Wish counts = [=](Moment& m) {
             Formulas& f = m.formulas();
-            return !activates    ? f.all({m.was_active(own), f.negation(m.switches_on(own))})
+            return !activates     ? f.all({m.was_active(own), f.negation(m.switches_on(own))})
                    : deactivation ? f.implies(m.was_active(own), m.holds(*deactivation))
                                   : Formulas::yes;
         };
         // Without hysteresis it is switched off from being on, to show that it has none.
         const Wish shows = [=](Moment& m) {
             Formulas& f = m.formulas();
-            return f.all({is_observable(m, own), deactivation ? Formulas::yes : f.any({m.active(own), m.was_active(own)})});
+            return f.all(
+                {is_observable(m, own), deactivation ? Formulas::yes : f.any({m.active(own), m.was_active(own)})});
         };
         for (const ExprId id : parts_of(model_, condition)) {
             if (const Expr& part = model_.exprs[id]; is_comparison(part)) {
                 add_edge({name_of("comparison", id),
-                          [&part](Moment& m) { return m.formulas().subtract(m.value(part.operands[0]), m.value(part.operands[1])); },
+                          [&part](Moment& m) {
+                              return m.formulas().subtract(m.value(part.operands[0]), m.value(part.operands[1]));
+                          },
                           model_.exprs[part.operands[0]].dimension,
                           both(counts, [=](Moment& m) { return decides(m, condition, id); }), shows});
             }
@@ -161,7 +168,8 @@ class Collector {
         for (const bool was_active : {true, false}) {
             const Wish stays = [=](Moment& m) {
                 Formulas& f = m.formulas();
-                return f.all({f.is(m.was_active(own), was_active), f.negation(m.switches_on(own)), f.negation(m.switches_off(own))});
+                return f.all({f.is(m.was_active(own), was_active), f.negation(m.switches_on(own)),
+                              f.negation(m.switches_off(own))});
             };
             add(fmt::format("{} staying {}", model_.restrictions[own].name, was_active ? "on" : "off"), stays, {shows})
                 .is_in_band = true;
@@ -177,7 +185,8 @@ class Collector {
         const auto somewhere = [&](const Number& margin) -> Wish {
             return [=, &limit](Moment& m) {
                 std::vector<Formula> ways(limit.targets.size());
-                std::ranges::transform(limit.targets, ways.begin(), [&](Target target) { return is_enforced(m, number, target, margin); });
+                std::ranges::transform(limit.targets, ways.begin(),
+                                       [&](Target target) { return is_enforced(m, number, target, margin); });
                 return m.formulas().any(std::move(ways));
             };
         };
@@ -197,7 +206,8 @@ class Collector {
     void add_corners(ExprId id, const Wish& matters, const Wish& shows) {
         const Expr& part = model_.exprs[id];
         if (part.op == Op::abs) {
-            add_edge({name_of("corner", id), [&part](Moment& m) { return m.value(part.operands[0]); }, part.dimension, matters, shows});
+            add_edge({name_of("corner", id), [&part](Moment& m) { return m.value(part.operands[0]); }, part.dimension,
+                      matters, shows});
         }
         const std::size_t size = part.op == Op::min || part.op == Op::max ? part.operands.size() : 0;
         for (std::size_t place = size == 2 ? 1 : 0; place < size; ++place) {
@@ -235,15 +245,17 @@ class Collector {
             }
         }
         const auto prevails = [&](std::size_t rival, Target target, const Number& margin) -> Wish {
-            return [=](Moment& m) { return m.formulas().all({m.applies(rival), is_enforced(m, number, target, margin)}); };
+            return
+                [=](Moment& m) { return m.formulas().all({m.applies(rival), is_enforced(m, number, target, margin)}); };
         };
         for (const std::pair<const std::size_t, Target>& rival : inside) {
-            add_side({fmt::format("where {} meets {}", name_of_limit(model_, number), name_of_limit(model_, rival.first)),
-                      [=](Moment& m) { return m.formulas().subtract(m.limit(rival.first), m.limit(number)); },
-                      model_.exprs[limit.value].dimension,
-                      [=](Moment& m) { return m.formulas().all({m.applies(number), m.applies(rival.first)}); },
-                      prevails(rival.first, rival.second, slightly())},
-                     1);
+            add_side(
+                {fmt::format("where {} meets {}", name_of_limit(model_, number), name_of_limit(model_, rival.first)),
+                 [=](Moment& m) { return m.formulas().subtract(m.limit(rival.first), m.limit(number)); },
+                 model_.exprs[limit.value].dimension,
+                 [=](Moment& m) { return m.formulas().all({m.applies(number), m.applies(rival.first)}); },
+                 prevails(rival.first, rival.second, slightly())},
+                1);
         }
         for (const auto& [rival, target] : outside) {
             add_extra(prevails(rival, target, Number(1, 20)));
@@ -265,11 +277,12 @@ Wish both(const Wish& a, const Wish& b) {
     return [=](Moment& m) { return m.formulas().all({a(m), b(m)}); };
 }
 
-Formula is_enforced(Moment& moment, std::size_t limit, Target target, const Number& margin, const Numbers* restrictions) {
+Formula is_enforced(Moment& moment, std::size_t limit, Target target, const Number& margin,
+                    const Numbers* restrictions) {
     Numbers rivals = moment.dependencies().limits_on(target);
     std::erase_if(rivals, [&](std::size_t rival) {
-        return rival == limit ||
-               (restrictions != nullptr && !std::ranges::binary_search(*restrictions, moment.model().limits[rival].restriction));
+        return rival == limit || (restrictions != nullptr &&
+                                  !std::ranges::binary_search(*restrictions, moment.model().limits[rival].restriction));
     });
     return moment.formulas().all({moment.applies(limit), would_show(moment, limit, rivals, margin)});
 }

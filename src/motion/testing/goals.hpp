@@ -12,7 +12,7 @@ namespace lockstep::motion {
 struct Goal {
     std::string name;
     Wish must;
-    std::vector<Wish> prefers;  // the first that can hold with it
+    std::vector<Wish> prefers;    // the first that can hold with it
     std::size_t restriction = 0;  // whose targets are probed
 
     /// It is not counted. With a preference, it is only wanted if the goal before it met none of its own.

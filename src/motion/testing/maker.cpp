@@ -24,7 +24,12 @@ constexpr std::size_t most_bystanders = 64;
 class Maker {
   public:
     Maker(const Model& model, Script& script, Coverage& coverage, Budget& budget)
-        : model_(model), script_(script), coverage_(coverage), budget_(budget), dependencies_(model), solver_(budget),
+        : model_(model),
+          script_(script),
+          coverage_(coverage),
+          budget_(budget),
+          dependencies_(model),
+          solver_(budget),
           finder_(dependencies_, solver_) {}
 
     void write() {
@@ -48,7 +53,9 @@ class Maker {
         std::optional<std::vector<Reached>> states;
         Gap gap = Gap::too_many;
         try {
-            states = reachable_states(group, finder_, solver_, std::max<std::size_t>(2, budget_.limits().max_states.value_or(most_states_in_group)));
+            states =
+                reachable_states(group, finder_, solver_,
+                                 std::max<std::size_t>(2, budget_.limits().max_states.value_or(most_states_in_group)));
         } catch (const Undecided&) {
             gap = Gap::undecided;
         }
@@ -101,7 +108,8 @@ class Maker {
         }
         mark(Cover::states);
         for (std::size_t member = 0; member < reached.state.size() && coverage_.cover >= Cover::limits; ++member) {
-            for (const std::size_t limit : reached.state[member] ? model_.restrictions[group_.restrictions[member]].limits : Numbers()) {
+            for (const std::size_t limit :
+                 reached.state[member] ? model_.restrictions[group_.restrictions[member]].limits : Numbers()) {
                 cover_limit(reached.state, limit);
             }
         }
@@ -116,11 +124,14 @@ class Maker {
             return [&, margin, rivals](Moment& m) {
                 Formulas& f = m.formulas();
                 std::vector<Formula> ways(open.size());
-                std::ranges::transform(open, ways.begin(), [&](Target target) { return is_enforced(m, limit, target, margin, rivals); });
+                std::ranges::transform(open, ways.begin(),
+                                       [&](Target target) { return is_enforced(m, limit, target, margin, rivals); });
                 return f.all({finder_.ends_in(m, state), f.any(std::move(ways))});
             };
         };
-        const Wish moves = [&](Moment& m) { return m.formulas().less_equal(m.formulas().number(Number(1, 20)), m.limit(limit)); };
+        const Wish moves = [&](Moment& m) {
+            return m.formulas().less_equal(m.formulas().number(Number(1, 20)), m.limit(limit));
+        };
         while (!open.empty()) {
             Goal goal{.must = wish(0), .prefers = {both(wish(Number(1, 20)), moves), wish(slightly())}};
             const auto [found, level] = find(goal, start, wish(0, &group_.restrictions));
@@ -131,7 +142,9 @@ class Maker {
             }
             if (open.size() == before) {
                 for (const Target target : found.outcome == Outcome::impossible ? std::vector<Target>() : open) {
-                    miss(Cover::limits, found, fmt::format("{} on {} in the state {}", name_of_limit(model_, limit), spell(model_, target), name_of(state)));
+                    miss(Cover::limits, found,
+                         fmt::format("{} on {} in the state {}", name_of_limit(model_, limit), spell(model_, target),
+                                     name_of(state)));
                 }
                 return;
             }
@@ -213,8 +226,8 @@ class Maker {
         };
         std::vector<const Readings*> way;  // from its end
         const auto place = places_.find(found.before);
-        for (const Reached* at = place == places_.end() ? nullptr : place->second; at != nullptr && std::ranges::count(at->state, true) > 0;
-             at = at->from ? &states_[*at->from] : nullptr) {
+        for (const Reached* at = place == places_.end() ? nullptr : place->second;
+             at != nullptr && std::ranges::count(at->state, true) > 0; at = at->from ? &states_[*at->from] : nullptr) {
             way.push_back(&at->step.readings);
         }
         for (int tries = 0; !is_ready(); ++tries) {
@@ -243,7 +256,8 @@ class Maker {
     Moment moment_of(Formulas& f, const Activation& before, const Readings* readings = nullptr) const {
         return {dependencies_, f,
                 [&, readings](std::size_t sensor) {
-                    return f.number(readings != nullptr ? (*readings)[sensor] : script_.layer().readings()[sensor].value_or(0));
+                    return f.number(readings != nullptr ? (*readings)[sensor]
+                                                        : script_.layer().readings()[sensor].value_or(0));
                 },
                 [&](std::size_t restriction) { return Formulas::truth(before[restriction]); }};
     }
@@ -259,7 +273,8 @@ class Maker {
         for (const Target target : limit ? model_.limits[*limit].targets : std::vector<Target>()) {
             script_.probe(Target::numbered(target.number() ^ 1));
         }
-        for (std::size_t count = 0; count < (limit ? std::min(model_.targets(), most_bystanders) : model_.targets()); ++count) {
+        for (std::size_t count = 0; count < (limit ? std::min(model_.targets(), most_bystanders) : model_.targets());
+             ++count) {
             bystander_ = (bystander_ + 1) % model_.targets();
             script_.probe(Target::numbered(bystander_));
         }
@@ -309,7 +324,10 @@ class Maker {
 
     void miss(Cover sort, const Found& found, std::string name) {
         ++coverage_.totals[static_cast<std::size_t>(sort)];
-        coverage_[found ? Gap::not_reached : found.outcome == Outcome::undecided ? Gap::undecided : Gap::too_narrow].push_back(std::move(name));
+        coverage_[found                                 ? Gap::not_reached
+                  : found.outcome == Outcome::undecided ? Gap::undecided
+                                                        : Gap::too_narrow]
+            .push_back(std::move(name));
     }
 
     std::string name_of(const State& state) const {
@@ -319,8 +337,9 @@ class Maker {
                 names.push_back(model_.restrictions[group_.restrictions[member]].name);
             }
         }
-        return names.empty() ? "in which " + model_.restrictions[group_.restrictions.front()].name + " and its group are off"
-                             : "{" + listed(names, "and") + "}";
+        return names.empty()
+                   ? "in which " + model_.restrictions[group_.restrictions.front()].name + " and its group are off"
+                   : "{" + listed(names, "and") + "}";
     }
 
     const Model& model_;

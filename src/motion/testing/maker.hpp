@@ -13,6 +13,7 @@ namespace lockstep::motion {
 
 /// What a suite is to cover. Each has those before it.
 enum class Cover : std::uint8_t { states, limits, all };
+constexpr std::array<std::string_view, 3> cover_names{"states", "limits", "all"};
 
 /// The sorts of goals, of which each `Cover` adds one.
 constexpr std::array<std::string_view, 3> goal_names{"states", "limits", "boundaries"};

@@ -72,12 +72,15 @@ std::vector<ExprId> parts_of(const Model& model, ExprId whole) {
     for (std::vector work{whole}; !work.empty();) {
         const Expr& expr = model.exprs[work.back()];
         work.pop_back();
-        std::ranges::copy_if(expr.operands, std::back_inserter(work), [&](ExprId id) { return parts.insert(id).second; });
+        std::ranges::copy_if(expr.operands, std::back_inserter(work),
+                             [&](ExprId id) { return parts.insert(id).second; });
     }
     return {parts.begin(), parts.end()};
 }
 
-bool is_comparison(const Expr& expr) { return expr.op == Op::less || expr.op == Op::less_equal || expr.op == Op::equal; }
+bool is_comparison(const Expr& expr) {
+    return expr.op == Op::less || expr.op == Op::less_equal || expr.op == Op::equal;
+}
 
 Estimate Rounding::estimate(ExprId expr) {
     if (known_[expr].first != round_) {
@@ -101,7 +104,8 @@ Estimate Rounding::work_out(ExprId id) {
     }
     Estimate whole = estimate(expr.operands.front());
     for (std::size_t next = 1; next < expr.operands.size() && !whole.doubt && !whole.is_undefined; ++next) {
-        const Estimate part = expr.op == Op::divide ? clear_of_zero(expr.operands[next]) : estimate(expr.operands[next]);
+        const Estimate part =
+            expr.op == Op::divide ? clear_of_zero(expr.operands[next]) : estimate(expr.operands[next]);
         whole = part.doubt || part.is_undefined ? part
                 : is_comparison(expr)           ? compare(id, whole, part)
                                                 : combined(expr.op, whole, part);
@@ -147,7 +151,9 @@ std::optional<ExprId> Rounding::doubt() {
     for (const Restriction& restriction : model_.restrictions) {
         const Estimate on = estimate(restriction.activation);
         const bool is_on = on.is_undefined || on.value != 0;
-        const Estimate off = is_on ? Estimate{0} : restriction.deactivation ? estimate(*restriction.deactivation) : Estimate{1};
+        const Estimate off = is_on                      ? Estimate{0}
+                             : restriction.deactivation ? estimate(*restriction.deactivation)
+                                                        : Estimate{1};
         if (on.doubt || off.doubt) {
             return on.doubt ? on.doubt : off.doubt;
         }

@@ -11,7 +11,7 @@ namespace {
 
 /// Each step has all its readings, so that any can be dropped.
 struct Step {
-    Numbers readings;  // for each sensor, a place among the labels; the first is for a missing one
+    Numbers readings;      // for each sensor, a place among the labels; the first is for a missing one
     std::size_t move = 0;  // the same
 };
 
@@ -30,7 +30,8 @@ class Shrinker {
             return steps;
         };
         if (!accept({last})) {
-            minimise(Steps(steps_.begin(), steps_.end() - 1), [&](const Steps& kept) { return accept(with_last(kept)); });
+            minimise(Steps(steps_.begin(), steps_.end() - 1),
+                     [&](const Steps& kept) { return accept(with_last(kept)); });
         }
         make_plain();
         for (std::size_t step = 0; step < steps_.size() && steps_.size() < 10; ++step) {
@@ -48,7 +49,9 @@ class Shrinker {
         return entry->second;
     }
 
-    std::size_t place_of(std::size_t sensor, const Number& value) { return place_of(reading_label(model_, sensor, spell(value))); }
+    std::size_t place_of(std::size_t sensor, const Number& value) {
+        return place_of(reading_label(model_, sensor, spell(value)));
+    }
 
     void read(const std::vector<Exchange>& exchanges) {
         Step step{Numbers(model_.sensors.size())};

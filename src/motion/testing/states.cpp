@@ -37,7 +37,8 @@ std::optional<std::vector<Reached>> list_states(const Group& group, Finder& find
 
 }  // namespace
 
-std::optional<std::vector<Reached>> reachable_states(const Group& group, Finder& finder, Solver& solver, std::size_t most) {
+std::optional<std::vector<Reached>> reachable_states(const Group& group, Finder& finder, Solver& solver,
+                                                     std::size_t most) {
     std::optional<std::vector<Reached>> states = list_states(group, finder, solver, most);
     if (!states) {
         return states;

@@ -17,6 +17,7 @@ struct Reached {
 
 /// All reachable states of the group that the finder is focused on, or nothing if there are more than `most`. Throws
 /// `Undecided`.
-std::optional<std::vector<Reached>> reachable_states(const Group& group, Finder& finder, Solver& solver, std::size_t most);
+std::optional<std::vector<Reached>> reachable_states(const Group& group, Finder& finder, Solver& solver,
+                                                     std::size_t most);
 
 }  // namespace lockstep::motion

@@ -1,6 +1,7 @@
 #include "motion/testing/suite.hpp"
 
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -79,7 +80,8 @@ bool is_right(std::string_view due, std::string_view actual, double tolerance) {
     }
     const double length = std::hypot(wanted->vector[0], wanted->vector[1], wanted->vector[2]);
     const double room = length == 0 ? 0 : tolerance * std::max(length, 1.0);
-    return std::ranges::equal(wanted->vector, given->vector, [&](double a, double b) { return std::abs(a - b) <= room; });
+    return std::ranges::equal(wanted->vector, given->vector,
+                              [&](double a, double b) { return std::abs(a - b) <= room; });
 }
 
 std::string answer_of(const Model& model, Layer& layer, const Input& input) {
@@ -105,8 +107,11 @@ TestCase test_of(const Model& model, std::span<const Location> labels) {
     return test;
 }
 
-std::string spell(const Suite& suite) {
+std::string spell(const Suite& suite, const std::string& remarks) {
     std::string text = fmt::format("{}\ntolerance {}\n", testing::suite_heading, suite.tolerance);
+    for (const auto line : absl::StrSplit(remarks, '\n', absl::SkipEmpty())) {
+        text += "# " + std::string(line) + "\n";
+    }
     for (const TestCase& test : suite.tests) {
         text += "\ntest " + test.name + "\n";
         for (const auto& [input, answer] : test.exchanges) {

@@ -45,7 +45,8 @@ std::string answer_of(const Model& model, Layer& layer, const Input& input);
 /// The inputs of a trace with the model's answers. Throws `InputError`.
 TestCase test_of(const Model& model, std::span<const Location> labels);
 
-std::string spell(const Suite& suite);
+/// Each line of the remarks becomes a comment.
+std::string spell(const Suite& suite, const std::string& remarks);
 
 /// Throws `InputError` unless the file has a tolerance, one speed for each move and no other output, and expects what
 /// the model does, if that is not null.

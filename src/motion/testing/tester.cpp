@@ -34,14 +34,14 @@ class Tester {
         if (!failure && size < test.exchanges.size()) {
             throw Stopped("after " + counted(plan_.most_inputs, "input"));
         }
+        result.verdict = failure ? Verdict::fail : Verdict::pass;
         if (!failure) {
             return;
         }
         outcome.inputs += failure->exchanges.size() - result.passed;
         failure->stopped = until_stopped([&] { simplify(*failure); });
-        const auto same = std::ranges::find_if(outcome.failures, [&](const Failure& other) {
-            return other.complaint() == failure->complaint();
-        });
+        const auto same = std::ranges::find_if(
+            outcome.failures, [&](const Failure& other) { return other.complaint() == failure->complaint(); });
         result.failure = same - outcome.failures.begin();
         if (same == outcome.failures.end()) {
             outcome.failures.push_back(std::move(*failure));
@@ -52,7 +52,8 @@ class Tester {
 
   private:
     /// Without `sync`, a surplus output shows as a wrong answer to the next move, or at the end if it `listens`.
-    std::optional<Failure> play(std::span<const Exchange> exchanges, bool listens, const std::function<void()>& passed) {
+    std::optional<Failure> play(std::span<const Exchange> exchanges, bool listens,
+                                const std::function<void()>& passed) {
         Failure failure;
         std::size_t heard = 0;
         const auto hear = [&](const std::string& due, Output silence) {
@@ -64,7 +65,9 @@ class Tester {
             failure.fault = surplus ? "wrote " + in_quotes(*surplus) + " after its answer" : "";
             return !surplus;
         };
-        const auto silence = [&] { return listens && heard == exchanges.size() ? Output::possible : Output::ruled_out; };
+        const auto silence = [&] {
+            return listens && heard == exchanges.size() ? Output::possible : Output::ruled_out;
+        };
         try {
             program_.reset();
             for (std::size_t sent = 0; hear(heard == 0 ? "" : exchanges[heard - 1].answer, silence()); ++heard) {

@@ -31,14 +31,15 @@ struct Failure {
 };
 
 struct TestResult {
+    Verdict verdict = Verdict::inconclusive;
     std::size_t passed = 0;  // inputs that got the right answer
     std::optional<std::size_t> failure;
 };
 
 struct TestOutcome {
     std::vector<Failure> failures;
-    std::vector<TestResult> tests;  // those that were started
-    std::optional<std::string> stopped;             // why the test was cut short
+    std::vector<TestResult> tests;       // those that were started
+    std::optional<std::string> stopped;  // why the test was cut short
     std::uint64_t inputs = 0;
     std::uint64_t resets = 0;
 

@@ -42,8 +42,10 @@ class Walker {
     void approach(const Limit& limit) {
         const Restriction& restriction = model_.restrictions[limit.restriction];
         std::vector<ExprId> edges{limit.value};
-        for (const ExprId condition : {restriction.activation, restriction.deactivation.value_or(restriction.activation)}) {
-            std::ranges::copy_if(parts_of(model_, condition), std::back_inserter(edges), [&](ExprId id) { return is_comparison(model_.exprs[id]); });
+        for (const ExprId condition :
+             {restriction.activation, restriction.deactivation.value_or(restriction.activation)}) {
+            std::ranges::copy_if(parts_of(model_, condition), std::back_inserter(edges),
+                                 [&](ExprId id) { return is_comparison(model_.exprs[id]); });
         }
         const ExprId edge = random_.pick(edges);
         const Numbers sensors = dependencies_.read_by(edge);
@@ -76,8 +78,9 @@ class Walker {
         const auto gap_at = [&](double value) {
             readings[sensor] = value;
             rounding_.assume(readings);
-            return is_comparison(expr) ? rounding_.estimate(expr.operands[0]).value - rounding_.estimate(expr.operands[1]).value
-                                       : rounding_.estimate(edge).value;
+            return is_comparison(expr)
+                       ? rounding_.estimate(expr.operands[0]).value - rounding_.estimate(expr.operands[1]).value
+                       : rounding_.estimate(edge).value;
         };
         const auto start = static_cast<double>(random_.below(200));
         const double gap = gap_at(start);

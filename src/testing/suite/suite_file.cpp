@@ -53,7 +53,10 @@ Suite read_suite(const std::shared_ptr<const Source>& file) {
         if (text == "end") {
             return suite;
         }
-        if (text.substr(0, text.find_first_of(" \t")) == "test") {
+        const std::string_view word = text.substr(0, text.find_first_of(" \t"));
+        if (word == "tolerance" && &line == &lines[1]) {
+            suite.tolerance = rest_of(line, word.size(), "a number");
+        } else if (word == "test") {
             const Location name = rest_of(line, 4, "a name");
             if (!names.insert(name.text()).second) {
                 throw InputError(name, "a second test named " + in_quotes(name.text()), "give it another name");

@@ -28,6 +28,7 @@ struct Suite {
     };
 
     std::vector<Test> tests;
+    Location tolerance;  // only in a suite for a `.motion` model
 };
 
 /// Throws `InputError`.

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "cli/evidence_files.hpp"
+#include "cli/motion/commands.hpp"
+#include "cli/motion/testing.hpp"
+#include "report/motion/test_report.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+void refuse_options(const Options& options, const std::string& file) {
+    const bool is_given = !options.suite.empty() || options.walk;
+    const std::vector<std::tuple<bool, const char*, const char*>> refusals{
+        {options.extra_states.has_value(), "--complete", "no finite test is complete for real readings"},
+        {!options.save_graph.empty(), "--save-graph", "--json lists what is not covered"},
+        {!options.intentions.empty(), "a file of intentions", "--cover chooses the goals"},
+        {is_given && options.measure != testing::Measure::transitions, "--cover with --walk or --suite",
+         "leave it out"},
+        {!options.relabelling.empty() || !options.outputs.empty() || !options.languages.empty(),
+         "changing the labels or the notation", "they are fixed by the adapter protocol"},
+    };
+    for (const auto& [applies, what, hint] : refusals) {
+        if (applies) {
+            throw InputError::in_file(file, std::string(what) + " is not supported for .motion files and their suites",
+                                      hint);
+        }
+    }
+}
+
+motion::MadeSuite covering_suite(const motion::Model& model, Context& context) {
+    const auto* const chosen = std::ranges::find(motion_measures, context.options.measure);
+    return motion::make_suite(model, static_cast<motion::Cover>(chosen - motion_measures.begin()), context.budget);
+}
+
+motion::Suite stored_suite(const testing::Suite& file, const motion::Model* model, const Options& options) {
+    if (!file.tolerance) {
+        throw InputError::in_file(options.suite, "this suite is not for a .motion model",
+                                  "one that is has a line 'tolerance'");
+    }
+    return motion::suite_of(file, model);
+}
+
+/// Saves the first failure's trace, if the options ask for that.
+std::string replay_of(const report::MotionTestReport& report, std::size_t number, const Options& options) {
+    const motion::TestOutcome& outcome = report.outcome;
+    lts::Trace inputs(outcome.failures[number].exchanges.size());
+    std::ranges::transform(outcome.failures[number].exchanges, inputs.begin(), &motion::Exchange::input);
+    const std::string saved = number == 0 ? options.save_trace : "";
+    if (!saved.empty()) {
+        write_file(saved, lts::spell_trace(inputs));
+    }
+    const bool is_usual = !options.tolerance && report.suite.tolerance == motion::default_tolerance;
+    const std::string program =
+        connection_options(options) + (is_usual ? "" : fmt::format(" --tolerance {}", report.suite.tolerance));
+    if (report.model == nullptr) {
+        const auto test = std::ranges::find(outcome.tests, std::optional(number), &motion::TestResult::failure);
+        return fmt::format("{} test{} --suite {} --only={}", shell_word(options.program), program,
+                           shell_path(options.suite),
+                           shell_word(report.suite.tests[test - outcome.tests.begin()].name));
+    }
+    return fmt::format("{} test {}{} {}", shell_word(options.program), shell_path(options.model), program,
+                       trace_options(inputs, std::nullopt, saved));
+}
+
+void prepare_outputs(const Options& options) {
+    for (const std::string& path : {options.save_trace, options.junit, options.output}) {
+        if (!path.empty()) {
+            require_writable(path, std::array{options.model, options.suite});
+        }
+    }
+}
+
+Answer run(const motion::Model* model, motion::Suite suite, const motion::Coverage* coverage, Context& context) {
+    const Options& options = context.options;
+    suite.tolerance = options.tolerance.value_or(suite.tolerance);
+    const motion::TestOutcome outcome =
+        motion::test(model, suite, {options.connection, options.keep_going, options.max_inputs}, context.budget);
+    report::MotionTestReport report{
+        model != nullptr ? options.model : options.suite, model, suite, coverage, outcome, !options.suite.empty()};
+    for (std::size_t number = 0; number < outcome.failures.size(); ++number) {
+        report.replays.push_back(replay_of(report, number, options));
+    }
+    if (!options.junit.empty()) {
+        write_file(options.junit, report.junit(context.budget.seconds()));
+    }
+    return options.json ? Answer{report.verdict(), {}, report.json()}
+                        : Answer{report.verdict(), report.text(context.console.style())};
+}
+
+}  // namespace
+
+Answer test_motion_suite(const testing::Suite& file, Context& context) {
+    refuse_options(context.options, context.options.suite);
+    prepare_outputs(context.options);
+    return run(nullptr, stored_suite(file, nullptr, context.options), nullptr, context);
+}
+
+Answer test_motion(Context& context) {
+    const Options& options = context.options;
+    const motion::Model model = load_motion(context, options.model);
+    refuse_options(options, options.model);
+    prepare_outputs(options);
+    if (!options.suite.empty()) {
+        return run(&model, stored_suite(suite_to_run(Source::from_file(options.suite), options), &model, options),
+                   nullptr, context);
+    }
+    if (options.walk) {
+        return run(&model, motion::random_suite(model, *options.walk, options.seed, context.budget), nullptr, context);
+    }
+    if (options.steps || !options.trace.empty()) {
+        return run(&model, {{motion::test_of(model, trace_in(options))}}, nullptr, context);
+    }
+    motion::MadeSuite made = covering_suite(model, context);
+    if (made.stopped) {
+        throw Stopped(*made.stopped + ", while writing the tests");
+    }
+    return run(&model, std::move(made.suite), &made.coverage, context);
+}
+
+Answer suite_motion(Context& context) {
+    const Options& options = context.options;
+    const motion::Model model = load_motion(context, options.model);
+    refuse_options(options, options.model);
+    prepare_outputs(options);
+    motion::MadeSuite made = covering_suite(model, context);
+    if (made.stopped) {
+        throw Stopped(*made.stopped);
+    }
+    made.suite.tolerance = options.tolerance.value_or(made.suite.tolerance);
+    const std::string gaps = report::describe_gaps(made.coverage);
+    const std::string text = spell(made.suite, "Covers " + report::describe(made.coverage) + ".\n" + gaps);
+    if (text.size() > Source::max_file_bytes) {
+        throw Stopped("because the suite is over " + format_bytes(Source::max_file_bytes) +
+                      "; --cover states or a lower --max-states makes it smaller");
+    }
+    std::uint64_t inputs = 0;
+    for (const motion::TestCase& test : made.suite.tests) {
+        inputs += test.exchanges.size();
+    }
+    Answer answer{made.coverage.is_whole() ? Verdict::pass : Verdict::inconclusive};
+    answer.json.count("tests", made.suite.tests.size())
+        .count("inputs", inputs)
+        .object("coverage", report::to_json(made.coverage));
+    if (!made.coverage.is_whole()) {
+        answer.json.text("reason", "goals are left open");
+    }
+    if (options.output.empty()) {
+        answer.json.text("suite", text);
+        answer.text = text;
+        return answer;
+    }
+    write_file(options.output, text);
+    answer.text = fmt::format("{}{}: wrote {} with {}, for {}\n", gaps, context.console.style().verdict(answer.verdict),
+                              counted(made.suite.tests.size(), "test"), counted(inputs, "input"),
+                              report::describe(made.coverage));
+    return answer;
+}
+
+}  // namespace lockstep::cli
