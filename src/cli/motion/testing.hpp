@@ -13,7 +13,8 @@ namespace lockstep::cli {
 // What `test` shares between `.motion` models and the others.
 
 /// How `Options::measure` holds each `motion::Cover`. A limit is the rule of such a model, and the default is all.
-constexpr std::array motion_measures{testing::Measure::states, testing::Measure::rules, testing::Measure::transitions};
+inline constexpr std::array<testing::Measure, 3> motion_measures{testing::Measure::states, testing::Measure::rules,
+                                                                 testing::Measure::transitions};
 
 /// Throws `InputError` if `--tolerance` is given.
 void refuse_tolerance(const Options& options);
