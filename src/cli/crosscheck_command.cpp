@@ -1,5 +1,8 @@
-#include "cli/commands.hpp"
+#include "cli/motion/commands.hpp"
 #include "crosscheck/crosscheck.hpp"
+#include "crosscheck/motion_court.hpp"
+#include "motion/generate/targets.hpp"
+#include "motion/random/random_models.hpp"
 #include "notations/custom/text/random/random_models.hpp"
 #include "report/crosscheck_report.hpp"
 
@@ -9,7 +12,7 @@ namespace {
 notations::RandomNotation notation_of(Context& context) {
     const Options& options = context.options;
     if (options.languages.empty()) {
-        return notations::random_notation(options.notation);
+        return options.notation == "motion" ? motion::random_notation() : notations::random_notation(options.notation);
     }
     if (options.languages.size() > 1) {
         throw InputError::in_usage("--random takes one --language", "the models are drawn from its grammar");
@@ -33,10 +36,24 @@ Answer check_random_models(Context& context, std::uint64_t count) {
                                    "they stand for the model's file and for the folder to write to");
     }
     if (plan.targets.empty() && !options.generator && !plan.notation.language) {
-        plan.targets = generate::all_targets();
+        plan.targets = options.notation == "motion" ? motion::all_targets() : generate::all_targets();
+    }
+    if (options.notation == "motion") {
+        std::ranges::for_each(plan.targets, motion::require_supported);
     }
     const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget);
     return {campaign.verdict(), report::describe(campaign, context.console.style()), report::to_json(campaign)};
+}
+
+Answer judge_all(Context& context, crosscheck::Proceedings& court, const std::vector<generate::Target>& targets,
+                 std::vector<crosscheck::Row> rows) {
+    for (const std::string& path : context.options.artifacts) {
+        std::ranges::move(court.judge_file(path), std::back_inserter(rows));
+    }
+    for (const generate::Target target : targets) {
+        std::ranges::move(court.judge_target(target), std::back_inserter(rows));
+    }
+    return {verdict_of(rows), report::describe(rows, context.console.style()), report::to_json(rows)};
 }
 
 }  // namespace
@@ -60,13 +77,16 @@ Answer crosscheck_command(Context& context) {
     if (wants_all && model.language) {
         rows.push_back(court.judge_rules());
     }
-    for (const std::string& path : options.artifacts) {
-        std::ranges::move(court.judge_file(path), std::back_inserter(rows));
-    }
-    for (const generate::Target target : targets) {
-        std::ranges::move(court.judge_target(target), std::back_inserter(rows));
-    }
-    return {verdict_of(rows), report::describe(rows, context.console.style()), report::to_json(rows)};
+    return judge_all(context, court, targets, std::move(rows));
+}
+
+Answer crosscheck_motion(Context& context) {
+    const Options& options = context.options;
+    std::ranges::for_each(options.targets, motion::require_supported);
+    const motion::Model model = load_motion(context, options.model);
+    crosscheck::MotionCourt court(model, {.seed = options.seed}, context.budget);
+    const bool wants_all = options.targets.empty() && options.artifacts.empty();
+    return judge_all(context, court, wants_all ? motion::all_targets() : options.targets, {});
 }
 
 }  // namespace lockstep::cli

@@ -1,18 +1,16 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "cli/commands.hpp"
+#include "cli/motion/commands.hpp"
 #include "generate/targets.hpp"
+#include "motion/generate/targets.hpp"
 #include "notations/file_types.hpp"
 
 namespace lockstep::cli {
+namespace {
 
-Answer generate_command(Context& context) {
+Answer save(Context& context, const generate::Artifact& artifact) {
     const Options& options = context.options;
-    const notations::Model model = context.load(options.model);
-    const std::vector<logic::Property> properties = generate::with_implicit(
-        model, notations::load_properties(model, options.property_files, options.properties, context.diagnostics));
-    const generate::Artifact artifact = generate::generate(model, options.model, properties, options.targets.front());
     for (const generate::Artifact::Omission& omission : artifact.omissions) {
         context.diagnostics.warning(omission.property->location,
                                     "the property " + in_quotes(omission.property->name) + " is left out",
@@ -42,6 +40,26 @@ Answer generate_command(Context& context) {
         fmt::format("\n{}: wrote {}\n", context.console.style().verdict(Verdict::pass), counted(paths.size(), "file"));
     answer.json.texts("files", paths).object("respelled", std::move(respelled));
     return answer;
+}
+
+}  // namespace
+
+Answer generate_command(Context& context) {
+    const Options& options = context.options;
+    const notations::Model model = context.load(options.model);
+    const std::vector<logic::Property> properties = generate::with_implicit(
+        model, notations::load_properties(model, options.property_files, options.properties, context.diagnostics));
+    return save(context, generate::generate(model, options.model, properties, options.targets.front()));
+}
+
+Answer generate_motion(Context& context) {
+    const Options& options = context.options;
+    const generate::Target target = options.targets.front();
+    motion::require_supported(target);
+    if (target != generate::Target::smt2 && !(options.properties.empty() && options.property_files.empty())) {
+        throw InputError::in_usage("the safety layer has no properties in it", "they are written with --to smt2");
+    }
+    return save(context, motion::artifact_for(load_motion(context, options.model), target));
 }
 
 }  // namespace lockstep::cli

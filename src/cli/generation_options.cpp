@@ -60,7 +60,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
             "Crosscheck this many random models")
         ->excludes("MODEL", "--artifact", "--property", "--semantics", "--set", "--range")
         ->type_name("N");
-    command.add_option("--notation", options.notation, "Of the random models: pedal or machine")
+    command.add_option("--notation", options.notation, "Of the random models: pedal, machine or motion")
         ->needs("--random")
         ->excludes("--language")
         ->type_name("NAME");

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <variant>
 
 #include "base/budget_use.hpp"
 #include "base/child.hpp"
@@ -11,6 +12,8 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "crosscheck/crosscheck.hpp"
+#include "crosscheck/motion_court.hpp"
+#include "motion/language/read.hpp"
 #include "notations/custom/load.hpp"
 
 namespace lockstep::crosscheck {
@@ -18,7 +21,7 @@ namespace {
 
 bool has_failed(const Row& row) { return row.judgement.verdict == Verdict::fail; }
 
-std::vector<Row> judge_generator(Court& court, const std::string& command, const std::string& model, Budget& budget) {
+std::vector<Row> judge_generator(Proceedings& court, const std::string& command, const std::string& model, Budget& budget) {
     const Scratch out;
     std::vector<std::string> words = split_command(command);
     for (std::string& word : words) {
@@ -66,9 +69,11 @@ class Runner {
     }
 
   private:
+    using AnyModel = std::variant<notations::Model, motion::Model>;
+
     /// With neither a model nor a fault, it is too large.
     struct Loading {
-        std::optional<notations::Model> model;
+        std::optional<AnyModel> model;
         std::string fault;
     };
 
@@ -76,6 +81,9 @@ class Runner {
         write_file(path_, text);
         try {
             Diagnostics unheard;
+            if (motion::is_motion_file(path_)) {
+                return {motion::read_model(Source::from_file(path_), unheard)};
+            }
             return {plan_.notation.language ? load_if_small() : notations::load_model(path_, budget_, unheard)};
         } catch (const InputError& error) {
             const Location& at = error.diagnostics().front().location;
@@ -107,17 +115,25 @@ class Runner {
     }
 
     /// The model that was loaded last, for all targets or for the one with this name.
-    std::vector<Row> judge(const notations::Model& model, std::string_view only = {}) {
+    std::vector<Row> judge(const AnyModel& any, std::string_view only = {}) {
+        if (const auto* const model = std::get_if<motion::Model>(&any)) {
+            MotionCourt court(*model, {.seed = plan_.seed, .skips_undecided = true}, budget_);
+            is_trivial_ = model->sensors.empty();
+            return judge(court, {}, only);
+        }
+        const auto& model = std::get<notations::Model>(any);
         Diagnostics unheard;
         const std::vector<logic::Property> properties =
             generate::with_implicit(model, notations::load_properties(model, {}, {}, unheard));
         Court court(model, path_, properties, plan_.lockstep, budget_);
         is_trivial_ = court.reference().is_stored() && court.reference().graph().transitions() < 2;
-        std::vector<Row> rows;
+        const bool judges_rules = model.language && plan_.generator.empty();
+        return judge(court, judges_rules ? std::vector{court.judge_rules()} : std::vector<Row>(), only);
+    }
+
+    std::vector<Row> judge(Proceedings& court, std::vector<Row> rows, std::string_view only) {
         if (!plan_.generator.empty()) {
             rows = judge_generator(court, plan_.generator, path_, budget_);
-        } else if (model.language) {
-            rows.push_back(court.judge_rules());
         }
         for (const generate::Target target : plan_.targets) {
             if (only.empty() || only == name_of(target)) {
@@ -151,7 +167,10 @@ class Runner {
             return;
         }
         const std::vector<Row> rows = judge(loading.model.value());
-        campaign_.constructs.add(loading.model.value(), drawn);
+        campaign_.constructs.add(drawn);
+        if (const auto* const system = std::get_if<notations::Model>(&loading.model.value())) {
+            campaign_.constructs.add(*system);
+        }
         ++campaign_.models;
         campaign_.non_trivial += is_trivial_ ? 0 : 1;
         for (const Row& row : rows) {
@@ -176,7 +195,7 @@ class Runner {
         for (std::size_t next = 0, tried = 0; tried < candidates.size(); ++tried, ++next) {
             budget_.poll([&] { return "shrinking a model of " + counted(text.size(), "byte"); });
             const notations::RandomModel& candidate = candidates[next %= candidates.size()];
-            const std::optional<notations::Model> model =
+            const std::optional<AnyModel> model =
                 candidate.text.size() < text.size() ? load(candidate.text).model : std::nullopt;
             const std::vector<Row> rows = model ? judge(*model, failed.name) : std::vector<Row>();
             if (const auto again = std::ranges::find_if(rows, is_alike); again != rows.end()) {

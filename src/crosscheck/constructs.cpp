@@ -58,9 +58,8 @@ Constructs::Count count(const std::vector<std::string>& all, const std::set<std:
 
 }  // namespace
 
-void Constructs::add(const notations::Model& model, const notations::RandomModel& drawn) {
+void Constructs::add(const notations::Model& model) {
     if (has_grammar_) {
-        seen_.insert(drawn.productions.begin(), drawn.productions.end());
         return;
     }
     if (model.chart) {

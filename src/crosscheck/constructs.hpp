@@ -20,9 +20,10 @@ class Constructs {
 
     /// For models from a grammar the constructs are its productions, and there are no pairs.
     explicit Constructs(const notations::RandomNotation& notation)
-        : productions_(notation.productions), has_grammar_(notation.language != nullptr) {}
+        : productions_(notation.productions), has_grammar_(notation.language || !notation.productions.empty()) {}
 
-    void add(const notations::Model& model, const notations::RandomModel& drawn);
+    void add(const notations::RandomModel& drawn) { seen_.insert(drawn.productions.begin(), drawn.productions.end()); }
+    void add(const notations::Model& model);
     bool are_productions() const { return has_grammar_; }
     Count singles() const;
     Count pairs() const;

@@ -2,11 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
-#include <fmt/core.h>
 
-#include <set>
-
-#include "base/text.hpp"
 #include "notations/custom/language.hpp"
 #include "notations/file_types.hpp"
 
@@ -45,25 +41,12 @@ const std::vector<Judge>& judges() {
     return all;
 }
 
-std::string describe(const InputError& error) {
-    const Diagnostic& first = error.diagnostics().front();
-    return first.location ? fmt::format("line {}: {}", first.location.position().line, first.message) : first.message;
-}
-
 }  // namespace
-
-Verdict verdict_of(std::span<const Row> rows) {
-    const auto has = [&](Verdict verdict) {
-        return std::ranges::any_of(rows, [&](const Row& row) { return row.judgement.verdict == verdict; });
-    };
-    return has(Verdict::fail)                                  ? Verdict::fail
-           : has(Verdict::pass) && !has(Verdict::inconclusive) ? Verdict::pass
-                                                               : Verdict::inconclusive;
-}
 
 Court::Court(const notations::Model& model, const std::string& path, std::span<const logic::Property> properties,
              std::string lockstep, Budget& budget)
-    : model_(model),
+    : Proceedings(budget),
+      model_(model),
       path_(path),
       properties_(properties),
       lockstep_(std::move(lockstep)),
@@ -83,7 +66,6 @@ bool Court::is_in_language(const std::filesystem::path& path) const {
             std::ranges::any_of(model_.language->extensions, claims));
 }
 
-/// The extension under which its judges are listed, if it has any.
 std::optional<std::string> Court::kind_of(const std::filesystem::path& path) const {
     std::string extension = absl::AsciiStrToLower(path.extension().string());
     if (!extension.empty() && std::ranges::count(judges(), extension, &Judge::extension) > 0) {
@@ -92,121 +74,60 @@ std::optional<std::string> Court::kind_of(const std::filesystem::path& path) con
     return notations::is_model_file(path) || is_in_language(path) ? std::optional<std::string>("") : std::nullopt;
 }
 
-/// Sources in one language count as one artifact.
-std::string Court::only_artifact_in(const std::string& folder) const {
-    std::set<std::string> found;
-    std::set<std::string> languages;
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-        const std::optional<std::string> kind = kind_of(entry.path());
-        if (kind && ((kind != ".c" && kind != ".cpp") || languages.insert(*kind).second)) {
-            found.insert(entry.path());
-        }
-    }
-    if (found.size() != 1) {
-        throw InputError::in_file(
-            folder, fmt::format("the folder holds {}, and not one", counted(found.size(), "artifact")),
-            "an artifact is a model, a .pml, .smv or .smt2 file, or the .c or .cpp files of a program");
-    }
-    return *found.begin();
+std::string Court::kinds() const {
+    return "an artifact is a model, a .pml, .smv or .smt2 file, or the .c or .cpp files of a program";
 }
 
-void Court::decide(Row& row, bool blames_artifact, const std::function<Judgement()>& judge) {
-    const double start = reference_.budget().seconds();
-    const std::optional<std::string> stopped = until_stopped([&] {
-        reference_.budget().poll();
-        if (row.is_proof) {
-            reference_.require_stored();
-        }
-        try {
-            row.judgement = judge();
-        } catch (const ToolFailure& failure) {
-            row.judgement = {
-                .verdict = Verdict::fail, .detail = failure.what(), .log = failure.output, .is_unusable = true};
-        } catch (const InputError& error) {
-            if (!blames_artifact) {
-                throw;
-            }
-            row.judgement = {.verdict = Verdict::fail, .detail = describe(error), .is_unusable = true};
-        }
-    });
-    if (stopped) {
-        row.judgement = {Verdict::inconclusive, "stopped " + *stopped};
-    }
-    row.seconds = reference_.budget().seconds() - start;
-}
+generate::Artifact Court::make(Target target) const { return generate::generate(model_, path_, properties_, target); }
 
 Row Court::judge_rules() {
     Row row{"compiled rules", "compare", true};
-    decide(row, true, [&] { return judge_compiled(reference_, model_.system); });
+    decide(row, {}, true, [&] {
+        reference_.require_stored();
+        return judge_compiled(reference_, model_.system);
+    });
     return row;
 }
 
-std::vector<Row> Court::hear(const Hearing& hearing, const std::string& name, bool blames_artifact) {
-    std::vector<Row> rows;
-    const std::optional<std::string> kind = kind_of(hearing.path);
-    for (const Judge& judge : judges()) {
-        if (judge.extension != kind) {
-            continue;
-        }
-        Row& row = rows.emplace_back(name, std::string(judge.name), judge.is_proof);
-        if (const auto missing = std::ranges::find_if_not(judge.programs, is_on_path);
-            missing != judge.programs.end()) {
-            row.judgement.detail = *missing + " is not on PATH";
-            continue;
-        }
-        decide(row, blames_artifact, [&] { return judge.judge(hearing); });
-    }
-    return rows;
-}
-
-std::vector<Row> Court::judge_target(Target target) {
-    generate::Artifact artifact;
-    try {
-        if (const auto stopped =
-                until_stopped([&] { artifact = generate::generate(model_, path_, properties_, target); })) {
-            return {{std::string(name_of(target)), "none", false, {Verdict::inconclusive, "stopped " + *stopped}}};
-        }
-    } catch (const InputError& refusal) {
-        return {{std::string(name_of(target)), "none", false, {std::nullopt, describe(refusal)}}};
-    }
-    const Scratch scratch;
-    const std::vector<std::string> paths = generate::save(artifact, scratch.path());
-    const std::string& path =
-        *std::ranges::find_if(paths, [&](const std::string& one) { return kind_of(one).has_value(); });
-    return hear({reference_, path, job_ ? &*job_ : nullptr, artifact.restoration, artifact.claims, true, lockstep_},
-                std::string(name_of(target)), true);
-}
-
-std::vector<Row> Court::judge_file(const std::string& path, bool is_generated) {
-    const std::string file = std::filesystem::is_directory(path) ? only_artifact_in(path) : path;
-    const std::optional<std::string> kind = kind_of(file);
-    if (!kind || !std::filesystem::exists(file)) {
-        throw InputError::in_file(file,
-                                  kind ? "there is no such file" : "this type of file is not supported as an artifact",
-                                  "an artifact is a model, or a .c, .cpp, .pml, .smv or .smt2 file");
-    }
-    // A file that was generated and then edited has the target's spelling of awkward names.
-    lts::Relabelling restoration;
+/// A file that was generated and then edited has the target's spelling of awkward names.
+lts::Relabelling Court::restoration_of(const Exhibit& exhibit) const {
     for (const auto& [extension, target] :
          {std::pair{".mcrl2", Target::mcrl2}, std::pair{".poosl", Target::poosl}, std::pair{".pml", Target::promela}}) {
-        if (job_ && kind == extension &&
-            Source::from_file(file)->text().find(generate::banner_start) != std::string_view::npos) {
+        if (job_ && exhibit.kind == extension &&
+            Source::from_file(exhibit.path)->text().find(generate::banner_start) != std::string_view::npos) {
             try {
-                restoration = generate::generate(model_, path_, {}, target).restoration;
+                return generate::generate(model_, path_, {}, target).restoration;
             } catch (const InputError&) {  // then it was not generated from this model
-                restoration = {};
+                break;
             }
         }
     }
-    return hear({reference_,
-                 file,
-                 job_ ? &*job_ : nullptr,
-                 restoration,
-                 {},
-                 false,
-                 lockstep_,
-                 is_in_language(file) ? model_.language : nullptr},
-                is_generated ? std::filesystem::path(file).filename().string() : path, is_generated);
+    return {};
+}
+
+std::vector<Row> Court::hear(const Exhibit& exhibit) {
+    const bool is_ours = exhibit.ours != nullptr;
+    const Hearing hearing{reference_,
+                          exhibit.path,
+                          job_ ? &*job_ : nullptr,
+                          is_ours ? exhibit.ours->restoration : restoration_of(exhibit),
+                          is_ours ? exhibit.ours->claims : std::span<const generate::Artifact::Claim>(),
+                          is_ours,
+                          lockstep_,
+                          !is_ours && is_in_language(exhibit.path) ? model_.language : nullptr};
+    std::vector<Row> rows;
+    for (const Judge& judge : judges()) {
+        if (judge.extension == exhibit.kind) {
+            Row& row = rows.emplace_back(exhibit.name, std::string(judge.name), judge.is_proof);
+            decide(row, judge.programs, exhibit.is_generated, [&] {
+                if (judge.is_proof) {
+                    reference_.require_stored();
+                }
+                return judge.judge(hearing);
+            });
+        }
+    }
+    return rows;
 }
 
 }  // namespace lockstep::crosscheck

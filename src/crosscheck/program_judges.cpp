@@ -1,5 +1,4 @@
 #include <ranges>
-#include <set>
 
 #include "crosscheck/judges.hpp"
 #include "generate/program.hpp"
@@ -9,26 +8,14 @@
 namespace lockstep::crosscheck {
 namespace {
 
-/// All the sources beside the artifact make the program.
-Judgement build_and_test(const Hearing& hearing, std::vector<std::string> command, const char* standard) {
-    const std::filesystem::path path = std::filesystem::absolute(hearing.path);
-    std::set<std::string> sources;
-    for (const auto& entry : std::filesystem::directory_iterator(path.parent_path())) {
-        if (entry.path().extension() == path.extension()) {
-            sources.insert(entry.path());
-        }
-    }
-    if (hearing.is_ours) {
-        command.insert(command.end(), {standard, "-pedantic", "-Wall", "-Wextra", "-Werror"});
-    }
+Judgement build_and_test(const Hearing& hearing, bool is_c) {
     const bool has_promises = hearing.is_ours && hearing.reference.is_stored();
+    std::vector<std::string> options;
     if (has_promises) {
-        command.push_back(fmt::format("-D{}={}", generate::step_limit_macro, hearing.reference.promises().step_limit));
+        options.push_back(fmt::format("-D{}={}", generate::step_limit_macro, hearing.reference.promises().step_limit));
     }
     const Scratch scratch;
-    command.insert(command.end(), {"-O1", "-o", scratch / "program"});
-    command.insert(command.end(), sources.begin(), sources.end());
-    run_tool(command, scratch.path(), hearing.reference.budget());
+    build_program(hearing.path, is_c, hearing.is_ours, options, scratch, hearing.reference.budget());
     Judgement judgement = has_promises ? hearing.reference.test_promises(scratch / "program")
                                        : hearing.reference.test({scratch / "program"}, {});
     if (hearing.is_ours && !has_promises && judgement.log.find("may never end") != std::string::npos) {
@@ -60,8 +47,8 @@ bool has_endless_outputs(const lts::Graph& graph, Budget& budget) {
 
 }  // namespace
 
-Judgement judge_c(const Hearing& hearing) { return build_and_test(hearing, {"cc"}, "-std=c99"); }
-Judgement judge_cpp(const Hearing& hearing) { return build_and_test(hearing, {"c++"}, "-std=c++17"); }
+Judgement judge_c(const Hearing& hearing) { return build_and_test(hearing, true); }
+Judgement judge_cpp(const Hearing& hearing) { return build_and_test(hearing, false); }
 
 Judgement judge_by_running(const Hearing& hearing) {
     if (hearing.job != nullptr && !generate::is_handler(hearing.job->model)) {

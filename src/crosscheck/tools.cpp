@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 
 #include "base/child.hpp"
 #include "base/diagnostic.hpp"
@@ -94,6 +95,24 @@ std::string run_tool(const std::vector<std::string>& words, const std::string& f
         throw ToolFailure(name + " " + *ending, log);
     }
     return log;
+}
+
+void build_program(const std::string& source, bool is_c, bool is_ours, const std::vector<std::string>& options,
+                   const Scratch& scratch, Budget& budget) {
+    const std::filesystem::path path = std::filesystem::absolute(source);
+    std::set<std::string> sources;
+    for (const auto& entry : std::filesystem::directory_iterator(path.parent_path())) {
+        if (entry.path().extension() == path.extension()) {
+            sources.insert(entry.path());
+        }
+    }
+    std::vector<std::string> command{is_c ? "cc" : "c++", "-O1", "-o", scratch / "program"};
+    if (is_ours) {
+        command.insert(command.end(), {is_c ? "-std=c99" : "-std=c++17", "-pedantic", "-Wall", "-Wextra", "-Werror"});
+    }
+    command.insert(command.end(), sources.begin(), sources.end());
+    command.insert(command.end(), options.begin(), options.end());
+    run_tool(command, scratch.path(), budget);
 }
 
 }  // namespace lockstep::crosscheck

@@ -41,4 +41,8 @@ class ToolFailure : public std::runtime_error {
 std::string run_tool(const std::vector<std::string>& words, const std::string& folder, Budget& budget,
                      const std::function<void(std::string_view)>& take_line = {});
 
+/// Compiles a source and all like it in its folder to `scratch / "program"`. Our own must give no warning.
+void build_program(const std::string& source, bool is_c, bool is_ours, const std::vector<std::string>& options,
+                   const Scratch& scratch, Budget& budget);
+
 }  // namespace lockstep::crosscheck

@@ -1,30 +1,12 @@
 #include <map>
 
+#include "generate/label_reader.hpp"
 #include "generate/program.hpp"
 
 namespace lockstep::generate {
 namespace {
 
-constexpr std::string_view squeeze = R"(
-/* Removes the spaces next to commas and brackets. */
-static void squeeze(char *line) {
-    char *end = line;
-    for (const char *at = line; *at != 0; ++at) {
-        const char next = at[strspn(at, " \t")];
-        if (next == *at || next == 0 || !(strchr(",()[]{}", next) || (end > line && strchr(",()[]{}", end[-1])))) {
-            *end++ = *at;
-        }
-    }
-    *end = 0;
-}
-
-/* Each of these moves past what it is looking for, if that comes next. */
-static bool take(const char **text, const char *wanted) {
-    const bool is_next = strncmp(*text, wanted, strlen(wanted)) == 0;
-    *text += is_next ? strlen(wanted) : 0;
-    return is_next;
-}
-
+constexpr std::string_view take_number = R"(
 static bool take_number(const char **text, long long low, long long high, const char *end, long long *value) {
     const bool is_negative = take(text, "-");
     const char *start = *text;
@@ -62,6 +44,7 @@ class AdapterWriter {
         write_printers();
         write_line_reader(lines_);
         lines_.put(squeeze);
+        lines_.put(take_number);
         if (!read_.empty()) {
             lines_.put(take_name);
         }

@@ -163,7 +163,7 @@ RandomNotation random_notation(const std::string& name) {
     }
     if (name != "pedal") {
         throw InputError::in_usage("random models in the notation " + in_quotes(name) + " are not supported",
-                                   "choose pedal or machine, or give --language");
+                                   "choose pedal, machine or motion, or give --language");
     }
     return {".pedal", [](Random& random) {
                 const std::size_t actions = random.between(2, 5);
