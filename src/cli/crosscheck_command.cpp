@@ -38,9 +38,6 @@ Answer check_random_models(Context& context, std::uint64_t count) {
     if (plan.targets.empty() && !options.generator && !plan.notation.language) {
         plan.targets = options.notation == "motion" ? motion::all_targets() : generate::all_targets();
     }
-    if (options.notation == "motion") {
-        std::ranges::for_each(plan.targets, motion::require_supported);
-    }
     const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget);
     return {campaign.verdict(), report::describe(campaign, context.console.style()), report::to_json(campaign)};
 }
@@ -83,6 +80,9 @@ Answer crosscheck_command(Context& context) {
 Answer crosscheck_motion(Context& context) {
     const Options& options = context.options;
     std::ranges::for_each(options.targets, motion::require_supported);
+    if (options.random_models) {
+        return check_random_models(context, *options.random_models);
+    }
     const motion::Model model = load_motion(context, options.model);
     crosscheck::MotionCourt court(model, {.seed = options.seed}, context.budget);
     const bool wants_all = options.targets.empty() && options.artifacts.empty();

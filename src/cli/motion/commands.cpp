@@ -17,7 +17,8 @@ Answer motion_command(Context& context) {
         {simulate_command, simulate_motion},
         {run_command, run_motion},
 
-        // generate, crosscheck
+        {generate_command, generate_motion},
+        {crosscheck_command, crosscheck_motion},
 
         {suite_command, suite_motion},
         {test_command, test_motion},

@@ -165,12 +165,12 @@ class Drawer {
                      {}, "limit in force");
     }
 
+    /// It has no parts, so that no simpler model has assumptions that contradict each other.
     Phrase assumption() {
-        Phrase left = sensor();
+        const std::string left = sensor().form;
         const std::size_t choice = random_.below(3);
-        return choice == 0   ? comparison("<=", std::move(left), sensor())
-               : choice == 1 ? comparison("<=", std::move(left), millimetres(on_grid(20, random_reach)))
-                             : comparison(">=", std::move(left), millimetres(on_grid(random_grid, 20)));
+        const Phrase right = choice == 0 ? sensor() : millimetres(choice == 1 ? on_grid(20, 30) : on_grid(10, 20));
+        return {left + (choice == 2 ? " >= " : " <= ") + right.form};
     }
 
     /// Mostly the same, so that limits compete.
