@@ -154,7 +154,7 @@ class Queries(Case):
         self.assertEqual(self.answers(trap)["A[Rotation] deadlock"], "unsat")
         self.assertEqual(self.answers(trap + "assume S: Distance[Wish](A, B) < 1 m")["A[Rotation] deadlock"], "sat")
 
-    def test_states_after_no_step_and_after_many(self):
+    def test_each_latch_may_need_a_step_of_its_own(self):
         model = CONTEXT + "".join(rule(f"R{i}", f"D == {i} mm", 1, "false") for i in range(4))
         model += "assume S: D == 0 || D == 1 mm || D == 2 mm || D == 3 mm\n"
         model += "property All: reachable active(R0) && active(R1) && active(R2) && active(R3)\n"
