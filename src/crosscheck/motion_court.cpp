@@ -58,9 +58,11 @@ std::vector<Reply> replies_due(const motion::Model& model, Budget& budget) {
 
 std::string describe(const motion::Coverage& coverage) {
     std::vector<std::string> parts;
-    for (const auto& [count, noun] :
-         {std::pair{coverage.states, "states"}, {coverage.limits, "limits"}, {coverage.boundaries, "boundaries"}}) {
-        parts.push_back(fmt::format("{} of {} {}", format_count(count.covered), format_count(count.total), noun));
+    for (std::size_t sort = 0; sort < coverage.totals.size(); ++sort) {
+        const auto covered =
+            std::ranges::count(coverage.marks, static_cast<motion::Cover>(sort), &motion::Coverage::Mark::sort);
+        parts.push_back(fmt::format("{} of {} {}", format_count(covered), format_count(coverage.totals.at(sort)),
+                                    motion::goal_names.at(sort)));
     }
     return listed(parts, "and");
 }
