@@ -107,7 +107,7 @@ class Layer(Case):
         model = "object int object Tàble object Tu00E0ble model MAX predefined model assert predefined\n"
         model += "function DBL(0) function static(0)\n"
         for name in ["while", "NAN", "é", "u00E9", "a_", "a__"]:
-            model += f"restriction {name} activation DBL[MAX]() < static[assert]() && Distance[MAX](int, Tàble) < 1 m\n"
+            model += f"restriction {name} activation DBL[MAX] < static[assert] && Distance[MAX](int, Tàble) < 1 m\n"
             model += "effect relative limit Tàble[Rotation], int[Rotation] at 0.5\n"
         inputs = ["DBL(MAX, -1)", "static(assert, 0)", "Distance(MAX, int, Tàble, 5)"]
         for target in ["c", "cpp"]:
@@ -115,9 +115,9 @@ class Layer(Case):
             moves = [f"move({name}, Rotation, 2, 0, 0)" for name in ["Tàble", "Tu00E0ble"]]
             self.assertEqual(self.speeds(inputs + moves), [1, 2])
 
-    def test_an_empty_model(self):
-        self.build("")
-        self.assertEqual(self.speeds([TURN]), [])
+    def test_a_model_without_restrictions(self):
+        self.build("object A")
+        self.assertEqual(self.speeds([TURN]), [100])
 
     def test_shared_and_deep_expressions_stay_small(self):
         model = CONTEXT + "define x0 = D define c0 = 1 mm / (D - 5 mm) < 0\n"

@@ -100,7 +100,7 @@ class LayerWriter {
         declare("All that the model reads.", "struct", "$Readings", members);
         declare("The limits in force on a movement. Zero stops it, and infinity is no limit.", "struct", "$Limits",
                 {"double absolute$=;", "double relative$=;"});
-        members = {targets_.empty() ? "$Limits limits[1];" : "$Limits limits[$targets];"};
+        members = {"$Limits limits[$targets];"};
         for (std::size_t i = 0; i < flags_.size(); ++i) {
             members.push_back(fmt::format("bool {}$=; /* {} */", flags_[i], origin_of(model_.restrictions[i].location)));
         }
