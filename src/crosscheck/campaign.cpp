@@ -21,7 +21,8 @@ namespace {
 
 bool has_failed(const Row& row) { return row.judgement.verdict == Verdict::fail; }
 
-std::vector<Row> judge_generator(Proceedings& court, const std::string& command, const std::string& model, Budget& budget) {
+std::vector<Row> judge_generator(Proceedings& court, const std::string& command, const std::string& model,
+                                 Budget& budget) {
     const Scratch out;
     std::vector<std::string> words = split_command(command);
     for (std::string& word : words) {

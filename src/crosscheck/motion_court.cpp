@@ -92,7 +92,9 @@ std::vector<Row> MotionCourt::hear(const Exhibit& exhibit) {
     // Only a model is read by us, so other errors in the input are those of the reference.
     decide(row, is_model ? std::vector<std::string>() : std::vector{tool}, is_model && exhibit.is_generated, [&] {
         try {
-            return is_model ? judge_model(exhibit.path) : tool == "z3" ? judge_script(exhibit.path) : judge_program(exhibit);
+            return is_model       ? judge_model(exhibit.path)
+                   : tool == "z3" ? judge_script(exhibit.path)
+                                  : judge_program(exhibit);
         } catch (const motion::Undecided& reason) {
             return undecided(reason.what());
         }
@@ -103,8 +105,8 @@ std::vector<Row> MotionCourt::hear(const Exhibit& exhibit) {
 Judgement MotionCourt::judge_program(const Exhibit& exhibit) {
     const Scratch scratch;
     const bool is_ours = exhibit.ours != nullptr;
-    build_program(exhibit.path, exhibit.kind == ".c", is_ours, is_ours ? std::vector<std::string>() : std::vector<std::string>{"-lm"},
-                  scratch, budget_);
+    build_program(exhibit.path, exhibit.kind == ".c", is_ours,
+                  is_ours ? std::vector<std::string>() : std::vector<std::string>{"-lm"}, scratch, budget_);
     if (!made_) {
         motion::MadeSuite made = motion::make_suite(model_, motion::Cover::all, budget_);
         if (made.stopped) {
@@ -116,10 +118,12 @@ Judgement MotionCourt::judge_program(const Exhibit& exhibit) {
         made_ = std::move(made);
     }
     const std::chrono::minutes patience(1);
-    const motion::TestOutcome outcome = motion::test(
-        &model_, made_->suite,
-        {.connection = {.command = shell_word(scratch / "program"), .sync = true, .startup = patience, .answer = patience}},
-        budget_);
+    const motion::TestOutcome outcome = motion::test(&model_, made_->suite,
+                                                     {.connection = {.command = shell_word(scratch / "program"),
+                                                                     .sync = true,
+                                                                     .startup = patience,
+                                                                     .answer = patience}},
+                                                     budget_);
     if (outcome.verdict() == Verdict::inconclusive) {
         throw Stopped(outcome.stopped.value_or(""));
     }

@@ -39,13 +39,13 @@ std::string Proceedings::only_artifact_in(const std::string& folder) const {
     }
     if (found.size() != 1) {
         throw InputError::in_file(
-            folder, fmt::format("the folder holds {}, and not one", counted(found.size(), "artifact")),
-            kinds());
+            folder, fmt::format("the folder holds {}, and not one", counted(found.size(), "artifact")), kinds());
     }
     return *found.begin();
 }
 
-void Proceedings::decide(Row& row, const std::vector<std::string>& programs, bool blames_artifact, const std::function<Judgement()>& judge) {
+void Proceedings::decide(Row& row, const std::vector<std::string>& programs, bool blames_artifact,
+                         const std::function<Judgement()>& judge) {
     if (const auto missing = std::ranges::find_if_not(programs, is_on_path); missing != programs.end()) {
         row.judgement.detail = *missing + " is not on PATH";
         return;
@@ -74,8 +74,7 @@ void Proceedings::decide(Row& row, const std::vector<std::string>& programs, boo
 std::vector<Row> Proceedings::judge_target(generate::Target target) {
     generate::Artifact artifact;
     try {
-        if (const auto stopped =
-                until_stopped([&] { artifact = make(target); })) {
+        if (const auto stopped = until_stopped([&] { artifact = make(target); })) {
             return {{std::string(name_of(target)), "none", false, {Verdict::inconclusive, "stopped " + *stopped}}};
         }
     } catch (const InputError& refusal) {
@@ -92,9 +91,8 @@ std::vector<Row> Proceedings::judge_file(const std::string& path, bool is_genera
     const std::string file = std::filesystem::is_directory(path) ? only_artifact_in(path) : path;
     const std::optional<std::string> kind = kind_of(file);
     if (!kind || !std::filesystem::exists(file)) {
-        throw InputError::in_file(file,
-                                  kind ? "there is no such file" : "this type of file is not supported as an artifact",
-                                  kinds());
+        throw InputError::in_file(
+            file, kind ? "there is no such file" : "this type of file is not supported as an artifact", kinds());
     }
     return hear({file, *kind, is_generated ? std::filesystem::path(file).filename().string() : path, is_generated});
 }

@@ -105,11 +105,11 @@ class Layer(Case):
 
     def test_awkward_names(self):
         model = "object int object Tàble object Tu00E0ble model MAX predefined model assert predefined\n"
-        model += "function DBL(0) function static(0)\n"
+        model += "object EXP function DBL(1) function static(1) define D = Distance[MAX](int, Tàble)\n"
         for name in ["while", "NAN", "é", "u00E9", "a_", "a__"]:
-            model += f"restriction {name} activation DBL[MAX] < static[assert] && Distance[MAX](int, Tàble) < 1 m\n"
+            model += f"restriction {name} activation DBL[MAX](EXP) < static[assert](int) && D < 1 m\n"
             model += "effect relative limit Tàble[Rotation], int[Rotation] at 0.5\n"
-        inputs = ["DBL(MAX, -1)", "static(assert, 0)", "Distance(MAX, int, Tàble, 5)"]
+        inputs = ["DBL(MAX, EXP, -1)", "static(assert, int, 0)", "Distance(MAX, int, Tàble, 5)"]
         for target in ["c", "cpp"]:
             self.build(model, target, name="main")
             moves = [f"move({name}, Rotation, 2, 0, 0)" for name in ["Tàble", "Tu00E0ble"]]
@@ -179,7 +179,7 @@ class Crosscheck(Case):
     def test_edited_code_is_caught(self):
         for old, new in [("> 120.0", "> 119.0"), ("< 100.0", "<= 100.0")]:
             self.assertTrue(self.edited("c", old, new)["trace"][-1].startswith("move(A, Rotation"))
-        self.assertTrue(self.edited("c", "reading.is_known && ", "")["trace"])
+        self.assertTrue(self.edited("c", "reading.value >= low && ", "low == low && ")["trace"])
         self.assertIn("error", self.edited("c", "return true;", "return yes;")["output"])
 
     @needs_z3
@@ -192,7 +192,8 @@ class Crosscheck(Case):
         self.answer("crosscheck", "m.motion", "--artifact", self.write("n.motion", BRAKE.replace("10 cm", "0.1 m")))
         self.write("n.motion", BRAKE.replace("12 cm", "13 cm"))
         row = self.answer("crosscheck", "m.motion", "--artifact", "n.motion", status=FAIL)["artifacts"][0]
-        self.assertEqual(sum(label.startswith("move") for label in row["trace"]), 2)
+        said = [self.lockstep("run", name, stdin=lines(*row["trace"])).stdout for name in ["m.motion", "n.motion"]]
+        self.assertNotEqual(*(text.splitlines()[-1] for text in said))
 
     @needs_z3
     def test_random_models(self):

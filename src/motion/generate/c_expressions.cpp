@@ -22,7 +22,8 @@ bool is_condition(const Expr& expr) { return expr.op >= Op::less; }
 
 std::string c_literal(const Number& number, const Location& location) {
     if (number != 0 && (abs(number) > DBL_MAX || abs(number) < DBL_MIN)) {
-        throw InputError(location, fmt::format("this number is too {} for a double", abs(number) > 1 ? "large" : "small"),
+        throw InputError(location,
+                         fmt::format("this number is too {} for a double", abs(number) > 1 ? "large" : "small"),
                          "the generated code computes with sizes from 2.3e-308 to 1.7e308");
     }
     const std::string text = fmt::format("{}", nearest_double(number));

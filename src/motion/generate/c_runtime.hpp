@@ -33,11 +33,12 @@ constexpr std::array c_helpers{
 static bool is_finite(double x) { return x >= -DBL_MAX && x <= DBL_MAX; }
 )"},
     CHelper{"magnitude(", "\nstatic double magnitude(double x) { return x < 0.0 ? -x : x; }\n"},
-    CHelper{"least(",
-            "\nstatic double least(double a, double b) { return !is_finite(a) || !is_finite(b) ? NAN : a < b ? a : b; }\n"},
     CHelper{
-        "greatest(",
-        "\nstatic double greatest(double a, double b) { return !is_finite(a) || !is_finite(b) ? NAN : a > b ? a : b; }\n"},
+        "least(",
+        "\nstatic double least(double a, double b) { return !is_finite(a) || !is_finite(b) ? NAN : a < b ? a : b; }\n"},
+    CHelper{"greatest(",
+            "\nstatic double greatest(double a, double b) { return !is_finite(a) || !is_finite(b) ? NAN : a > b ? a : "
+            "b; }\n"},
     CHelper{"quotient(",
             "\nstatic double quotient(double a, double b) { return is_finite(b) && b != 0.0 ? a / b : NAN; }\n"},
     CHelper{"known(", R"(

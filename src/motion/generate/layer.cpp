@@ -41,7 +41,8 @@ class LayerWriter {
         generate::Names members({}, {generate::c_family_words.words, may_be_macro});
         for (const Sensor& sensor : model.sensors) {
             std::string name = model.functions[sensor.function].name + "_" + model.geometries[sensor.geometry].name;
-            std::ranges::for_each(sensor.objects, [&](std::size_t object) { name += "_" + model.objects[object].name; });
+            std::ranges::for_each(sensor.objects,
+                                  [&](std::size_t object) { name += "_" + model.objects[object].name; });
             sensors_.push_back(members.fresh(name));
         }
         generate::Names others({}, {});
@@ -67,9 +68,13 @@ class LayerWriter {
 
     std::string filled(const std::string& text) const {
         const std::string prefix = is_c_ ? stem_ + "_" : "";
-        std::vector<std::pair<std::string, std::string>> marks{
-            {"$:", prefix},           {"$*", is_c_ ? "*" : "&"}, {"$.", is_c_ ? "->" : "."},      {"$&", is_c_ ? "&" : ""},
-            {"$@", is_c_ ? "" : "&"}, {"$=", is_c_ ? "" : "{}"}, {"$!", is_c_ ? "" : " noexcept"}};
+        std::vector<std::pair<std::string, std::string>> marks{{"$:", prefix},
+                                                               {"$*", is_c_ ? "*" : "&"},
+                                                               {"$.", is_c_ ? "->" : "."},
+                                                               {"$&", is_c_ ? "&" : ""},
+                                                               {"$@", is_c_ ? "" : "&"},
+                                                               {"$=", is_c_ ? "" : "{}"},
+                                                               {"$!", is_c_ ? "" : " noexcept"}};
         for (const std::string name :
              {"Reading", "Readings", "Limits", "State", "Vector", "Target", "targets", "init", "step", "limit"}) {
             marks.emplace_back("$" + name, is_c_ ? prefix + absl::AsciiStrToLower(name) : name);
@@ -102,7 +107,8 @@ class LayerWriter {
                 {"double absolute$=;", "double relative$=;"});
         members = {"$Limits limits[$targets];"};
         for (std::size_t i = 0; i < flags_.size(); ++i) {
-            members.push_back(fmt::format("bool {}$=; /* {} */", flags_[i], origin_of(model_.restrictions[i].location)));
+            members.push_back(
+                fmt::format("bool {}$=; /* {} */", flags_[i], origin_of(model_.restrictions[i].location)));
         }
         declare("What the last step has left. All zeros is the start, in which nothing moves.", "struct", "$State",
                 members);
@@ -132,7 +138,9 @@ class LayerWriter {
     void write_activation(const Restriction& restriction, const std::string& flag, CExpressions& code) {
         const std::string& on = code.text(restriction.activation);
         const std::string off = restriction.deactivation ? code.text(*restriction.deactivation) : "";
-        const auto or_undefined = [](const std::string& text) { return has(text, "&undefined") ? " || undefined" : ""; };
+        const auto or_undefined = [](const std::string& text) {
+            return has(text, "&undefined") ? " || undefined" : "";
+        };
         if (has(on + off, "&undefined")) {
             lines_.put("bool undefined = false;");
         }
@@ -206,9 +214,10 @@ class LayerWriter {
             const std::string body = body_of(number, code);
             const bool reads = has(body, "in$.");
             const bool shares = has(body, "shared[");
-            text += fmt::format("\n/* {}, {} */\nstatic void {}($State $*state{}{}) {{{}", generate::as_identifier(restriction.name),
-                                origin_of(restriction.location), restrictions_[number],
-                                reads ? ", const $Readings $*in" : "", shares ? ", const double *shared" : "", body);
+            text += fmt::format("\n/* {}, {} */\nstatic void {}($State $*state{}{}) {{{}",
+                                generate::as_identifier(restriction.name), origin_of(restriction.location),
+                                restrictions_[number], reads ? ", const $Readings $*in" : "",
+                                shares ? ", const double *shared" : "", body);
             calls.push_back(
                 fmt::format("{}(state{}{});", restrictions_[number], reads ? ", in" : "", shares ? ", shared" : ""));
         }
@@ -240,7 +249,8 @@ class LayerWriter {
         std::size_t longest = 0;
         const auto start_of = [&](const std::vector<std::string>& words) {
             longest = std::max(longest, fmt::formatted_size("{}", fmt::join(words, ", ")));
-            return generate::string_literal(fmt::format("{}({},", words[0], fmt::join(words.begin() + 1, words.end(), ",")));
+            return generate::string_literal(
+                fmt::format("{}({},", words[0], fmt::join(words.begin() + 1, words.end(), ",")));
         };
         lines_.open("static const struct {{ const char *input; size_t offset; }} sensors[] = {{");
         for (std::size_t number = 0; number < sensors_.size(); ++number) {

@@ -25,10 +25,10 @@ namespace {
 constexpr std::size_t most_unrolled = 400;
 constexpr std::size_t most_bytes = std::size_t{256} << 20;
 
-constexpr std::array meanings{
-    "a divisor is zero where it is evaluated", "the absolute limit in force is negative",
-    "the relative limit in force is outside [0, 1]", "bringing a pair closer raises or lifts a limit in force",
-    "for some predefined readings, every choice of the user leaves the movement stopped"};
+constexpr std::array meanings{"a divisor is zero where it is evaluated", "the absolute limit in force is negative",
+                              "the relative limit in force is outside [0, 1]",
+                              "bringing a pair closer raises or lifts a limit in force",
+                              "for some predefined readings, every choice of the user leaves the movement stopped"};
 
 /// The last step of a run of any length, as far as a slice sees it.
 class Unrolling {
@@ -98,8 +98,9 @@ class Unrolling {
         } else {
             const Kind kind = pattern == Pattern::absolute_range ? Kind::absolute : Kind::relative;
             const Least least = now().least(slice_.limits, kind);
-            ways = {f_.all({least.exists, f_.less(least.value, f_.number(0))}),
-                    f_.all({Formulas::truth(kind == Kind::relative), least.exists, f_.less(f_.number(1), least.value)})};
+            ways = {
+                f_.all({least.exists, f_.less(least.value, f_.number(0))}),
+                f_.all({Formulas::truth(kind == Kind::relative), least.exists, f_.less(f_.number(1), least.value)})};
         }
         return f_.any(std::move(ways));
     }

@@ -19,7 +19,8 @@ constexpr std::array operators{"", "", "", "+", "*", "/", "ite", "<", "<=", "=",
 
 std::string literal(const Number& number) {
     const std::string whole = mpz_class(abs(number.get_num())).get_str() + ".0";
-    const std::string size = number.get_den() == 1 ? whole : fmt::format("(/ {} {}.0)", whole, number.get_den().get_str());
+    const std::string size =
+        number.get_den() == 1 ? whole : fmt::format("(/ {} {}.0)", whole, number.get_den().get_str());
     return number < 0 ? "(- " + size + ")" : size;
 }
 

@@ -188,9 +188,9 @@ class Drawer {
         Phrase targets{target(is_rotation)};
         if (options_.several_targets && random_.percent(40)) {
             const bool turns = is_absolute ? is_rotation : random_.percent(50);
-            targets.parts = {optional(fmt::format(", {}[{}]", targets.form.starts_with('A') ? "B" : "A",
-                                                  turns ? "Rotation" : "Translation"),
-                                      {}, "several targets")};
+            targets.parts = {optional(
+                fmt::format(", {}[{}]", targets.form.starts_with('A') ? "B" : "A", turns ? "Rotation" : "Translation"),
+                {}, "several targets")};
         }
         Phrase value{.simplest = "0" + unit};
         if (random_.percent(35)) {
@@ -213,11 +213,11 @@ class Drawer {
         std::vector<Phrase> parts{
             {"  activation {}\n", {is_usual ? comparison("<", read, millimetres(bound)) : condition(2)}}};
         if (options_.hysteresis && random_.percent(65)) {
-            parts.push_back(optional("  deactivation {}\n",
-                                     {is_usual && random_.percent(70)
-                                          ? comparison(">", read, millimetres(on_grid(bound, random_reach)))
-                                          : condition(1)},
-                                     "deactivation"));
+            parts.push_back(optional(
+                "  deactivation {}\n",
+                {is_usual && random_.percent(70) ? comparison(">", read, millimetres(on_grid(bound, random_reach)))
+                                                 : condition(1)},
+                "deactivation"));
         }
         parts.push_back({"  effect\n", {limit(read)}});
         if (options_.several_targets && random_.percent(30)) {
