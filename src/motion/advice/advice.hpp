@@ -51,7 +51,8 @@ struct Repair {
     std::string cause;
 
     /// Alternatives, each of edits that belong together. Z3 has shown for each that the changed limit is not to blame
-    /// for this pattern. Nothing is claimed about the other patterns.
+    /// for this pattern, or for `deadlock` not alone or with the same limits as before. Nothing is claimed about the
+    /// other patterns.
     std::vector<std::vector<Edit>> ways;
 };
 

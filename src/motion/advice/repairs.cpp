@@ -1,7 +1,5 @@
 // A changed limit is judged alone. Rivals can only take violations away, so it is then not to blame in the whole model
-// either. Only a deadlock can come of several limits together, so that is judged with the other limits of each target.
-
-#include <fmt/core.h>
+// either. Only a deadlock can come of several limits together, so that is judged with those that shared the blame.
 
 #include <algorithm>
 #include <map>
@@ -9,8 +7,8 @@
 
 #include "motion/advice/advice.hpp"
 #include "motion/advice/drafts.hpp"
-#include "motion/check/blame.hpp"
 #include "motion/check/deadlock.hpp"
+#include "motion/check/violations.hpp"
 
 namespace lockstep::motion {
 namespace {
@@ -19,14 +17,15 @@ namespace {
 using Charge = std::pair<Pattern, std::size_t>;
 
 struct Case {
-    std::vector<std::pair<const Result*, const Witness*>> evidence;
+    const Witness* witness = nullptr;
+    std::set<Numbers> groups;  // of limits that are blamed together
     Draft draft;
 };
 
 class Verifier {
   public:
     Verifier(const Model& model, Budget& budget)
-        : dependencies_(model), solver_(budget), explorer_(dependencies_, solver_), blame_(explorer_) {}
+        : dependencies_(model), solver_(budget), explorer_(dependencies_, solver_) {}
 
     Repair repair(const Charge& charge, const Case& about) {
         Repair repair{charge.first, charge.second};
@@ -78,7 +77,8 @@ class Verifier {
             return false;
         }
         if (charge.first == Pattern::deadlock) {
-            return leaves_no_deadlock(about, charge.second, limit);
+            return std::ranges::all_of(about.groups,
+                                       [&](const Numbers& group) { return has_way_out(group, charge.second, limit); });
         }
         if (charge.first == Pattern::monotone) {
             return std::ranges::none_of(pairs_read_by(limit, dependencies_), [&](std::size_t pair) {
@@ -97,43 +97,19 @@ class Verifier {
                !can_be(limit, is_to_blame(charge.first, limit, {limit}, now));
     }
 
-    /// A way out of the stops on all targets together is one for each, and that is a single question.
-    bool leaves_no_deadlock(const Case& about, std::size_t old, std::size_t changed) {
-        std::set<Numbers> for_each_target;
-        Numbers all;
-        for (const auto& [result, witness] : about.evidence) {
-            Numbers stoppers = stoppers_beside(*result, *witness, old);
-            stoppers.push_back(changed);
-            all.insert(all.end(), stoppers.begin(), stoppers.end());
-            for_each_target.insert(std::move(stoppers));
-        }
-        const auto has_way_out = [&](const Numbers& stoppers) {
-            bool has_deadlock = false;
-            find_deadlocks(explorer_, about.evidence.front().first->target, stoppers, stoppers,
-                           [&](const Witness& /*witness*/) { has_deadlock = true; });
-            return !has_deadlock;
-        };
-        return surely([&] { return has_way_out(as_set(all)); }) ||
-               (for_each_target.size() > 1 && std::ranges::all_of(for_each_target, has_way_out));
-    }
-
-    /// The limits that other witnesses blame are left out, since each of those needs its own repair.
-    Numbers stoppers_beside(const Result& result, const Witness& witness, std::size_t old) {
-        Numbers stoppers = dependencies_.limits_on(result.target);
-        for (const Witness& other : result.witnesses) {
-            std::erase_if(stoppers, [&](std::size_t limit) {
-                return &other == &witness ? limit == old : std::ranges::count(other.limits, limit) > 0;
-            });
-        }
-        std::erase_if(stoppers, [&](std::size_t limit) { return !blame_.can_stop(limit); });
-        return stoppers;
+    /// With the limits that shared the blame. The target only counts for a witness, of which there must be none.
+    bool has_way_out(Numbers limits, std::size_t old, std::size_t changed) {
+        std::erase(limits, old);
+        limits.push_back(changed);
+        bool has_deadlock = false;
+        find_deadlocks(explorer_, {}, limits, limits, [&](const Witness& /*witness*/) { has_deadlock = true; });
+        return !has_deadlock;
     }
 
     Dependencies dependencies_;
     Solver solver_;
     Formulas& f_ = solver_.formulas;
     Explorer explorer_;
-    Blame blame_;
 };
 
 }  // namespace
@@ -146,7 +122,7 @@ std::vector<Repair> find_repairs(const Model& model, const Findings& findings, B
         }
         for (const Witness& witness : result.witnesses) {
             for (const std::size_t limit : witness.limits) {
-                cases[{result.pattern, limit}].evidence.emplace_back(&result, &witness);
+                cases.try_emplace({result.pattern, limit}, Case{&witness}).first->second.groups.insert(witness.limits);
             }
         }
     }
@@ -159,7 +135,7 @@ std::vector<Repair> find_repairs(const Model& model, const Findings& findings, B
         Drafts drafts(dependencies);
         for (auto& [charge, about] : cases) {
             budget.poll();
-            about.draft = drafts.draft(charge.first, charge.second, *about.evidence.front().second);
+            about.draft = drafts.draft(charge.first, charge.second, *about.witness);
         }
         try {
             Verifier verifier(drafts.model, budget);
