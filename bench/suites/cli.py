@@ -10,7 +10,8 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, generate, languages, learn, machines, motion, reduce, symbolic, temporal, testing
+from suites import explore, generate, languages, learn, machines, motion, motion_mutants
+from suites import reduce, symbolic, temporal, testing
 
 SUITES = {
     "explore": explore,
@@ -23,6 +24,7 @@ SUITES = {
     "generate": generate,
     "languages": languages,
     "motion": motion,
+    "motion-mutants": motion_mutants,
 }
 
 

@@ -58,6 +58,7 @@ FAULTS = [
     ("0 <= lamp < math.inf", "not lamp < 0"),
     ("0 <= gap < math.inf", "gap < math.inf"),
     ('readings.get("Lamp", math.nan)', 'readings.get("Lamp", 1000)'),
+    ('readings.get("Arm", math.nan)', 'readings.get("Arm", 0)'),
     ("if length else 0", "if length else math.nan"),
     ("        readings, crawls = {}, False", "        readings = {}"),
 ]

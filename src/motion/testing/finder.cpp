@@ -165,6 +165,7 @@ Formula Finder::ends_in(Moment& moment, const State& state) const {
     return moment.formulas().all(std::move(facts));
 }
 
+/// The goal, and its readings are possible.
 Formula Finder::possibly(Moment& moment, Formula goal) {
     const Valuation valuation(f_, goal);
     Numbers read;
@@ -181,7 +182,13 @@ Finder::Found Finder::find(const Wish& wish, Formula start) {
     if (near || (dependencies_.model().assumptions.empty() && wish(*near_) == wish(*wide_))) {
         return near;
     }
-    return find_wide(wish, start);
+    return solve(*wide_, wish, start);
+}
+
+bool Finder::rules_out(const Wish& wish, Formula start) try {
+    return !solver_.allows({start, possibly(*wide_, wish(*wide_))});
+} catch (const Undecided&) {
+    return false;
 }
 
 Finder::Found Finder::solve(Moment& moment, const Wish& wish, Formula start) try {

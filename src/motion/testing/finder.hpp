@@ -45,15 +45,16 @@ class Finder {
     Formula starts_in(const State& state);
     Formula ends_in(Moment& moment, const State& state) const;
 
-    /// The goal, and its readings are possible.
-    Formula possibly(Moment& moment, Formula goal);
+    /// Whether it is sure that no step meets the wish.
+    bool rules_out(const Wish& wish, Formula start);
 
-    /// The first moves only the sensors of the group. The second moves others too.
+    /// The first moves only the sensors of the group. The second moves others if it must.
     Found find_near(const Wish& wish, Formula start) { return solve(*near_, wish, start); }
-    Found find_wide(const Wish& wish, Formula start) { return solve(*wide_, wish, start); }
+
     Found find(const Wish& wish, Formula start);
 
   private:
+    Formula possibly(Moment& moment, Formula goal);
     Found solve(Moment& moment, const Wish& wish, Formula start);
     Formula tidy(Moment& moment, Formula goal, Found& found);
 

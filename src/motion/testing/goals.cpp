@@ -59,6 +59,28 @@ Formula decides(Moment& m, ExprId condition, ExprId comparison) {
                   f.negation(f.all({was, flipped[condition]}))});
 }
 
+/// By how much one operand of a `min` or `max` is over the best of the others.
+Formula lead_of(Moment& m, const Expr& expr, std::size_t place) {
+    Formulas& f = m.formulas();
+    const std::size_t size = expr.operands.size();
+    Formula best = m.value(expr.operands[(place + 1) % size]);
+    for (std::size_t other = 2; other < size; ++other) {
+        const Formula next = m.value(expr.operands[(place + other) % size]);
+        best = f.choice(f.is(f.less(best, next), expr.op == Op::min), best, next);
+    }
+    return f.subtract(m.value(expr.operands[place]), best);
+}
+
+Wish shows_somewhere(std::size_t limit) {
+    return [=](Moment& m) {
+        std::vector<Formula> ways;
+        for (const Target target : m.model().limits[limit].targets) {
+            ways.push_back(is_enforced(m, limit, target, slightly()));
+        }
+        return m.formulas().any(std::move(ways));
+    };
+}
+
 /// Where a real changes its sign.
 struct Edge {
     std::string name;
@@ -151,12 +173,13 @@ class Collector {
         };
         for (const ExprId id : parts_of(model_, condition)) {
             if (const Expr& part = model_.exprs[id]; is_comparison(part)) {
-                add_edge({name_of("comparison", id),
-                          [&part](Moment& m) {
-                              return m.formulas().subtract(m.value(part.operands[0]), m.value(part.operands[1]));
-                          },
-                          model_.exprs[part.operands[0]].dimension,
-                          both(counts, [=](Moment& m) { return decides(m, condition, id); }), shows});
+                add_branches({name_of("comparison", id),
+                              [&part](Moment& m) {
+                                  return m.formulas().subtract(m.value(part.operands[0]), m.value(part.operands[1]));
+                              },
+                              model_.exprs[part.operands[0]].dimension,
+                              both(counts, [=](Moment& m) { return decides(m, condition, id); }), shows},
+                             id);
             }
         }
         add_divisors(condition, counts, shows);
@@ -182,45 +205,54 @@ class Collector {
     /// Where the limit's value has a corner, or starts to stop or to restrict.
     void add_shape(std::size_t number) {
         const Limit& limit = model_.limits[number];
-        const auto somewhere = [&](const Number& margin) -> Wish {
-            return [=, &limit](Moment& m) {
-                std::vector<Formula> ways(limit.targets.size());
-                std::ranges::transform(limit.targets, ways.begin(),
-                                       [&](Target target) { return is_enforced(m, number, target, margin); });
-                return m.formulas().any(std::move(ways));
-            };
-        };
         const Wish applies = [=](Moment& m) { return m.applies(number); };
-        const Wish shows = somewhere(slightly());
+        const Wish shows = shows_somewhere(number);
         for (int level = 0; level <= (limit.kind == Kind::relative ? 1 : 0); ++level) {
             add_edge({fmt::format("where {} is {}", name_of_limit(model_, number), level),
                       [=](Moment& m) { return m.formulas().subtract(m.limit(number), m.formulas().number(level)); },
                       model_.exprs[limit.value].dimension, applies, shows});
         }
-        for (const ExprId id : parts_of(model_, limit.value)) {
-            add_corners(id, applies, shows);
+        for (const Edge& corner : corners_in(limit.value, applies, shows)) {
+            add_edge(corner);
         }
         add_divisors(limit.value, applies, shows);
     }
 
-    void add_corners(ExprId id, const Wish& matters, const Wish& shows) {
-        const Expr& part = model_.exprs[id];
-        if (part.op == Op::abs) {
-            add_edge({name_of("corner", id), [&part](Moment& m) { return m.value(part.operands[0]); }, part.dimension,
-                      matters, shows});
+    /// Where an `abs`, a `min` or a `max` in the expression turns.
+    std::vector<Edge> corners_in(ExprId whole, const Wish& matters, const Wish& shows) const {
+        std::vector<Edge> corners;
+        for (const ExprId id : parts_of(model_, whole)) {
+            const Expr& part = model_.exprs[id];
+            if (part.op == Op::abs) {
+                corners.push_back({name_of("corner", id), [&part](Moment& m) { return m.value(part.operands[0]); },
+                                   part.dimension, matters, shows});
+            }
+            const std::size_t size = part.op == Op::min || part.op == Op::max ? part.operands.size() : 0;
+            for (std::size_t place = size == 2 ? 1 : 0; place < size; ++place) {
+                corners.push_back({name_of("corner", part.operands[place]),
+                                   [=, &part](Moment& m) { return lead_of(m, part, place); }, part.dimension, matters,
+                                   shows});
+            }
         }
-        const std::size_t size = part.op == Op::min || part.op == Op::max ? part.operands.size() : 0;
-        for (std::size_t place = size == 2 ? 1 : 0; place < size; ++place) {
-            const Wish lead = [=, &part](Moment& m) {
-                Formulas& f = m.formulas();
-                Formula best = m.value(part.operands[(place + 1) % size]);
-                for (std::size_t other = 2; other < size; ++other) {
-                    const Formula next = m.value(part.operands[(place + other) % size]);
-                    best = f.choice(f.is(f.less(best, next), part.op == Op::min), best, next);
-                }
-                return f.subtract(m.value(part.operands[place]), best);
-            };
-            add_edge({name_of("corner", part.operands[place]), lead, part.dimension, matters, shows});
+        return corners;
+    }
+
+    /// The edge once more on each side of each corner in the expression, since it may lie on both.
+    void add_branches(const Edge& edge, ExprId whole) {
+        const std::size_t first = goals_.size();
+        for (const Edge& corner : corners_in(whole, {}, {})) {
+            for (const bool is_negative : {true, false}) {
+                Edge branch = edge;
+                branch.matters = both(edge.matters, [=](Moment& m) {
+                    Formulas& f = m.formulas();
+                    return f.is(f.less(corner.gap(m), f.number(0)), is_negative);
+                });
+                branch.name += fmt::format(", {} {}", is_negative ? "before" : "past", corner.name);
+                add_edge(branch);
+            }
+        }
+        if (goals_.size() == first) {
+            add_edge(edge);
         }
     }
 
@@ -259,6 +291,7 @@ class Collector {
         }
         for (const auto& [rival, target] : outside) {
             add_extra(prevails(rival, target, Number(1, 20)));
+            goals_.back().is_wide = true;
         }
     }
 
@@ -285,6 +318,18 @@ Formula is_enforced(Moment& moment, std::size_t limit, Target target, const Numb
                                   !std::ranges::binary_search(*restrictions, moment.model().limits[rival].restriction));
     });
     return moment.formulas().all({moment.applies(limit), would_show(moment, limit, rivals, margin)});
+}
+
+Goal second_point(const Model& model, std::size_t limit, const Number& first) {
+    const Wish differs = [=](Moment& m) {
+        Formulas& f = m.formulas();
+        const Formula value = m.limit(limit);
+        return f.all({f.less(f.number(0), value),
+                      f.any({f.less(value, f.number(first * 9 / 10)), f.less(f.number(first * 11 / 10), value)})});
+    };
+    return {.must = both(differs, shows_somewhere(limit)),
+            .restriction = model.limits[limit].restriction,
+            .is_extra = true};
 }
 
 std::vector<Goal> boundaries_of(std::size_t restriction, const Group& group, const Dependencies& dependencies) {

@@ -18,6 +18,9 @@ struct Goal {
     /// It is not counted. With a preference, it is only wanted if the goal before it met none of its own.
     bool is_extra = false;
 
+    /// It needs sensors of other groups, which no other extra goal may move.
+    bool is_wide = false;
+
     /// The restriction stays as it was, which a bad reading must not change.
     bool is_in_band = false;
 };
@@ -31,6 +34,9 @@ Wish both(const Wish& a, const Wish& b);
 /// differ by that much without it. Only the limits of these restrictions count as rivals, unless that is null.
 Formula is_enforced(Moment& moment, std::size_t limit, Target target, const Number& margin = 0,
                     const Numbers* restrictions = nullptr);
+
+/// A second point on a limit that was seen with this value.
+Goal second_point(const Model& model, std::size_t limit, const Number& first);
 
 /// Both sides of each boundary of a restriction, the boundaries themselves, and where it meets other limits.
 std::vector<Goal> boundaries_of(std::size_t restriction, const Group& group, const Dependencies& dependencies);

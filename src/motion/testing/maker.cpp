@@ -6,9 +6,11 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "motion/testing/bad_readings.hpp"
 #include "motion/testing/goals.hpp"
 #include "motion/testing/script.hpp"
 #include "motion/testing/states.hpp"
+#include "motion/testing/walk.hpp"
 
 namespace lockstep::motion {
 namespace {
@@ -16,9 +18,7 @@ namespace {
 using Found = Finder::Found;
 using Outcome = Finder::Outcome;
 
-/// A test must send each reading anew, and a step can probe each target. Past these numbers a sample is taken, so that
-/// the suite does not grow with the square of the model.
-constexpr std::size_t most_fresh_starts = 100;
+/// Of more targets a sample is taken, so that the suite does not grow with the square of the model.
 constexpr std::size_t most_bystanders = 64;
 
 class Maker {
@@ -42,7 +42,12 @@ class Maker {
             script_.start_test();
             script_.set(finder_.rest());
             probe_bystanders();
-            send_bad_readings();
+            send_bad_readings(script_, dependencies_, finder_.rest());
+        }
+        if (coverage_.cover == Cover::all) {
+            // So far one group has moved at a time, which hides a program that reads the wrong sensor.
+            script_.start_test();
+            walk(script_, model_, finder_.rest(), script_.inputs() / 2, 0);
         }
     }
 
@@ -94,6 +99,11 @@ class Maker {
             bool is_shown = false;
             for (const Goal& goal : boundaries_of(restriction, group_, dependencies_)) {
                 is_shown = !(goal.is_extra && is_shown && !goal.prefers.empty()) && cover_boundary(goal);
+            }
+            for (const std::size_t limit : model_.restrictions[restriction].limits) {
+                if (shown_.contains(limit)) {
+                    cover_boundary(second_point(model_, limit, shown_[limit]));
+                }
             }
         }
     }
@@ -160,7 +170,7 @@ class Maker {
             }
             script_.probe(target);
             mark(Cover::limits);
-            if (margin > 0 && shown_.insert(limit).second) {
+            if (margin > 0 && shown_.emplace(limit, scratch[now.limit(limit)].number).second) {
                 script_.probe_closely(target);
                 probe_bystanders(limit);
             }
@@ -186,7 +196,7 @@ class Maker {
         if (goal.is_in_band) {
             const Restriction& restriction = model_.restrictions[goal.restriction];
             for (const std::size_t sensor : dependencies_.read_for(restriction.limits.front())) {
-                spoil(sensor, model_.limits[restriction.limits.front()].targets.front());
+                send_bad_values(script_, model_, sensor, {model_.limits[restriction.limits.front()].targets.front()});
                 probe_targets(goal.restriction);
             }
         }
@@ -200,15 +210,16 @@ class Maker {
     /// a weaker wish that is quick to decide may show.
     std::pair<Found, std::size_t> find(const Goal& goal, Formula start, const Wish& weaker = {}) {
         budget_.poll([&] { return fmt::format("writing tests: {} covered", counted(coverage_.marks.size(), "goal")); });
-        if (!goal.prefers.empty()) {
+        if (!goal.prefers.empty() && !goal.is_extra) {
             if (Found best = finder_.find_near(both(goal.must, goal.prefers.front()), start)) {
                 return {std::move(best), 0};
             }
         }
-        if (weaker && finder_.find_wide(weaker, start).outcome == Outcome::impossible) {
+        if (weaker && finder_.rules_out(weaker, start)) {
             return {};
         }
-        Found plain = finder_.find(goal.must, start);
+        Found plain =
+            goal.is_extra && !goal.is_wide ? finder_.find_near(goal.must, start) : finder_.find(goal.must, start);
         for (std::size_t level = 0; plain && level < goal.prefers.size(); ++level) {
             if (Found better = finder_.find_near(both(goal.must, goal.prefers[level]), start)) {
                 return {std::move(better), level};
@@ -217,7 +228,7 @@ class Maker {
         return {std::move(plain), goal.prefers.size()};
     }
 
-    /// Takes the step, from where the test is if that will do, or else by a way from the state at rest or from a reset.
+    /// Takes the step from where the test is if that will do, or else after a way from rest or from a reset.
     bool take(const Found& found, const Wish& wish) {
         const auto is_ready = [&] {
             Formulas scratch;
@@ -231,10 +242,13 @@ class Maker {
             way.push_back(&at->step.readings);
         }
         for (int tries = 0; !is_ready(); ++tries) {
-            if (tries == 2) {
+            if (tries == 3) {
                 return false;
             }
-            if (tries == 1) {
+            if (tries == 2) {
+                way.clear();  // it may have switched on restrictions of another part
+            }
+            if (tries > 0) {
                 script_.start_test();
             } else if (way.empty() || std::ranges::count(script_.layer().active(), true) > 0) {
                 go(finder_.rest());
@@ -280,43 +294,6 @@ class Maker {
         }
     }
 
-    /// Each bad value in turn, and then the reading as it was.
-    void spoil(std::size_t sensor, Target target) {
-        const Number sound = script_.layer().readings()[sensor].value_or(0);
-        for (const char* word : {"nan", "inf", "-inf"}) {
-            script_.spoil(sensor, word);
-            script_.probe(target);
-        }
-        const Function& function = model_.function_of(sensor);
-        for (const auto& [bound, sign] : {std::pair{function.low, -1}, std::pair{function.high, 1}}) {
-            if (bound) {
-                script_.set(sensor, rounded(*bound, 2) + Number(sign, 100));
-                script_.probe(target);
-            }
-        }
-        script_.set(sensor, sound);
-    }
-
-    void send_bad_readings() {
-        const std::size_t sensors = model_.sensors.size();
-        const auto target_for = [&](std::size_t sensor) { return Target::numbered(sensor % model_.targets()); };
-        for (std::size_t sensor = 0; sensor < sensors; ++sensor) {
-            spoil(sensor, target_for(sensor));
-            script_.probe(target_for(sensor));
-        }
-        for (std::size_t missing = 0; missing < sensors; missing += 1 + (sensors - 1) / most_fresh_starts) {
-            script_.start_test();
-            for (std::size_t later = 1; later <= sensors; ++later) {
-                script_.set((missing + later) % sensors, finder_.rest()[(missing + later) % sensors]);
-                if (later + 1 >= sensors) {
-                    script_.probe(target_for(missing));
-                }
-            }
-        }
-        script_.start_test();
-        script_.probe(target_for(0));
-    }
-
     void mark(Cover sort) {
         ++coverage_.totals[static_cast<std::size_t>(sort)];
         coverage_.marks.push_back({sort, script_.test(), script_.length()});
@@ -349,7 +326,7 @@ class Maker {
     Dependencies dependencies_;
     Solver solver_;
     Finder finder_;
-    std::set<std::size_t> shown_;  // limits
+    std::map<std::size_t, Number> shown_;  // limits, with the first value that an output showed
     std::size_t bystander_ = 0;
     std::size_t fresh_starts_ = 0;
 

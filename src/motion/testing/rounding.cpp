@@ -83,7 +83,8 @@ bool is_comparison(const Expr& expr) {
 }
 
 Estimate Rounding::estimate(ExprId expr) {
-    if (known_[expr].first != round_) {
+    const bool is_known_number = known_[expr].first != 0 && model_.exprs[expr].op == Op::number;
+    if (known_[expr].first != round_ && !is_known_number) {
         known_[expr] = {round_, work_out(expr)};
     }
     return known_[expr].second;

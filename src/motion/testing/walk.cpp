@@ -1,24 +1,28 @@
+#include "motion/testing/walk.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/random.hpp"
 #include "motion/testing/finder.hpp"
-#include "motion/testing/script.hpp"
 
 namespace lockstep::motion {
 namespace {
 
 class Walker {
   public:
-    Walker(const Model& model, std::uint64_t seed, Budget& budget)
-        : model_(model), dependencies_(model), rounding_(model), script_(model), random_(seed) {
-        Solver solver(budget);
-        rest_ = Finder(dependencies_, solver).rest();
-        readings_ = rest_;
-    }
+    Walker(Script& script, const Model& model, const Readings& rest, std::uint64_t seed)
+        : model_(model),
+          dependencies_(model),
+          rounding_(model),
+          script_(script),
+          random_(seed),
+          rest_(rest),
+          readings_(rest) {}
 
-    Suite walk(std::uint64_t inputs) {
-        while (script_.inputs() < inputs && model_.targets() > 0) {
+    void walk(std::uint64_t inputs) {
+        const std::uint64_t start = script_.inputs();
+        while (script_.inputs() - start < inputs && model_.targets() > 0) {
             if (script_.length() > 200 + 4 * rest_.size()) {
                 script_.start_test();
             }
@@ -34,7 +38,6 @@ class Walker {
             }
             script_.move(target, random_.percent(3) ? 0 : std::pow(10, static_cast<double>(random_.below(17)) / 4 - 1));
         }
-        return script_.take();
     }
 
   private:
@@ -91,16 +94,24 @@ class Walker {
     const Model& model_;
     Dependencies dependencies_;
     Rounding rounding_;
-    Script script_;
+    Script& script_;
     Random random_;
-    Readings rest_;
+    const Readings& rest_;
     Readings readings_;
 };
 
 }  // namespace
 
+void walk(Script& script, const Model& model, const Readings& rest, std::uint64_t inputs, std::uint64_t seed) {
+    Walker(script, model, rest, seed).walk(inputs);
+}
+
 Suite random_suite(const Model& model, std::uint64_t inputs, std::uint64_t seed, Budget& budget) try {
-    return Walker(model, seed, budget).walk(inputs);
+    const Dependencies dependencies(model);
+    Solver solver(budget);
+    Script script(model);
+    walk(script, model, Finder(dependencies, solver).rest(), inputs, seed);
+    return script.take();
 } catch (const Undecided& undecided) {
     throw Stopped(std::string("because ") + undecided.what());
 }
