@@ -133,7 +133,7 @@ def _study(name: str, options: argparse.Namespace, scratch: Path) -> list[str]:
     survivors = []
     for mutant in random.Random(options.seed).sample(pool, wanted):
         file.write_text(mutant.text, encoding="utf-8")
-        judged[difference := verdict("compare", model, file, "--timeout", "60s")] += 1
+        judged[difference := verdict("compare", model, file, "--timeout", "10s")] += 1
         if difference != "fail":
             continue
         player = shlex.join([lockstep.binary(), "run", str(file)])
