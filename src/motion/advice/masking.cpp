@@ -1,13 +1,12 @@
 #include "motion/advice/masking.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <span>
 
 namespace lockstep::motion {
 namespace {
-
-/// After so many rounds all rivals join.
-constexpr std::size_t most_rounds = 8;
 
 /// `step` for one restriction, since its time grows with the whole model.
 bool is_active_after(const Model& model, std::size_t number, std::span<const Situation> steps) {
@@ -36,18 +35,27 @@ Masking::Answer Masking::ask(std::size_t limit, const Numbers& rivals) {
     if (limit != last_limit_) {
         last_alone_ = among(limit, {});
         last_limit_ = limit;
+        enough_.clear();
+    }
+    for (const Numbers& known : enough_) {
+        if (std::ranges::includes(rivals, known)) {
+            return {std::nullopt, known};
+        }
     }
     Answer answer{last_alone_};
-    for (std::size_t round = 1; answer.run; ++round) {
-        Numbers more = spoilers(limit, rivals, *answer.run);
-        std::erase_if(more, [&](std::size_t rival) { return std::ranges::binary_search(answer.rivals, rival); });
+    while (answer.run) {
+        Numbers others;
+        std::ranges::set_difference(rivals, answer.rivals, std::back_inserter(others));
+        Numbers more = spoilers(limit, others, *answer.run);
         if (more.empty()) {
-            break;
+            return answer;
         }
+        more.resize(std::min(more.size(), 1 + answer.rivals.size() / 2));
         more.insert(more.end(), answer.rivals.begin(), answer.rivals.end());
-        answer.rivals = as_set(round < most_rounds ? more : rivals);
+        answer.rivals = as_set(std::move(more));
         answer.run = among(limit, answer.rivals);
     }
+    enough_.push_back(answer.rivals);
     return answer;
 }
 
@@ -87,13 +95,18 @@ Numbers Masking::spoilers(std::size_t limit, const Numbers& rivals, const Run& r
     }
     const Limit& own = model_.limits[limit];
     const Number bound = evaluate(model_, own.value, steps.back()).value_or(0);
-    std::erase_if(found, [&](std::size_t number) {
+    std::multimap<Number, std::size_t> by_value;
+    for (const std::size_t number : found) {
         const Limit& rival = model_.limits[number];
-        const Number value = evaluate(model_, rival.value, steps.back()).value_or(0);
-        const bool masks = (rival.kind == own.kind && value <= bound) || (of_ == Of::outputs && value <= 0);
-        return !masks || !is_active_after(model_, rival.restriction, steps);
-    });
-    return found;
+        if (is_active_after(model_, rival.restriction, steps)) {
+            const Number value = evaluate(model_, rival.value, steps.back()).value_or(0);
+            if ((rival.kind == own.kind && value <= bound) || (of_ == Of::outputs && value <= 0)) {
+                by_value.emplace(value, number);
+            }
+        }
+    }
+    const auto numbers = std::views::values(by_value);
+    return {numbers.begin(), numbers.end()};
 }
 
 }  // namespace lockstep::motion

@@ -12,8 +12,8 @@ namespace lockstep::motion {
 
 /// Decides whether a limit can be stricter than all its rivals.
 ///
-/// It starts with the limit alone, and the rivals that spoil a solution join the question. So a question is about the
-/// few limits that matter, however many the target has.
+/// It starts with the limit alone, and the strictest rivals that spoil a solution join the question. So a question is
+/// about the few limits that matter, however many the target has.
 class Masking {
   public:
     /// With `outputs`, a rival of either kind that stops the movement masks too, and so does the request itself where a
@@ -32,6 +32,8 @@ class Masking {
 
   private:
     std::optional<Run> among(std::size_t limit, const Numbers& rivals);
+
+    /// Those that mask it after the run, the strictest first.
     Numbers spoilers(std::size_t limit, const Numbers& rivals, const Run& run) const;
 
     Explorer& explorer_;
@@ -39,8 +41,11 @@ class Masking {
     Of of_;
     std::vector<Numbers> read_for_;  // each limit
     Activation is_usually_active_;
+
+    // What is known of the limit that was last asked about, which serves for its other targets.
     std::size_t last_limit_ = SIZE_MAX;
     std::optional<Run> last_alone_;
+    std::vector<Numbers> enough_;  // sets of rivals that mask it
 };
 
 }  // namespace lockstep::motion

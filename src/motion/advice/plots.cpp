@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "motion/advice/sweep.hpp"
 #include "motion/check/confirm.hpp"
@@ -27,11 +28,12 @@ class Plotter {
   public:
     Plotter(Target target, Explorer& explorer)
         : explorer_(explorer), dependencies_(explorer.now().dependencies()), model_(dependencies_.model()) {
-        const Situation usual{explorer.usual()};
+        const Situation usual = rest_;
         for (const std::size_t limit : dependencies_.limits_on(target)) {
             read_for_[limit] = dependencies_.read_for(limit);
             if (evaluate(model_, model_.restrictions[model_.limits[limit].restriction].activation, usual) != 0) {
                 usually_active_.insert(limit);
+                bring_to_rest(limit);
             }
         }
     }
@@ -89,9 +91,25 @@ class Plotter {
         return sensors;
     }
 
+    /// The top of a range, such as a table's height, may be where a restriction hides the others.
+    void bring_to_rest(std::size_t limit) {
+        const ExprId activation = model_.restrictions[model_.limits[limit].restriction].activation;
+        for (const std::size_t sensor : dependencies_.read_by(activation)) {
+            const Function& function = model_.function_of(sensor);
+            if (function.high && evaluate(model_, activation, rest_) != 0) {
+                Number before =
+                    std::exchange(rest_.readings[sensor],
+                                  (function.low.value_or(std::min<Number>(0, *function.high)) + *function.high) / 2);
+                if (evaluate(model_, activation, rest_) != 0) {
+                    rest_.readings[sensor] = std::move(before);
+                }
+            }
+        }
+    }
+
     /// The user asks for the pair to be a millimetre closer than it is.
     Readings approaching(std::size_t sensor) const {
-        Readings readings = explorer_.usual();
+        Readings readings = rest_.readings;
         for (const std::size_t other : dependencies_.pair_of(sensor)) {
             readings[other] = explorer_.usual()[sensor] + (model_.is_user_dependent(other) ? 0 : 1);
         }
@@ -109,8 +127,8 @@ class Plotter {
         }
     }
 
-    /// Only the readings that this limit depends on are taken from `base`. A plot without any limit is dropped, unless
-    /// it `shows_base`.
+    /// Of `base` only the readings count that this limit or a usually active one depends on. A plot without any limit
+    /// is dropped, unless it `shows_base`.
     bool add(std::size_t limit, std::size_t sensor, const Readings& base, bool shows_base) {
         const Numbers group = group_of(sensor);
         const auto is_moving = [&](std::size_t other) { return std::ranges::count(group, other) > 0; };
@@ -118,7 +136,13 @@ class Plotter {
         Readings readings = explorer_.usual();
         readings[sensor] = base[sensor];
         Numbers unusual = group;
-        for (const std::size_t other : read_for_.at(limit)) {
+        Numbers relevant = read_for_.at(limit);
+        for (const std::size_t other : usually_active_) {
+            if (model_.limits[other].kind == plot.kind) {
+                relevant.insert(relevant.end(), read_for_.at(other).begin(), read_for_.at(other).end());
+            }
+        }
+        for (const std::size_t other : relevant) {
             if (!is_moving(other) && base[other] != readings[other]) {
                 plot.fixed.emplace_back(other, readings[other] = base[other]);
                 unusual.push_back(other);
@@ -153,6 +177,7 @@ class Plotter {
     const Dependencies& dependencies_;
     const Model& model_;
     std::map<std::size_t, Numbers> read_for_;  // each limit on the target
+    Situation rest_{explorer_.usual()};        // only its readings
     std::set<std::size_t> usually_active_;
     std::set<std::pair<std::size_t, std::size_t>> shown_;  // a limit, against the first sensor of a group
 };

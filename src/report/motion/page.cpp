@@ -37,7 +37,7 @@ h4{font-size:.85rem;margin:0 0 .3rem}p{margin:.3rem 0}a{color:var(--c0)}nav a{ma
 .tiles div,article,figure{background:var(--card);border:1px solid var(--line);border-radius:8px;padding:.7rem .9rem}
 .tiles b{display:block}article{margin:.5rem 0}article:target{border-color:var(--fail)}
 figure{margin:0;content-visibility:auto;contain-intrinsic-size:auto 17rem}
-pre{margin:.5rem 0;font:13px/1.45 ui-monospace,monospace;overflow-x:auto;overflow-wrap:normal}
+pre{margin:.5rem 0;font:13px/1.45 ui-monospace,monospace;white-space:pre-wrap}
 mark{background:color-mix(in srgb,var(--fail) 18%,transparent);color:inherit}
 .number{display:inline-block;min-width:1.4rem;border-radius:1rem;background:var(--fail);color:var(--card);
 text-align:center;font-size:.8rem;line-height:1.4rem;margin-right:.4rem}
@@ -59,7 +59,7 @@ std::string verdict_of(Verdict verdict) { return fmt::format(R"(<span class="{0}
 
 /// The lines of a location, in which it is marked.
 std::string quotation(const Location& location) {
-    constexpr std::size_t most_shown = 400;
+    constexpr std::size_t most_shown = 2000;
     if (!location) {
         return {};
     }
@@ -121,7 +121,7 @@ std::string violation_cards(const Model& model, const std::vector<Violation>& vi
                         motion::pattern_names[static_cast<std::size_t>(violation.pattern)]),
             fmt::format(R"({}<pre class="soft">{}</pre><p>Plots: {}</p>)", quotation(violation.diagnostic.location),
                         html_text(describe(witness, violation.pattern, violation.targets.front(), model)),
-                        fmt::join(links, ", ")));
+                        listed(links, "and")));
     }
     return html;
 }
