@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "base/minimise.hpp"
 #include "motion/advice/advice.hpp"
@@ -37,7 +39,8 @@ class IdleSearch {
   private:
     /// Restrictions that together mask it, from among `allowed` if that is given. It takes none if it is never active.
     std::optional<Numbers> maskers_of(std::size_t restriction, const Numbers* allowed) {
-        Numbers maskers;
+        // Among few rivals it is the most likely to win.
+        std::multimap<std::size_t, std::pair<std::size_t, Numbers>> contests;
         for (const std::size_t limit : model_.restrictions[restriction].limits) {
             for (const Target target : model_.limits[limit].targets) {
                 Numbers rivals = dependencies_.limits_on(target);
@@ -46,13 +49,18 @@ class IdleSearch {
                     return rival.restriction == restriction || rival.kind != model_.limits[limit].kind ||
                            (allowed != nullptr && !std::ranges::binary_search(*allowed, rival.restriction));
                 });
-                const Masking::Answer answer = masking_.ask(limit, rivals);
-                if (answer.run) {
-                    return std::nullopt;
-                }
-                for (const std::size_t rival : answer.rivals) {
-                    maskers.push_back(model_.limits[rival].restriction);
-                }
+                const std::size_t count = rivals.size();
+                contests.emplace(count, std::pair{limit, std::move(rivals)});
+            }
+        }
+        Numbers maskers;
+        for (const auto& [limit, rivals] : std::views::values(contests)) {
+            const Masking::Answer answer = masking_.ask(limit, rivals);
+            if (answer.run) {
+                return std::nullopt;
+            }
+            for (const std::size_t rival : answer.rivals) {
+                maskers.push_back(model_.limits[rival].restriction);
             }
         }
         return as_set(std::move(maskers));

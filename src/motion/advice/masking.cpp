@@ -4,6 +4,7 @@
 #include <map>
 #include <ranges>
 #include <span>
+#include <utility>
 
 namespace lockstep::motion {
 namespace {
@@ -32,30 +33,31 @@ Masking::Masking(Explorer& explorer, Of of)
 }
 
 Masking::Answer Masking::ask(std::size_t limit, const Numbers& rivals) {
-    if (limit != last_limit_) {
-        last_alone_ = among(limit, {});
-        last_limit_ = limit;
-        enough_.clear();
+    if (std::exchange(restriction_, model_.limits[limit].restriction) != model_.limits[limit].restriction) {
+        answers_.clear();
     }
-    for (const Numbers& known : enough_) {
-        if (std::ranges::includes(rivals, known)) {
-            return {std::nullopt, known};
-        }
+    std::vector<Answer>& known = answers_[limit];
+    if (known.empty()) {
+        known.push_back({among(limit, {})});
     }
-    Answer answer{last_alone_};
+
+    // It goes on from the earlier question that had the most of these rivals, and no others.
+    Answer answer = *std::ranges::max_element(known, {}, [&](const Answer& one) -> std::size_t {
+        return !std::ranges::includes(rivals, one.rivals) ? 0 : one.run ? 1 + one.rivals.size() : SIZE_MAX;
+    });
     while (answer.run) {
         Numbers others;
         std::ranges::set_difference(rivals, answer.rivals, std::back_inserter(others));
         Numbers more = spoilers(limit, others, *answer.run);
         if (more.empty()) {
-            return answer;
+            break;
         }
         more.resize(std::min(more.size(), 1 + answer.rivals.size() / 2));
         more.insert(more.end(), answer.rivals.begin(), answer.rivals.end());
         answer.rivals = as_set(std::move(more));
         answer.run = among(limit, answer.rivals);
+        known.push_back(answer);
     }
-    enough_.push_back(answer.rivals);
     return answer;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -42,10 +43,9 @@ class Masking {
     std::vector<Numbers> read_for_;  // each limit
     Activation is_usually_active_;
 
-    // What is known of the limit that was last asked about, which serves for its other targets.
-    std::size_t last_limit_ = SIZE_MAX;
-    std::optional<Run> last_alone_;
-    std::vector<Numbers> enough_;  // sets of rivals that mask it
+    // All that Z3 has said of the limits of the last restriction, which serves for their other targets.
+    std::size_t restriction_ = 0;
+    std::map<std::size_t, std::vector<Answer>> answers_;
 };
 
 }  // namespace lockstep::motion

@@ -151,13 +151,18 @@ not named are far off, or at the top of their range.</p>)";
     const std::optional<std::string> stopped = until_stopped([&] {
         const motion::Dependencies dependencies(model);
         motion::Solver solver(budget);
-        motion::Explorer explorer(dependencies, solver);
+        std::optional<motion::Explorer> explorer;
+        try {
+            explorer.emplace(dependencies, solver);
+        } catch (const motion::Undecided& undecided) {
+            throw Stopped(fmt::format("at the assumptions, for which {}", undecided.what()));
+        }
         std::size_t unfolded = 0;
         for (std::size_t number = 0; number < model.targets(); ++number) {
             budget.poll([&] { return fmt::format("plots for {} of {} targets", number, model.targets()); });
             const Target target = Target::numbered(number);
             const std::size_t limits = dependencies.limits_on(target).size();
-            const std::vector<motion::Plot> plots = plots_of(target, violations, explorer);
+            const std::vector<motion::Plot> plots = plots_of(target, violations, *explorer);
             const std::size_t faults = std::ranges::count_if(
                 violations, [&](const Violation& one) { return std::ranges::count(one.targets, target) > 0; });
             const bool is_open =
