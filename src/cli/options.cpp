@@ -33,7 +33,6 @@ void add_compare(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "compare", compare_command, "Is LEFT equivalent to, or a refinement of, RIGHT?",
                     "  lockstep compare old.pedal handler.pedal --by branching --hide DiskFills,DiskFreed\n"
-                    "  lockstep compare old.motion scanner.motion\n"
                     "  lockstep compare door.machine --semantics STATEMATE --semantics UML");
     command.add_option("LEFT", options.model, "A model; for a refinement, the implementation")
         ->required()
