@@ -29,7 +29,8 @@ constexpr std::string_view style_sheet = R"(
 body{margin:0 auto;max-width:74rem;padding:1.5rem;background:var(--page);color:var(--ink);
 font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}
 h1{font-size:1.5rem;margin:0}h2{font-size:1.2rem;margin:2rem 0 .5rem}h3{font-size:1rem;margin:1.2rem 0 .4rem}
-h4{font-size:.85rem;margin:0 0 .3rem}p{margin:.3rem 0}a{color:var(--c0)}nav a{margin-right:1rem}
+h4{font-size:.85rem;margin:0 0 .3rem}p{margin:.3rem 0}a{color:var(--c0)}
+nav a{display:inline-block;margin-right:1rem}
 .soft,figcaption{color:var(--soft)}.fail{color:var(--fail)}.pass{color:var(--pass)}
 .inconclusive{color:var(--inconclusive)}
 .tiles,.plots{display:grid;gap:.75rem;margin:.75rem 0}.tiles{grid-template-columns:repeat(auto-fit,minmax(9rem,1fr))}
