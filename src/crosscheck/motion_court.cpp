@@ -128,7 +128,8 @@ Judgement MotionCourt::judge_program(const Exhibit& exhibit) {
         throw Stopped(outcome.stopped.value_or(""));
     }
     if (outcome.failures.empty()) {
-        return {Verdict::pass, fmt::format("{} took {}", counted(outcome.inputs, "input"), describe(made_->coverage))};
+        const std::string extent = counted(outcome.inputs, "input") + " took " + describe(made_->coverage);
+        return made_->coverage.is_whole() ? Judgement{Verdict::pass, extent} : undecided("no failure, but " + extent);
     }
     const motion::Failure& failure = outcome.failures.front();
     Judgement judgement{.verdict = Verdict::fail, .detail = failure.complaint(), .log = failure.error_output};

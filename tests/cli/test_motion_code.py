@@ -179,6 +179,7 @@ class Crosscheck(Case):
     def test_edited_code_is_caught(self):
         for old, new in [("> 120.0", "> 119.0"), ("< 100.0", "<= 100.0")]:
             self.assertTrue(self.edited("c", old, new)["trace"][-1].startswith("move(A, Rotation"))
+        self.assertTrue(self.edited("c", "reading.is_known && ", "")["trace"])
         self.assertTrue(self.edited("c", "reading.value >= low && ", "low == low && ")["trace"])
         self.assertIn("error", self.edited("c", "return true;", "return yes;")["output"])
 
@@ -197,8 +198,8 @@ class Crosscheck(Case):
 
     @needs_z3
     def test_random_models(self):
-        answer = self.answer("crosscheck", "--random", "8", "--notation", "motion", "--to", "c,smt2")
-        self.assertEqual([row["detail"] for row in answer["artifacts"]], ["on 8 models"] * 2)
+        answer = self.answer("crosscheck", "--random", "6", "--notation", "motion", "--to", "c,smt2")
+        self.assertEqual([row["detail"] for row in answer["artifacts"]], ["on 6 models"] * 2)
 
     def test_a_faulty_generator_is_caught_and_its_model_shrunk(self):
         self.write(

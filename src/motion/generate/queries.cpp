@@ -86,21 +86,23 @@ class Unrolling {
                 ways.push_back(is_to_blame(pattern, limit, {}, now()));
             }
         } else if (pattern == Pattern::monotone) {
+            const Formula bound = f_.real("a bound");
             Numbers pairs;
             for (const std::size_t limit : slice_.limits) {
                 std::ranges::copy(pairs_read_by(limit, now().dependencies()), std::back_inserter(pairs));
             }
             for (const std::size_t pair : as_set(std::move(pairs))) {
-                ways.push_back(is_raised(pair));
+                ways.push_back(is_raised(pair, bound));
             }
         } else if (pattern == Pattern::deadlock) {
             return is_deadlock();
         } else {
             const Kind kind = pattern == Pattern::absolute_range ? Kind::absolute : Kind::relative;
-            const Least least = now().least(slice_.limits, kind);
-            ways = {
-                f_.all({least.exists, f_.less(least.value, f_.number(0))}),
-                f_.all({Formulas::truth(kind == Kind::relative), least.exists, f_.less(f_.number(1), least.value)})};
+            ways.push_back(now().some_below(slice_.limits, kind, f_.number(0), false));
+            if (kind == Kind::relative) {
+                ways.push_back(f_.all({now().least(slice_.limits, kind).exists,
+                                       f_.negation(now().some_below(slice_.limits, kind, f_.number(1), true))}));
+            }
         }
         return f_.any(std::move(ways));
     }
@@ -122,16 +124,16 @@ class Unrolling {
         }
     }
 
-    Formula is_raised(std::size_t pair) {
+    /// A limit in force is at most the bound, and with the pair closer it is not.
+    Formula is_raised(std::size_t pair, Formula bound) {
         const std::vector<std::size_t>& objects = model_.sensors[pair].objects;
         Closer closer(now(), pair);
         name_parts(closer.moment, fmt::format(" with {} closer to {}", model_.objects[objects[0]].name,
                                               model_.objects[objects[1]].name));
         std::vector<Formula> ways;
         for (const Kind kind : kinds) {
-            const Least before = now().least(slice_.limits, kind);
-            const Least after = closer.moment.least(slice_.limits, kind);
-            ways.push_back(f_.all({before.exists, f_.implies(after.exists, f_.less(before.value, after.value))}));
+            ways.push_back(f_.all({now().some_below(slice_.limits, kind, bound, true),
+                                   f_.negation(closer.moment.some_below(slice_.limits, kind, bound, true))}));
         }
         return f_.all({closer.possible(slice_), f_.any(std::move(ways))});
     }
