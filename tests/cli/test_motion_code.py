@@ -213,4 +213,5 @@ class Crosscheck(Case):
 
     def test_a_sound_generator_passes(self):
         command = f"{shlex.quote(LOCKSTEP)} generate {{model}} --to c -o {{out}}"
-        self.assertEqual(self.answer("crosscheck", "--random=2", "--notation=motion", "--generator", command)["models"], 2)
+        answer = self.answer("crosscheck", "--random=2", "--notation=motion", "--generator", command)
+        self.assertEqual(answer["models"], 2)
