@@ -18,6 +18,7 @@ from pathlib import Path
 from harness import lockstep, measure
 from harness.measure import BenchError
 from harness.table import UNKNOWN, print_notes, print_table
+from models.motion import MOVEMENTS
 from models.mutants import Mutant
 from models.scanner import scanner
 
@@ -27,6 +28,9 @@ MODES = (*COVERS, "walk")
 QUICK_MUTANTS = 10
 ANY_STATUS = (0, 1, 2, 3)
 DECLARATION = re.compile(r"^(?=object|model|function|constant|define|assume|restriction|property)", re.M)
+COMPARISONS = {"<": ["<=", ">"], "<=": ["<", ">="], ">": [">=", "<"], ">=": [">", "<="], "&&": ["||"], "||": ["&&"]}
+ARITHMETIC = {"+": ["-"], "-": ["+"], "min": ["max"], "max": ["min"], "abs": [""]}
+WITHOUT_HYSTERESIS = r"(?s)(?<!de)activation(?:(?!deactivation).)*?(?=effect)"
 NUMBER = r"(?<![\w.])\d+(?:\.\d+)?"
 
 
@@ -49,27 +53,27 @@ def _changes(text: str, chance: random.Random) -> list[tuple[str, str, Callable[
     def another(names: list[str]) -> Callable[[str], list[str]]:
         return lambda old: chance.sample(others, 1) if (others := [name for name in names if name != old]) else []
 
-    def table(**rows: list[str]) -> Callable[[str], list[str]]:
-        return lambda old: rows[old]
+    def one_more(old: str) -> list[str]:
+        names = another(declared("object"))(old)
+        return [f"{name}[{movement}], {old}" for name in names for movement in MOVEMENTS]
 
     def declared(word: str) -> list[str]:
         return re.findall(rf"^{word} (\w+)", text, re.M)
 
-    operators = {"<": ["<=", ">"], "<=": ["<", ">="], ">": [">=", "<"], ">=": [">", "<="], "&&": ["||"], "||": ["&&"]}
     names = declared("constant") + declared("define")
     return [
         ("number", NUMBER, lambda old: [f"{value:g}" for value in _near(float(old))]),
-        ("comparison", r"<=|>=|<|(?<!=)>|&&|\|\|", table(**operators)),
-        ("arithmetic", r"(?<= )[-+](?= )|\bmin\b|\bmax\b|\babs\b", table(**{"+": ["-"], "-": ["+"]}, min=["max"], max=["min"], abs=[""])),
+        ("comparison", r"<=|>=|<|(?<!=)>|&&|\|\|", COMPARISONS.__getitem__),
+        ("arithmetic", r"(?<= )[-+](?= )|\bmin\b|\bmax\b|\babs\b", ARITHMETIC.__getitem__),
         ("name", rf"(?<!define )(?<!constant )\b(?:{'|'.join(names) or '$^'})\b", another(names)),
         ("geometry", rf"(?<=\[)(?:{'|'.join(declared('model'))})(?=\])", another(declared("model"))),
         ("target", r"\w+(?=\[(?:Rotation|Translation)\])", another(declared("object"))),
-        ("target", r"Rotation|Translation", table(Rotation=["Translation"], Translation=["Rotation"])),
+        ("target", r"Rotation|Translation", lambda old: list(MOVEMENTS)),
         ("target", r", \w+\[(?:Rotation|Translation)\]", lambda old: [""]),
-        ("target", r"(?<=limit )\w+(?=\[)", lambda old: [f"{name}[{movement}], {old}" for name in another(declared("object"))(old) for movement in ("Rotation", "Translation")]),
+        ("target", r"(?<=limit )\w+(?=\[)", one_more),
         ("kind", r"(?s)relative limit [^\n]*?\[\w+\]\s+at [^\n]*", _as_absolute),
         ("deactivation", r"deactivation[^\n]*", lambda old: ["", "deactivation false"]),
-        ("deactivation", r"(?s)(?<!de)activation(?:(?!deactivation).)*?(?=effect)", lambda old: [old + "deactivation false\n"]),
+        ("deactivation", WITHOUT_HYSTERESIS, lambda old: [old + "deactivation false\n"]),
         ("dropped", r"(?s)\Arestriction.*", lambda old: [""]),
         ("dropped", r"&&[^\n&]*", lambda old: [""]),
     ]

@@ -4,7 +4,7 @@ import shlex
 import sys
 from xml.etree import ElementTree
 
-from support import ERROR, FAIL, INCONCLUSIVE, LOCKSTEP, PASS, Case
+from support import FAIL, INCONCLUSIVE, LOCKSTEP, Case
 
 MODEL = """\
 object Table object Arm object Lamp
@@ -77,7 +77,8 @@ class MotionTesting(Case):
         coverage = self.answer("test", "m.motion", *self.program(), "--sync")["coverage"]
         self.assertEqual((coverage["groups"], coverage["states"]["covered"], coverage["gaps"]), (2, 5, []))
         self.assertEqual(coverage["limits"], {"covered": 5, "total": 5})
-        self.assertGreaterEqual(self.answer("test", "m.motion", *self.program(), "--sync", "--walk", "2k")["inputs"], 2000)
+        walk = self.answer("test", "m.motion", *self.program(), "--sync", "--walk", "2k")
+        self.assertGreaterEqual(walk["inputs"], 2000)
         answer = self.answer("test", "m.motion", *self.program(), "--cover", "states", "--silence-timeout", "20ms")
         self.assertEqual(answer["coverage"]["total"], 5)
 
@@ -108,7 +109,8 @@ class MotionTesting(Case):
         rough = [*self.program("{speed[0]!r}", "{speed[0]:.4g}"), "--sync"]
         self.lockstep("suite", "m.motion", "--tolerance", "1e-3", "-o", "m.suite")
         self.answer("test", "--suite", "m.suite", *rough)
-        self.assertEqual(len(self.answer("test", "m.motion", "--suite", "m.suite", "--only", "2", *rough)["results"]), 1)
+        answer = self.answer("test", "m.motion", "--suite", "m.suite", "--only", "2", *rough)
+        self.assertEqual(answer["results"], [{"name": "2", "verdict": "pass"}])
         answer = self.answer("test", "--suite", "m.suite", "--tolerance", "1e-6", "--keep-going", *rough, status=FAIL)
         self.assertGreater(len(answer["failures"]), 1)
         self.execute(shlex.split(answer["replay"]), FAIL)
@@ -119,12 +121,15 @@ class MotionTesting(Case):
         self.assertEqual([gap["reason"] for gap in answer["coverage"]["gaps"]], ["too_many"])
         self.assertEqual(answer["coverage"]["groups"], 3)
         self.answer("suite", "m.motion", "--max-states", "2", status=INCONCLUSIVE)
-        self.assertEqual(self.answer("test", "m.motion", *program, "--max-inputs", "9", status=INCONCLUSIVE)["inputs"], 9)
+        answer = self.answer("test", "m.motion", *program, "--max-inputs", "9", status=INCONCLUSIVE)
+        self.assertEqual(answer["inputs"], 9)
 
     def test_a_state_that_doubles_cannot_hit_is_named(self):
         self.write("m.motion", MODEL.replace("<= 50 mm", "== 50.1 mm"))
-        gaps = self.answer("test", "m.motion", "--sut", f"{LOCKSTEP} run m.motion", "--sync", status=PASS)["coverage"]["gaps"]
+        gaps = self.answer("test", "m.motion", "--sut", f"{LOCKSTEP} run m.motion", "--sync")["coverage"]["gaps"]
         self.assertEqual((gaps[0]["reason"], gaps[0]["items"][0]), ("too_narrow", "the state {Shade}"))
+        self.write("m.motion", MODEL + "assume Fixed: 3 * Distance[Now](Arm, Lamp) == 1 mm")
+        self.answer("suite", "m.motion", status=INCONCLUSIVE)
 
     def test_mistakes(self):
         self.lockstep("suite", "m.motion", "-o", "m.suite")
@@ -145,4 +150,4 @@ class MotionTesting(Case):
             (["m.pedal", "--tolerance", "0.01"], "only for .motion"),
         ]:
             with self.subTest(message):
-                self.assertIn(message, self.answer("test", "--sut", "true", *arguments, status=ERROR)["diagnostics"][0]["message"])
+                self.assertIn(message, self.mistake("test", "--sut", "true", *arguments)["message"])

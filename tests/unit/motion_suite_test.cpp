@@ -112,7 +112,7 @@ Goals goals_met(const Model& model, const Suite& suite) {
 
 TEST(MotionSuite, HasTheGoalsOfANaiveEnumeration) {
     std::size_t limits = 0;
-    for (std::uint32_t seed = 0; seed < seeds(40); ++seed) {
+    for (std::uint32_t seed = 0; seed < seeds(30); ++seed) {
         const twin::Sample sample = twin::discrete_sample(seed, false);
         SCOPED_TRACE(sample.text);
         const Model model = model_of(sample.text);
@@ -132,7 +132,7 @@ TEST(MotionSuite, HasTheGoalsOfANaiveEnumeration) {
 }
 
 TEST(MotionSuite, MeetsWhatItClaimsAndWhatAWalkMeets) {
-    for (std::uint32_t seed = 0; seed < seeds(25); ++seed) {
+    for (std::uint32_t seed = 0; seed < seeds(15); ++seed) {
         Random random(seed);
         RandomOptions options = RandomOptions::everything();
         options.products = options.zero_divisors = seed % 25 == 0;

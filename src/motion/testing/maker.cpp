@@ -38,12 +38,10 @@ class Maker {
                 cover(group, true);
             }
         }
-        if (model_.targets() > 0) {
-            script_.start_test();
-            script_.set(finder_.rest());
-            probe_bystanders();
-            send_bad_readings(script_, dependencies_, finder_.rest());
-        }
+        script_.start_test();
+        script_.set(finder_.rest());
+        probe_bystanders();
+        send_bad_readings(script_, dependencies_, finder_.rest());
         if (coverage_.cover == Cover::all) {
             // So far one group has moved at a time, which hides a program that reads the wrong sensor.
             script_.start_test();
@@ -90,6 +88,7 @@ class Maker {
                 starts.push_back(finder_.starts_in(reached.state));
             }
         }
+        coverage_.has_untested_group |= places_.empty();
         starts.push_back(finder_.starts_in(State(group_.restrictions.size())));
         anywhere_ = solver_.formulas.any(std::move(starts));
         for (const Reached& reached : states_) {

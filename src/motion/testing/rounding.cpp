@@ -140,8 +140,10 @@ Estimate Rounding::connect(const Expr& expr) {
 
 Estimate Rounding::compare(ExprId id, const Estimate& a, const Estimate& b) const {
     const Expr& expr = model_.exprs[id];
-    const auto is_reading = [&](ExprId operand) { return model_.exprs[operand].op == Op::sensor; };
-    if (!is_clear(difference(a, b)) && !std::ranges::all_of(expr.operands, is_reading)) {
+    const Op left = model_.exprs[expr.operands[0]].op;
+    // Two readings or two numbers are rounded alike.
+    const bool is_plain = (left == Op::sensor || left == Op::number) && left == model_.exprs[expr.operands[1]].op;
+    if (!is_clear(difference(a, b)) && !is_plain) {
         return {.doubt = id};
     }
     const bool holds = a.value == b.value ? expr.op != Op::less : a.value < b.value && expr.op != Op::equal;

@@ -22,7 +22,7 @@ class Walker {
 
     void walk(std::uint64_t inputs) {
         const std::uint64_t start = script_.inputs();
-        while (script_.inputs() - start < inputs && model_.targets() > 0) {
+        while (script_.inputs() - start < inputs) {
             if (script_.length() > 200 + 4 * rest_.size()) {
                 script_.start_test();
             }
