@@ -117,6 +117,7 @@ Finder::Finder(const Dependencies& dependencies, Solver& solver)
       all_(dependencies, f_) {
     for (std::size_t sensor = 0; sensor < rest_.size(); ++sensor) {
         sensors_.emplace(all_.reading(sensor), sensor);
+        rest_[sensor] = rounded(rest_[sensor], most_decimals);
     }
     for (const Group& group : independent_groups(dependencies)) {
         focus(group);
