@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "motion/check/confirm.hpp"
-
 namespace lockstep::motion {
 namespace {
 
@@ -24,9 +22,10 @@ std::optional<Witness> Blame::witness(Pattern pattern, Target target, std::size_
 std::optional<Witness> Blame::in_whole(Pattern pattern, Target target, std::size_t limit, std::size_t pair) {
     const Model& model = dependencies_.model();
     Numbers rivals{limit};
-    std::optional<Witness> found = alone(pattern, limit, pair);
-    for (std::size_t round = 1; found; ++round) {
-        const Replayed replayed(model, *found);
+    Trial later;
+    Trial* trial = &alone(pattern, limit, pair);
+    for (std::size_t round = 1; trial->witness; ++round) {
+        const Replayed& replayed = trial->replayed ? *trial->replayed : trial->replayed.emplace(model, *trial->witness);
         if (replayed.blames(model, pattern, target, limit)) {
             break;
         }
@@ -41,16 +40,17 @@ std::optional<Witness> Blame::in_whole(Pattern pattern, Target target, std::size
             reject_witness();
         }
         rivals = std::move(more);
-        found = among(pattern, limit, pair, rivals);
+        later = {among(pattern, limit, pair, rivals)};
+        trial = &later;
     }
-    return found;
+    return trial->witness;
 }
 
-const std::optional<Witness>& Blame::alone(Pattern pattern, std::size_t limit, std::size_t pair) {
+Blame::Trial& Blame::alone(Pattern pattern, std::size_t limit, std::size_t pair) {
     const std::tuple key{pattern, limit, pair};
     const auto known = alone_.find(key);
     return known != alone_.end() ? known->second
-                                 : alone_.emplace(key, among(pattern, limit, pair, {limit})).first->second;
+                                 : alone_.emplace(key, Trial{among(pattern, limit, pair, {limit})}).first->second;
 }
 
 std::optional<Witness> Blame::among(Pattern pattern, std::size_t limit, std::size_t pair, const Numbers& rivals) {
@@ -68,7 +68,7 @@ std::optional<Witness> Blame::among(Pattern pattern, std::size_t limit, std::siz
     }
     const Model& model = dependencies_.model();
     Witness witness{.run = std::move(*run),
-                    .sensors = slice.sensors,
+                    .sensors = dependencies_.read_for(rivals),
                     .restrictions = {model.limits[limit].restriction},
                     .limits = {limit}};
     if (closer != nullptr) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <tuple>
 
+#include "motion/check/confirm.hpp"
 #include "motion/check/violations.hpp"
 
 namespace lockstep::motion {
@@ -21,18 +22,23 @@ class Blame {
     std::optional<Witness> witness(Pattern pattern, Target target, std::size_t limit);
 
     /// Whether the limit can be zero or less while it applies.
-    bool can_stop(std::size_t limit) { return alone(Pattern::deadlock, limit, 0).has_value(); }
+    bool can_stop(std::size_t limit) { return alone(Pattern::deadlock, limit, 0).witness.has_value(); }
 
   private:
+    struct Trial {
+        std::optional<Witness> witness;
+        std::optional<Replayed> replayed;  // once that is needed
+    };
+
     /// `pair` is a distance, and only counts for `monotone`.
     std::optional<Witness> in_whole(Pattern pattern, Target target, std::size_t limit, std::size_t pair);
-    const std::optional<Witness>& alone(Pattern pattern, std::size_t limit, std::size_t pair);
+    Trial& alone(Pattern pattern, std::size_t limit, std::size_t pair);
     std::optional<Witness> among(Pattern pattern, std::size_t limit, std::size_t pair, const Numbers& rivals);
 
     Explorer& explorer_;
     const Dependencies& dependencies_;
     std::map<std::size_t, Closer> closer_;
-    std::map<std::tuple<Pattern, std::size_t, std::size_t>, std::optional<Witness>> alone_;
+    std::map<std::tuple<Pattern, std::size_t, std::size_t>, Trial> alone_;
 };
 
 }  // namespace lockstep::motion

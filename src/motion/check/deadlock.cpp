@@ -157,7 +157,7 @@ void find_deadlocks(Explorer& explorer, Target target, const Numbers& stoppers, 
         }
         const Slice pivotal = explorer.now().dependencies().slice(witness.limits);
         witness.restrictions = pivotal.restrictions;
-        witness.sensors = pivotal.sensors;
+        witness.sensors = explorer.now().dependencies().read_for(witness.limits);
         found(std::move(witness));
     }
 }

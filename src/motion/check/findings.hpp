@@ -25,7 +25,7 @@ struct Witness {
     std::optional<Readings> closer;
     std::array<std::size_t, 2> pair{};
 
-    /// The sensors that the property depends on. The others have any values that are possible.
+    /// The sensors that bring it about. The others have values that are possible, and mostly far.
     Numbers sensors;
 
     /// The pivotal restrictions, and their limits that give the minimum. For `defined` those with the zero divisor,

@@ -20,6 +20,10 @@ Diagnostic diagnostic_of(const Violation& violation, const Model& model) {
     const Limit& limit = model.limits[number];
     std::vector<std::string> names;
     std::ranges::transform(violation.targets, std::back_inserter(names), [&](Target one) { return spell(model, one); });
+    if (constexpr std::size_t most_named = 3; names.size() > most_named + 1) {
+        names[most_named] = counted(names.size() - most_named, "more target");
+        names.resize(most_named + 1);
+    }
     const std::string targets = listed(names, "and");
     const std::string subject =
         fmt::format("the {} limit on {}", kind_names[static_cast<std::size_t>(limit.kind)], targets);

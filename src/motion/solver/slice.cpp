@@ -71,6 +71,14 @@ Numbers Dependencies::read_for(std::size_t limit) const {
     return as_set(std::move(sensors));
 }
 
+Numbers Dependencies::read_for(const Numbers& limits) const {
+    Numbers sensors;
+    for (const std::size_t limit : limits) {
+        std::ranges::copy(read_for(limit), std::back_inserter(sensors));
+    }
+    return as_set(std::move(sensors));
+}
+
 Slice Dependencies::slice(Numbers limits, Numbers restrictions, Numbers sensors) const {
     const auto need = [&](const Numbers& more) { sensors.insert(sensors.end(), more.begin(), more.end()); };
     Slice slice{.limits = as_set(std::move(limits))};

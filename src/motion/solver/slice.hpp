@@ -35,6 +35,7 @@ class Dependencies {
 
     /// The same for a limit, with the conditions of its restriction.
     Numbers read_for(std::size_t limit) const;
+    Numbers read_for(const Numbers& limits) const;
 
     /// The sensors of the same distance in all geometries. Empty for another function.
     const Numbers& pair_of(std::size_t sensor) const { return pairs_[sensor]; }
