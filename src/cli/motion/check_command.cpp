@@ -33,6 +33,11 @@ void expect_to_fail(const std::string& name, const motion::Model& model, motion:
 }
 
 void prepare_outputs(const Options& options) {
+    if (options.limits.max_states || options.depth || options.no_slice || !options.save_graph.empty()) {
+        throw InputError::in_file(
+            options.model, "--max-states, --depth, --no-slice and --save-graph are not supported for .motion files",
+            "all runs are decided at once, without a state space; --timeout limits that");
+    }
     if (!options.evidence.empty()) {
         require_folder(options.evidence);
     }

@@ -42,6 +42,9 @@ std::optional<Witness> Blame::in_whole(Pattern pattern, Target target, std::size
         rivals = std::move(more);
         later = {among(pattern, limit, pair, rivals)};
         trial = &later;
+        if (const Numbers on_target = dependencies_.restrictions_on(target); later.witness) {
+            later.replayed.emplace(model, *later.witness, &on_target);
+        }
     }
     return trial->witness;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/minimise.hpp"
 #include "base/team.hpp"
 #include "motion/check/blame.hpp"
 #include "motion/check/confirm.hpp"
@@ -86,10 +87,17 @@ class Checker {
         if ((evaluate(model_, property.condition, last) == 1) != property.is_goal) {
             reject_witness();
         }
-        for (const auto& [target, kind] : witness.named) {
-            if (const std::optional<InForce>& least = last.in_force(target, kind)) {
-                witness.limits.insert(witness.limits.end(), least->limits.begin(), least->limits.end());
+        const auto is_enough = [&](const std::vector<std::pair<Target, Kind>>& kept) {
+            Situation poorer = last;
+            for (const std::pair<Target, Kind>& named : witness.named) {
+                if (!std::ranges::binary_search(kept, named)) {
+                    poorer.limits[named.first.number()][static_cast<std::size_t>(named.second)].reset();
+                }
             }
+            return (evaluate(model_, property.condition, poorer) == 1) == property.is_goal;
+        };
+        for (const auto& [target, kind] : minimise(witness.named, is_enough)) {
+            std::ranges::copy(last.in_force(target, kind)->limits, std::back_inserter(witness.limits));
         }
         witness.limits = as_set(std::move(witness.limits));
         witness.restrictions = dependencies_.slice(witness.limits).restrictions;

@@ -5,22 +5,23 @@
 namespace lockstep::motion {
 namespace {
 
-Situation checked_step(const Model& model, const Activation& before, const Readings& readings) {
+Situation checked_step(const Model& model, const Activation& before, const Readings& readings, const Numbers* only) {
     if (!is_possible(model, readings)) {
         reject_witness();
     }
-    return step(model, before, readings);
+    return step(model, before, readings, only);
 }
 
 }  // namespace
 
-Replayed::Replayed(const Model& model, const Witness& witness) : last{.active = Activation(model.restrictions.size())} {
+Replayed::Replayed(const Model& model, const Witness& witness, const Numbers* only)
+    : last{.active = Activation(model.restrictions.size())} {
     for (const Readings& readings : witness.run) {
         before = last.active;
-        last = checked_step(model, before, readings);
+        last = checked_step(model, before, readings, only);
     }
     if (witness.closer) {
-        closer = checked_step(model, before, *witness.closer);
+        closer = checked_step(model, before, *witness.closer, only);
     }
 }
 

@@ -9,8 +9,8 @@ namespace lockstep::motion {
 
 /// A witness, run on the direct interpreter.
 struct Replayed {
-    /// Throws `Undecided` if some of its readings are not possible, which rounding can cause.
-    Replayed(const Model& model, const Witness& witness);
+    /// Throws `Undecided` if some of its readings are not possible, which rounding can cause. `only` is as for `step`.
+    Replayed(const Model& model, const Witness& witness, const Numbers* only = nullptr);
 
     Activation before;
     Situation last;

@@ -13,6 +13,7 @@
 #include "motion/check/confirm.hpp"
 #include "motion/check/violations.hpp"
 #include "motion/language/words.hpp"
+#include "motion/solver/quotients.hpp"
 
 namespace lockstep::motion {
 namespace {
@@ -63,7 +64,8 @@ class Search {
             if (choices == most_choices) {
                 std::vector<Formula> variables;
                 std::ranges::copy(std::views::values(choice_), std::back_inserter(variables));
-                goals.push_back(f_.forall(variables, under([&](std::size_t sensor) { return choice_.at(sensor); })));
+                const Formula stopped = under([&](std::size_t sensor) { return choice_.at(sensor); });
+                goals.push_back(f_.forall(variables, without_quotients(f_, stopped)));
             }
             std::optional<Run> run = explorer_.find(slice_, f_.all(goals));
             if (!run) {
@@ -136,6 +138,7 @@ void find_deadlocks(Explorer& explorer, Target target, const Numbers& stoppers, 
     const auto by = [&](const Numbers& some) -> Stopping {
         return [&stoppers, some](Moment& moment) { return stop_in_force(moment, some, stoppers); };
     };
+    const Numbers on_target = explorer.now().dependencies().restrictions_on(target);
     Search search(explorer, stoppers);
     while (std::optional<Run> run = search.find(by(suspects))) {
         Witness witness{.run = std::move(*run)};
@@ -148,7 +151,7 @@ void find_deadlocks(Explorer& explorer, Target target, const Numbers& stoppers, 
             std::erase(suspects, limit);
             search.has_way_out(by(others));
             witness.run.back() = search.way_out(witness.run.back());
-            if (!Replayed(model, witness).blames(model, Pattern::deadlock, target, limit)) {
+            if (!Replayed(model, witness, &on_target).blames(model, Pattern::deadlock, target, limit)) {
                 reject_witness();
             }
         }

@@ -29,7 +29,8 @@ struct Witness {
     Numbers sensors;
 
     /// The pivotal restrictions, and their limits that give the minimum. For `defined` those with the zero divisor,
-    /// which may be in a condition. For a user's property those in force on what it names, which may be none.
+    /// which may be in a condition. For a user's property those without whose limits it would not
+    /// show: none if a limit is missing or too weak.
     Numbers restrictions;
     Numbers limits;
 

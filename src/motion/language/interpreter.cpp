@@ -134,11 +134,13 @@ bool is_possible(const Model& model, const Readings& readings) {
     return is_in_range(model, readings) && std::ranges::all_of(model.assumptions, holds);
 }
 
-Situation step(const Model& model, const Activation& before, const Readings& readings) {
+Situation step(const Model& model, const Activation& before, const Readings& readings,
+               const std::vector<std::size_t>* only) {
     Situation after{readings, Activation(model.restrictions.size())};
     after.limits.resize(model.targets());
     Values values(model, readings);
-    for (std::size_t r = 0; r < model.restrictions.size(); ++r) {
+    for (std::size_t place = 0; place < (only != nullptr ? only->size() : model.restrictions.size()); ++place) {
+        const std::size_t r = only != nullptr ? (*only)[place] : place;
         const Restriction& restriction = model.restrictions[r];
         const auto value_of = [&](ExprId expr, std::optional<std::size_t> limit = {}) {
             const Value value = values.of(expr);

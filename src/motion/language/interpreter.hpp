@@ -44,8 +44,9 @@ bool is_in_range(const Model& model, const Readings& readings);
 /// The same, and the assumptions hold.
 bool is_possible(const Model& model, const Readings& readings);
 
-/// The readings must be in range.
-Situation step(const Model& model, const Activation& before, const Readings& readings);
+/// The readings must be in range. With `only`, the other restrictions are left out.
+Situation step(const Model& model, const Activation& before, const Readings& readings,
+               const std::vector<std::size_t>* only = nullptr);
 
 /// Nothing if it is undefined. A condition is 0 or 1.
 std::optional<Number> evaluate(const Model& model, ExprId expr, const Situation& situation);

@@ -39,6 +39,13 @@ Dependencies::Dependencies(const Model& model)
     }
 }
 
+Numbers Dependencies::restrictions_on(Target target) const {
+    Numbers restrictions(limits_on(target).size());
+    std::ranges::transform(limits_on(target), restrictions.begin(),
+                           [&](std::size_t limit) { return model_.limits[limit].restriction; });
+    return as_set(std::move(restrictions));
+}
+
 std::vector<const Expr*> Dependencies::parts_of(ExprId expr) const {
     std::vector parts{&model_.exprs[expr]};
     absl::flat_hash_set<ExprId> seen;

@@ -29,6 +29,7 @@ class Dependencies {
 
     const Model& model() const { return model_; }
     const Numbers& limits_on(Target target) const { return limits_on_[target.number()]; }
+    Numbers restrictions_on(Target target) const;
 
     /// The sensors in an expression.
     Numbers read_by(ExprId expr) const;

@@ -90,7 +90,9 @@ struct Solver::Inner : symbolic::smt::WatchedZ3 {
         const z3::check_result answer = solver.check();
         throw_if_stopped();
         if (answer == z3::unknown) {
-            throw Undecided("Z3 answered 'unknown' (" + solver.reason_unknown() + ")");
+            const std::string reason = solver.reason_unknown();
+            throw Undecided(reason == "canceled" ? "Z3 found no answer in 10 s"
+                                                 : "Z3 answered 'unknown' (" + reason + ")");
         }
         if (answer == z3::sat) {
             solution = solver.get_model();

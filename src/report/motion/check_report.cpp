@@ -33,12 +33,6 @@ Numbers blamed_in(std::span<const Result> results) {
     return motion::as_set(std::move(all));
 }
 
-/// A user's property is shown on the first target that it names.
-motion::Target target_of(const Result& result) {
-    const auto& named = result.witnesses.front().named;
-    return named.empty() ? result.target : named.front().first;
-}
-
 std::string remark(const Result& result, const Model& model) {
     if (!result.reason.empty() || result.is_expected_to_fail) {
         return !result.reason.empty() ? (result.witnesses.empty() ? "" : "more may be to blame: ") + result.reason
@@ -123,7 +117,7 @@ std::string MotionCheckReport::text(const Style& style) const {
                                         property.location, "the property " + in_quotes(property.name) + " is violated"},
                              style);
             text += describe(witness, Pattern::own, {}, model);
-            text += replay_line(replay(inputs_of(witness, target_of(result), model),
+            text += replay_line(replay(inputs_of(witness, result.target, model),
                                        fmt::format("property-{}", result.property + 1))) +
                     "\n";
         }
@@ -146,7 +140,7 @@ Json MotionCheckReport::json() const {
         }
         json.texts("restrictions", restriction_names(blamed_in({&result, 1}), model));
         if (result.pattern == Pattern::own && !result.witnesses.empty()) {
-            const lts::Trace inputs = inputs_of(result.witnesses.front(), target_of(result), model);
+            const lts::Trace inputs = inputs_of(result.witnesses.front(), result.target, model);
             json.texts("trace", inputs).text("replay", replay(inputs, fmt::format("property-{}", result.property + 1)));
         }
         if (const std::string note = remark(result, model); !note.empty()) {

@@ -99,11 +99,22 @@ Json to_json(const motion::Witness& witness, const Model& model) {
 }
 
 lts::Trace inputs_of(const motion::Witness& witness, motion::Target target, const Model& model) {
+    constexpr motion::Vector request{100, 0, 0};
     motion::Run run = witness.run;
     if (witness.closer) {
+        const motion::Replayed replayed(model, witness);
+        if (step(model, replayed.last.active, *witness.closer).active != replayed.closer->active) {
+            run.pop_back();
+        }
         run.push_back(*witness.closer);
     }
-    return labels_of(model, run, target, {100, 0, 0});
+    lts::Trace inputs = labels_of(model, run, witness.named.empty() ? target : witness.named.front().first, request);
+    for (std::size_t i = 1; i < witness.named.size(); ++i) {
+        if (witness.named[i].first != witness.named[i - 1].first) {
+            inputs.push_back(move_label(model, witness.named[i].first, request));
+        }
+    }
+    return inputs;
 }
 
 }  // namespace lockstep::report

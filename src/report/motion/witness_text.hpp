@@ -15,7 +15,8 @@ std::string describe(const motion::Witness& witness, motion::Pattern pattern, mo
 /// `restrictions`, `witness`, `before` and `closer`.
 Json to_json(const motion::Witness& witness, const motion::Model& model);
 
-/// The inputs that take a program there. They go on to the `closer` readings, if there are any.
+/// The inputs that take a program there. They end with the `closer` readings, which take the place of the last
+/// step if that would change their outcome. For a user's property they move each target that it names.
 lts::Trace inputs_of(const motion::Witness& witness, motion::Target target, const motion::Model& model);
 
 std::vector<std::string> restriction_names(const motion::Numbers& restrictions, const motion::Model& model);
