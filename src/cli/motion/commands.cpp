@@ -3,25 +3,17 @@
 #include <algorithm>
 #include <vector>
 
-#include "motion/language/read.hpp"
-
 namespace lockstep::cli {
 
 Answer motion_command(Context& context) {
     using Command = Answer (*)(Context&);
     const std::vector<std::pair<Command, Command>> commands{
-        {check_command, check_motion},
+        {check_command, check_motion},       {compare_command, compare_motion},
+        {simulate_command, simulate_motion}, {run_command, run_motion},
 
-        {compare_command, compare_motion},
+        {generate_command, generate_motion}, {crosscheck_command, crosscheck_motion},
 
-        {simulate_command, simulate_motion},
-        {run_command, run_motion},
-
-        {generate_command, generate_motion},
-        {crosscheck_command, crosscheck_motion},
-
-        {suite_command, suite_motion},
-        {test_command, test_motion},
+        {suite_command, suite_motion},       {test_command, test_motion},
     };
     const auto own = std::ranges::find(commands, context.options.command, &std::pair<Command, Command>::first);
     if (own == commands.end()) {
