@@ -106,14 +106,14 @@ Judgement MotionCourt::judge_program(const Exhibit& exhibit) {
     const Scratch scratch;
     const bool is_ours = exhibit.ours != nullptr;
     build_program(exhibit.path, exhibit.kind == ".c", is_ours,
-                  is_ours ? std::vector<std::string>() : std::vector<std::string>{"-lm"}, scratch, budget_);
+                  is_ours ? std::vector<std::string>() : std::vector<std::string>{"-lm"}, scratch, budget());
     if (!made_) {
-        motion::MadeSuite made = motion::make_suite(model_, motion::Cover::all, budget_);
+        motion::MadeSuite made = motion::make_suite(model_, motion::Cover::all, budget());
         if (made.stopped) {
             throw Stopped(*made.stopped);
         }
         motion::Suite walks =
-            motion::random_suite(model_, random_inputs + 50 * model_.sensors.size(), settings_.seed, budget_);
+            motion::random_suite(model_, random_inputs + 50 * model_.sensors.size(), settings_.seed, budget());
         std::ranges::move(walks.tests, std::back_inserter(made.suite.tests));
         made_ = std::move(made);
     }
@@ -123,7 +123,7 @@ Judgement MotionCourt::judge_program(const Exhibit& exhibit) {
                                                                      .sync = true,
                                                                      .startup = patience,
                                                                      .answer = patience}},
-                                                     budget_);
+                                                     budget());
     if (outcome.verdict() == Verdict::inconclusive) {
         throw Stopped(outcome.stopped.value_or(""));
     }
@@ -138,9 +138,9 @@ Judgement MotionCourt::judge_program(const Exhibit& exhibit) {
 }
 
 Judgement MotionCourt::judge_script(const std::string& path) {
-    const std::vector<Reply> due = replies_due(model_, budget_);
+    const std::vector<Reply> due = replies_due(model_, budget());
     std::multimap<std::string, std::string> given;
-    for (Reply& reply : replies_of(path, budget_)) {
+    for (Reply& reply : replies_of(path, budget())) {
         given.emplace(std::move(reply.name), std::move(reply.answer));
     }
     std::vector<std::string> open;
@@ -163,9 +163,9 @@ Judgement MotionCourt::judge_script(const std::string& path) {
 Judgement MotionCourt::judge_model(const std::string& path) {
     Diagnostics unheard;
     const motion::Model other = motion::read_model(Source::from_file(path), unheard);
-    const motion::Comparison comparison = motion::compare(model_, other, budget_, unheard);
+    const motion::Comparison comparison = motion::compare(model_, other, budget(), unheard);
     if (!comparison.difference) {
-        budget_.poll();
+        budget().poll();
         return comparison.reason.empty() ? Judgement{Verdict::pass, "the same speeds on every run"}
                                          : undecided(comparison.reason);
     }

@@ -40,9 +40,11 @@ class Proceedings {
     void decide(Row& row, const std::vector<std::string>& programs, bool blames_artifact,
                 const std::function<Judgement()>& judge);
 
-    Budget& budget_;
+    Budget& budget() const { return budget_; }
 
   private:
+    Budget& budget_;
+
     virtual generate::Artifact make(generate::Target target) const = 0;
     virtual std::vector<Row> hear(const Exhibit& exhibit) = 0;
 

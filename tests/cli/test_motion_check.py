@@ -78,6 +78,24 @@ class Check(Case):
         diagnostics = self.check(text + "assume P: x > 10\nassume Q: z > 1\nassume R: x < 9", status=2)["diagnostics"]
         self.assertEqual([diagnostic["line"] for diagnostic in diagnostics], [7, 9])
 
+    def test_a_pair_that_cannot_come_closer_alone_is_warned_of(self):
+        text = restriction("Band", "x > 5 && x < 9", 0.5) + "assume Rigid: z == x + 1"
+        self.assertIn("A and B", self.check(text, status=PASS)["warnings"][0]["message"])
+
+    def test_a_restriction_that_only_masks_the_deadlock_is_not_blamed(self):
+        text = restriction("Masks", "y < 2", -1) + restriction("Traps", "x < 5 && y >= 0", 0)
+        self.assertEqual(self.blamed(text, "deadlock"), [["Traps"]])
+
+    def test_a_deadlock_of_two_pairs_gets_no_repair_for_one(self):
+        self.assertEqual(self.check(restriction("Both", "x < 5 || z < 5", 0))["violations"][0]["hint"], "")
+
+    def test_a_reading_with_a_decimal_comma_stops_the_movement(self):
+        self.write("m.motion", HEAD + restriction("Slow", "x < 5", 0.5))
+        readings = [f"Distance({place}, 9)" for place in ["Now, A, B", "Next, A, B", "Now, A, C"]]
+        move = "move(A, Rotation, 1, 0, 0)"
+        said = self.lockstep("run", "m.motion", stdin="\n".join([*readings, move, "Distance(Now, A, B, 1,5)", move, ""]))
+        self.assertEqual(said.stdout, "speed(A, Rotation, 1, 0, 0)\nspeed(A, Rotation, 0, 0, 0)\n")
+
     def test_an_irrational_witness_is_no_verdict(self):
         self.check("", "--property", "always x * x != 2", status=INCONCLUSIVE)
 

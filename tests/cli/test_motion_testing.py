@@ -126,7 +126,7 @@ class MotionTesting(Case):
 
     def test_a_state_that_doubles_cannot_hit_is_named(self):
         self.write("m.motion", MODEL.replace("<= 50 mm", "== 50.1 mm"))
-        gaps = self.answer("test", "m.motion", "--sut", f"{LOCKSTEP} run m.motion", "--sync")["coverage"]["gaps"]
+        gaps = self.answer("test", "m.motion", "--sut", f"{LOCKSTEP} run m.motion", "--sync", status=INCONCLUSIVE)["coverage"]["gaps"]
         self.assertEqual((gaps[0]["reason"], gaps[0]["items"][0]), ("too_narrow", "the state {Shade}"))
         self.write("m.motion", MODEL + "assume Fixed: 3 * Distance[Now](Arm, Lamp) == 1 mm")
         self.answer("suite", "m.motion", status=INCONCLUSIVE)

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/evidence_files.hpp"
 #include "cli/motion/commands.hpp"
+#include "motion/check/rigid_pairs.hpp"
 #include "report/motion/advice_report.hpp"
 #include "report/motion/check_report.hpp"
 #include "report/motion/page.hpp"
@@ -54,8 +55,8 @@ void prepare_outputs(const Options& options) {
 
 Answer check_motion(Context& context) {
     const Options& options = context.options;
-    const motion::Model model = load_motion(context, options.model);
     prepare_outputs(options);
+    const motion::Model model = load_motion(context, options.model);
     const bool only_own = !options.properties.empty() || !options.property_files.empty();
     std::future<motion::Idleness> idleness =
         std::async(options.limits.threads > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred,
@@ -68,6 +69,9 @@ Answer check_motion(Context& context) {
     const motion::Advice advice{.repairs = find_repairs(model, findings, context.budget), .idleness = idleness.get()};
     for (const Diagnostic& warning : report::warnings_of(model, advice.idleness)) {
         context.diagnostics.warning(warning.location, warning.message, warning.hint);
+    }
+    if (!only_own) {
+        until_stopped([&] { motion::warn_of_rigid_pairs(model, context.budget, context.diagnostics); });
     }
     context.show_warnings();
 

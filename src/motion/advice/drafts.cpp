@@ -113,7 +113,11 @@ void Drafts::guard_divisor(Draft& draft, const Witness& witness) {
 
 void Drafts::look_ahead(Draft& draft) {
     const Model& original = dependencies_.model();
-    for (const std::size_t pair : pairs_read_by(limit_, dependencies_)) {
+    const Numbers pairs = pairs_read_by(limit_, dependencies_);
+    if (pairs.size() > 1) {
+        return;  // looking ahead for one pair would leave the others unprotected
+    }
+    for (const std::size_t pair : pairs) {
         // The geometries in which the restriction reads this pair, and otherwise the first of each sort.
         std::array<std::optional<Sensor>, 2> views;
         for (const std::size_t sensor : dependencies_.read_for(limit_)) {

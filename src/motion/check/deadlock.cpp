@@ -142,11 +142,16 @@ void find_deadlocks(Explorer& explorer, Target target, const Numbers& stoppers, 
     Search search(explorer, stoppers);
     while (std::optional<Run> run = search.find(by(suspects))) {
         Witness witness{.run = std::move(*run)};
-        witness.limits = minimise(suspects, [&](const Numbers& some) { return !search.has_way_out(by(some)); });
+        const Numbers in_force = minimise(suspects, [&](const Numbers& some) { return !search.has_way_out(by(some)); });
 
-        // Each of them is needed for some choice, and the interpreter must agree that it stops the movement there.
+        // One that only masks another for some choices is not pivotal.
+        witness.limits = minimise(in_force, [&](const Numbers& some) {
+            return !search.has_way_out([&](Moment& moment) { return stops(moment, some); });
+        });
+
+        // Each gives the minimum for some choice, and the interpreter must agree that it stops the movement there.
         for (const std::size_t limit : witness.limits) {
-            Numbers others = witness.limits;
+            Numbers others = in_force;
             std::erase(others, limit);
             std::erase(suspects, limit);
             search.has_way_out(by(others));
@@ -160,7 +165,8 @@ void find_deadlocks(Explorer& explorer, Target target, const Numbers& stoppers, 
         }
         const Slice pivotal = explorer.now().dependencies().slice(witness.limits);
         witness.restrictions = pivotal.restrictions;
-        witness.sensors = explorer.now().dependencies().read_for(witness.limits);
+        witness.sensors =
+            pivotal.assumptions.empty() ? explorer.now().dependencies().read_for(witness.limits) : pivotal.sensors;
         found(std::move(witness));
     }
 }

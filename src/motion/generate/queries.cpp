@@ -108,8 +108,8 @@ class Unrolling {
     }
 
   private:
-    Formula name(Formula formula, std::string text) {
-        query_.names.try_emplace(formula, std::move(text));
+    Formula name(Formula formula, const std::string& text) {
+        query_.names.try_emplace(formula, text);
         return formula;
     }
 
@@ -131,6 +131,7 @@ class Unrolling {
         name_parts(closer.moment, fmt::format(" with {} closer to {}", model_.objects[objects[0]].name,
                                               model_.objects[objects[1]].name));
         std::vector<Formula> ways;
+        ways.reserve(kinds.size());
         for (const Kind kind : kinds) {
             ways.push_back(f_.all({now().some_below(slice_.limits, kind, bound, true),
                                    f_.negation(closer.moment.some_below(slice_.limits, kind, bound, true))}));

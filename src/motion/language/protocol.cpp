@@ -79,7 +79,7 @@ std::optional<Number> Labels::value(std::string_view text, Dimension dimension, 
 
 Input Labels::reading(std::size_t function, Arguments arguments) const {
     const Function& declared = model_.functions[function];
-    if (arguments.size() != declared.arity + 2) {
+    if (arguments.size() < declared.arity + 2) {
         return Unknown{fmt::format("{} takes a model, {} and a value", in_quotes(declared.name),
                                    counted(declared.arity, "object"))};
     }
@@ -102,7 +102,11 @@ Input Labels::reading(std::size_t function, Arguments arguments) const {
     if (const auto used = sensors_.find(sensor); used != sensors_.end()) {
         result.sensor = used->second;
     }
-    result.value = value(arguments.back(), declared.dimension, result.flaw);
+    if (arguments.size() == declared.arity + 2) {
+        result.value = value(arguments.back(), declared.dimension, result.flaw);
+    } else {
+        result.flaw = "a reading has one value, with a decimal point";
+    }
     return result;
 }
 

@@ -88,7 +88,7 @@ class Maker {
                 starts.push_back(finder_.starts_in(reached.state));
             }
         }
-        coverage_.has_untested_group |= places_.empty();
+        coverage_.has_untested_goal |= places_.empty();
         starts.push_back(finder_.starts_in(State(group_.restrictions.size())));
         anywhere_ = solver_.formulas.any(std::move(starts));
         for (const Reached& reached : states_) {
@@ -300,6 +300,7 @@ class Maker {
 
     void miss(Cover sort, const Found& found, std::string name) {
         ++coverage_.totals[static_cast<std::size_t>(sort)];
+        coverage_.has_untested_goal |= sort != Cover::all;
         coverage_[found                                 ? Gap::not_reached
                   : found.outcome == Outcome::undecided ? Gap::undecided
                                                         : Gap::too_narrow]

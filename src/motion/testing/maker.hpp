@@ -36,7 +36,7 @@ struct Coverage {
 
     Cover cover = Cover::all;
     std::size_t groups = 0;
-    bool has_untested_group = false;  // each of whose states is too narrow
+    bool has_untested_goal = false;  // a state or a limit, or a group without a state to test
     std::vector<Mark> marks;
     std::array<std::uint64_t, goal_names.size()> totals{};
     std::array<std::vector<std::string>, gap_names.size()> gaps;
@@ -44,9 +44,9 @@ struct Coverage {
     std::vector<std::string>& operator[](Gap gap) { return gaps[static_cast<std::size_t>(gap)]; }
     const std::vector<std::string>& operator[](Gap gap) const { return gaps[static_cast<std::size_t>(gap)]; }
 
-    /// Each goal is covered that a test in doubles can tell, and some goal of each group.
+    /// Each state and each limit is covered, and each boundary that a test in doubles can tell.
     bool is_whole() const {
-        return !has_untested_group && (*this)[Gap::too_many].empty() && (*this)[Gap::undecided].empty() &&
+        return !has_untested_goal && (*this)[Gap::too_many].empty() && (*this)[Gap::undecided].empty() &&
                (*this)[Gap::not_reached].empty();
     }
 };

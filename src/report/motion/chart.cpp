@@ -201,6 +201,7 @@ class Chart {
         }
         text += plot_.rising.empty() ? "" : R"(<span><i class="back"></i>on the way back up</span>)";
         std::vector<std::string> facts;
+        facts.reserve(plot_.following.size());
         const auto amount = [&](std::size_t sensor, const Number& value) {
             return spell(model_, value, model_.function_of(sensor).dimension);
         };

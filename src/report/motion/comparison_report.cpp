@@ -43,7 +43,8 @@ std::string MotionComparisonReport::text(const Style& style) const {
     const std::string verdict = style.verdict(comparison.verdict());
     if (!comparison.difference) {
         return comparison.reason.empty()
-                   ? fmt::format("{}: {} and {} give the same outputs on every run\n", verdict, names[0], names[1])
+                   ? fmt::format("{}: {} and {} give the same outputs on every run{}\n", verdict, names[0], names[1],
+                                 comparison.both.assumptions.empty() ? "" : " that meets the assumptions of both")
                    : fmt::format("{}: no difference was found, but {}\n", verdict, comparison.reason);
     }
     const Difference& difference = *comparison.difference;

@@ -113,6 +113,7 @@ std::string violation_cards(const Model& model, const std::vector<Violation>& vi
             html += "<h3>" + html_text(listed(restriction_names(witness.restrictions, model), "with")) + "</h3>\n";
         }
         std::vector<std::string> links;
+        links.reserve(violation.targets.size());
         for (const Target target : violation.targets) {
             links.push_back(fmt::format(R"(<a href="#t{}">{}</a>)", target.number(), html_text(spell(model, target))));
         }
