@@ -80,7 +80,7 @@ class Check(Case):
 
     def test_a_pair_that_cannot_come_closer_alone_is_warned_of(self):
         text = restriction("Band", "x > 5 && x < 9", 0.5) + "assume Rigid: z == x + 1"
-        self.assertIn("A and B", self.check(text, status=PASS)["warnings"][0]["message"])
+        self.assertIn("A and B", self.check(text, status=PASS)["warnings"][-1]["message"])
 
     def test_a_restriction_that_only_masks_the_deadlock_is_not_blamed(self):
         text = restriction("Masks", "y < 2", -1) + restriction("Traps", "x < 5 && y >= 0", 0)

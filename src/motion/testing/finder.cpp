@@ -19,7 +19,7 @@ constexpr int most_tries = 12;
 class Valuation {
   public:
     Valuation(const Formulas& formulas, Formula whole) : f_(formulas), parts_{whole}, places_{{whole, 0}} {
-        for (std::size_t next = 0; next < parts_.size(); ++next) {
+        for (std::size_t next = 0; next < parts_.size(); ++next) {  // NOLINT(modernize-loop-convert): they grow
             std::ranges::copy_if(f_[parts_[next]].operands, std::back_inserter(parts_),
                                  [&](Formula operand) { return places_.emplace(operand, 0).second; });
         }
