@@ -7,7 +7,6 @@
 #include "cli/engine_choice.hpp"
 #include "cli/evidence_files.hpp"
 #include "logic/implicit.hpp"
-#include "lts/graph_file.hpp"
 #include "notations/custom/language.hpp"
 #include "notations/file_types.hpp"
 #include "notations/machine/chart.hpp"
@@ -47,22 +46,6 @@ void warn_of_idle_deadlock_check(const notations::Model& model, std::span<const 
     }
 }
 
-void prepare_outputs(const Options& options) {
-    if (!options.evidence.empty()) {
-        require_folder(options.evidence);
-    }
-    if (!options.save_graph.empty()) {
-        lts::require_graph_path(options.save_graph);
-    }
-    std::vector<std::string> inputs = options.property_files;
-    inputs.push_back(options.model);
-    for (const std::string& path : {options.save_trace, options.save_graph, options.junit}) {
-        if (!path.empty()) {
-            require_writable(path, inputs);
-        }
-    }
-}
-
 Answer check_language(Context& context) {
     const Options& options = context.options;
     if (!options.property_files.empty() || !options.properties.empty() || !options.languages.empty()) {
@@ -95,7 +78,7 @@ Answer check_command(Context& context) {
     }
     std::ranges::move(logic::implicit_properties(model.system->signature()), std::back_inserter(properties));
     warn_of_idle_deadlock_check(model, properties, context.diagnostics);
-    prepare_outputs(options);
+    prepare_check_outputs(options);
 
     const lts::System& semantics = *model.semantics;
     const logic::Findings findings =

@@ -74,6 +74,22 @@ std::string replay_command(const Options& options, const std::string& model, con
                        trace_options(trace, loop, std::move(saved)));
 }
 
+void prepare_check_outputs(const Options& options) {
+    if (!options.evidence.empty()) {
+        require_folder(options.evidence);
+    }
+    if (!options.save_graph.empty()) {
+        lts::require_graph_path(options.save_graph);
+    }
+    std::vector<std::string> inputs = options.property_files;
+    inputs.push_back(options.model);
+    for (const std::string& path : {options.save_trace, options.save_graph, options.junit, options.html}) {
+        if (!path.empty()) {
+            require_writable(path, inputs);
+        }
+    }
+}
+
 std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::System& semantics,
                                                      const Options& options) {
     const logic::Result* const first_run =

@@ -21,6 +21,9 @@ std::string trace_options(const lts::Trace& trace, std::optional<std::size_t> lo
 std::string replay_command(const Options& options, const std::string& model, const lts::Trace& trace,
                            std::optional<std::size_t> loop, std::string saved);
 
+/// Fails before the work of a check if what the options ask for could not be saved.
+void prepare_check_outputs(const Options& options);
+
 /// Saves the evidence of a check as the options ask, and tells for each result where it went.
 std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::System& semantics,
                                                      const Options& options);

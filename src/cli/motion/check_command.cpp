@@ -33,21 +33,11 @@ void expect_to_fail(const std::string& name, const motion::Model& model, motion:
         suggestion(name, names, "a pattern is named with its target, as in 'deadlock Table[Rotation]'"));
 }
 
-void prepare_outputs(const Options& options) {
+void refuse_search_options(const Options& options) {
     if (options.limits.max_states || options.depth || options.no_slice || !options.save_graph.empty()) {
         throw InputError::in_file(
             options.model, "--max-states, --depth, --no-slice and --save-graph are not supported for .motion files",
             "all runs are decided at once, without a state space; --timeout limits that");
-    }
-    if (!options.evidence.empty()) {
-        require_folder(options.evidence);
-    }
-    std::vector<std::string> inputs = options.property_files;
-    inputs.push_back(options.model);
-    for (const std::string& path : {options.save_trace, options.junit, options.html}) {
-        if (!path.empty()) {
-            require_writable(path, inputs);
-        }
     }
 }
 
@@ -55,7 +45,8 @@ void prepare_outputs(const Options& options) {
 
 Answer check_motion(Context& context) {
     const Options& options = context.options;
-    prepare_outputs(options);
+    refuse_search_options(options);
+    prepare_check_outputs(options);
     const motion::Model model = load_motion(context, options.model);
     const bool only_own = !options.properties.empty() || !options.property_files.empty();
     std::future<motion::Idleness> idleness =

@@ -51,8 +51,6 @@ class Search {
         }
     }
 
-    const Slice& slice() const { return slice_; }
-
     std::optional<Run> find(const Stopping& stopping) {
         const auto under = [&](const Moment::Leaves& choice) {
             Moment moment = with_choice(now_, choice);
