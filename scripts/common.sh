@@ -18,6 +18,7 @@ build_packages=(
     'libabsl-dev:<absl/base/config.h>'
     'libhwy-dev:<hwy/base.h>'
     'libbdd-dev:<bdd.h>'
+    'libcadical-dev:<cadical.hpp>'
     'libedit-dev:<histedit.h>'
     'libgmp-dev:<gmpxx.h>'
     'libgraphviz-dev:<graphviz/cgraph.h>'

@@ -81,6 +81,16 @@ struct Options {
     std::optional<std::uint64_t> random_models;
     std::string notation = "pedal";
     std::optional<std::string> generator;
+
+    std::vector<std::string> files;  // of a command that takes any number
+    std::vector<std::string> metamodels;
+    std::vector<std::string> contracts;
+    std::vector<std::string> formulas;
+    std::string counterexamples;
+
+    bool check_only = false;
+    std::uint16_t port = 0;
+    bool no_browser = false;
 };
 
 /// Throws `InputError` for a mistake in usage.
