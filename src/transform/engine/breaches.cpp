@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "transform/engine/run.hpp"
+#include "transform/engine/search.hpp"
+
+namespace lockstep::transform {
+namespace {
+
+class ContractJudge {
+  public:
+    ContractJudge(const Contract& contract, const Run& run, std::size_t limit, Budget& budget)
+        : index_(run, budget), scene_(index_, contract.nodes, true), limit_(std::max<std::size_t>(limit, 1)) {}
+
+    /// Collects the places where the formula is not as wanted. Returns whether there is room for more.
+    bool blame(const Formula& formula, bool wanted) {
+        using enum Formula::Kind;
+        const auto blame_parts = [&] {
+            return std::ranges::all_of(formula.parts, [&](const Formula& part) { return blame(part, wanted); });
+        };
+        const auto note = [&] {
+            found_.push_back({scene_.binding, &formula, !wanted});
+            return found_.size() < limit_;
+        };
+        const bool is_junction = formula.kind == all_of || formula.kind == any_of;
+        if (formula.kind == negation) {
+            return blame(formula.parts.front(), !wanted);
+        }
+        if (formula.kind == (wanted ? all_of : any_of) || (is_junction && formula.parts.size() == 1)) {
+            return blame_parts();
+        }
+        if (formula.kind == (wanted ? every : some)) {
+            return wanted ? search_of(formula).each(blame_parts) : search_of(formula).each(note);
+        }
+        if (formula.kind == one && wanted) {
+            std::size_t count = 0;
+            search_of(formula).each([&] {
+                ++count;
+                if (count == 2) {
+                    note();
+                }
+                return count < 2;
+            });
+            return count == 0 ? note() : found_.size() < limit_;
+        }
+        return holds(formula) == wanted || note();
+    }
+
+    std::vector<Breach> take() { return std::move(found_); }
+
+  private:
+    bool all_hold(const Formula& formula) {
+        return std::ranges::all_of(formula.parts, [&](const Formula& part) { return holds(part); });
+    }
+
+    bool holds(const Formula& formula) {
+        switch (formula.kind) {
+            case Formula::Kind::all_of:
+                return all_hold(formula);
+            case Formula::Kind::any_of:
+                return std::ranges::any_of(formula.parts, [&](const Formula& part) { return holds(part); });
+            case Formula::Kind::negation:
+                return !holds(formula.parts.front());
+            case Formula::Kind::some:
+                return search_of(formula).exists();
+            case Formula::Kind::every:
+                return !search_of(formula).exists();
+            case Formula::Kind::one:
+                return has_one_occurrence(formula);
+            case Formula::Kind::rooted:
+                return is_rooted(formula.root);
+        }
+        return false;
+    }
+
+    bool has_one_occurrence(const Formula& formula) {
+        std::size_t count = 0;
+        search_of(formula).each([&] {
+            ++count;
+            return count < 2;
+        });
+        return count == 1;
+    }
+
+    bool is_rooted(ClassId type) {
+        const metamodel::Model& model = index_.run().inputs().model;
+        if (!roots_) {
+            roots_.emplace();
+            for (ObjectId object = 0; object < model.size() && roots_->size() < 2; ++object) {
+                if (!model.container(object)) {
+                    roots_->push_back(object);
+                }
+            }
+        }
+        return roots_->size() == 1 && model.metamodel().is_a(model.class_of(roots_->front()), type);
+    }
+
+    void add_free_nodes(const Formula& formula, NodeList& reads) const {
+        for (const Formula& part : formula.parts) {
+            add_free_nodes(part, reads);
+        }
+        add_reads(formula.pattern, scene_, reads);
+        remove_reads(formula.pattern, reads);
+    }
+
+    /// For the occurrences at which the parts hold; for `every`, at which they do not.
+    Search& search_of(const Formula& formula) {
+        if (const auto known = searches_.find(&formula); known != searches_.end()) {
+            return known->second;
+        }
+        std::vector<Constraint> tests;
+        NodeList reads;
+        for (const Formula& part : formula.parts) {
+            add_free_nodes(part, reads);
+            if (formula.kind != Formula::Kind::every) {
+                tests.emplace_back(reads, [this, &part] { return holds(part); });
+                reads.clear();
+            }
+        }
+        if (formula.kind == Formula::Kind::every) {
+            tests.emplace_back(std::move(reads), [this, &formula] { return !all_hold(formula); });
+        }
+        return searches_.try_emplace(&formula, scene_, formula.pattern, std::move(tests)).first->second;
+    }
+
+    Index index_;
+    Scene scene_;
+    std::size_t limit_;
+    std::map<const Formula*, Search> searches_;
+    std::optional<std::vector<ObjectId>> roots_;  // the first two
+    std::vector<Breach> found_;
+};
+
+}  // namespace
+
+std::vector<Breach> breaches(const Contract& contract, const Run& run, std::size_t limit, Budget& budget) {
+    ContractJudge judge(contract, run, limit, budget);
+    judge.blame(contract.formula, true);
+    return judge.take();
+}
+
+}  // namespace lockstep::transform
