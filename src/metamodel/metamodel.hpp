@@ -16,6 +16,7 @@ using ClassId = std::uint32_t;
 using FeatureId = std::uint32_t;
 
 constexpr std::uint32_t unbounded = UINT32_MAX;
+constexpr std::string_view ecore_uri = "http://www.eclipse.org/emf/2002/Ecore";
 
 struct Package {
     std::string name;  // with those of the packages around it, joined by dots
@@ -36,7 +37,22 @@ struct ValueType {
 
     /// The one text of the value that `written` stands for, if it stands for any. Applied again it changes nothing.
     std::optional<std::string> canonical(std::string_view written) const;
+
+    /// What a single-valued attribute holds if it has no default of its own.
+    std::optional<std::string> implied_default() const;
+
+    bool is_feature_map() const { return java_name == "org.eclipse.emf.ecore.util.FeatureMap$Entry"; }
+    bool operator==(const ValueType&) const = default;
 };
+
+/// The type whose values are those of a Java class.
+ValueType data_type(std::string_view name, std::string_view java_name);
+
+/// One of Ecore's own, such as `EInt`.
+std::optional<ValueType> ecore_type(std::string_view name);
+
+/// One of XML Schema's, as EMF names them, such as `Int`.
+ValueType schema_type(std::string_view name);
 
 struct Feature {
     std::string name;
@@ -80,10 +96,17 @@ struct Metamodel {
     std::vector<Class> classes;
     std::vector<Feature> features;
 
+    static constexpr std::size_t max_inheritance_depth = 1000;
+
     /// Derives what classes inherit. Inheritance must have no cycle.
     void complete();
 
+    /// Each class after its supertypes, without those that inherit from a cycle.
+    std::vector<ClassId> supertypes_first() const;
+
     bool is_a(ClassId type, ClassId ancestor) const;
+
+    /// The first of that name.
     std::optional<FeatureId> find_feature(ClassId type, std::string_view name) const;
 };
 
