@@ -24,6 +24,7 @@ struct Formula {
     Pattern pattern;
     std::vector<Formula> parts;
     ClassId root = 0;
+    std::string name;  // of the part that it comes from, if any
     Location location;
 };
 
