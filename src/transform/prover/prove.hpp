@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,9 @@ struct Proof {
     Verdict verdict = Verdict::inconclusive;
     std::size_t path_conditions = 0;
     std::vector<RuleId> slice;  // the rules that the verdict rests on
+
+    /// For each pattern of the contract, the rules on its path conditions.
+    std::map<const Pattern*, std::vector<RuleId>> makers;
 
     bool is_vacuous = false;  // on `pass`: no input meets the precondition
 
