@@ -168,27 +168,26 @@ void add_ports(Vocabulary& vocabulary, std::vector<Sentence>& axioms) {
 }
 
 void add_unique_ids(Vocabulary& vocabulary, std::vector<Sentence>& axioms) {
-    const metamodel::Metamodel& metamodel = vocabulary.metamodel();
-    std::map<FeatureId, std::vector<ClassId>> by_id;
-    for (const ClassId type : vocabulary.classes(vocabulary.anything())) {
-        const std::vector<FeatureId>& features = metamodel.classes[type].features;
-        const auto id = std::ranges::find_if(features, [&](FeatureId one) { return metamodel.features[one].is_id; });
-        if (id != features.end() && !metamodel.features[*id].default_value && metamodel.features[*id].upper == 1) {
-            by_id[*id].push_back(type);
+    const std::vector<Feature>& features = vocabulary.metamodel().features;
+    std::vector<FeatureId> ids;
+    for (FeatureId id = 0; id < features.size(); ++id) {
+        if (features[id].is_id && features[id].is_kept && features[id].upper == 1) {
+            ids.push_back(id);
         }
     }
-    for (const auto& [one, left] : by_id) {
-        for (const auto& [other, right] : by_id) {
-            std::vector<Atom> atoms{!same(0, 1), Atom{Atom::Kind::set, one, {0}}, Atom{Atom::Kind::set, other, {1}},
-                                    equal_texts({{{0, one}}, {{1, other}}})};
-            // Each file has IDs of its own.
-            const std::size_t ports = vocabulary.transformation().ports.size();
+    const std::size_t ports = vocabulary.transformation().ports.size();
+    for (const FeatureId one : ids) {
+        for (const FeatureId other : ids) {
+            // Each input has IDs of its own.
             for (PortId port = 0; one <= other && port < ports; ++port) {
-                std::vector<Atom> together = atoms;
+                std::vector<Atom> atoms{!same(0, 1), Atom{Atom::Kind::set, one, {0}}, Atom{Atom::Kind::set, other, {1}},
+                                        equal_texts({{{0, one}}, {{1, other}}})};
                 for (Variable variable = 0; ports > 1 && variable < 2; ++variable) {
-                    together.push_back(related(vocabulary.in_port(port), {variable}));
+                    atoms.push_back(related(vocabulary.in_port(port), {variable}));
                 }
-                axioms.push_back(never({vocabulary.sort_of(left), vocabulary.sort_of(right)}, std::move(together)));
+                axioms.push_back(
+                    never({vocabulary.instances(features[one].owner), vocabulary.instances(features[other].owner)},
+                          std::move(atoms)));
             }
         }
     }
