@@ -69,7 +69,7 @@ Explanation explain(const Contract& contract, const Proof& proof, const Run& run
     std::vector<const Pattern*> missing;
     const std::vector<NodeId>& nodes = breach.failed->pattern.nodes;
     if (nodes.empty() || breach.objects[nodes[0]] == unbound) {
-        add_missing(*breach.failed, !breach.is_unwanted, missing);
+        add_missing(*breach.failed, !breach.is_negated, missing);
     }
     std::set<RuleId> rivals;
     for (const Pattern* const pattern : missing) {
@@ -84,7 +84,8 @@ Explanation explain(const Contract& contract, const Proof& proof, const Run& run
     for (std::size_t index = 0; index < run.firing_count(); ++index) {
         const Firing firing = run.firing(index);
         for (NodeId node = 0; node < firing.objects.size(); ++node) {
-            if (blamed.contains({rule_of(run.transformation(), firing.rule).nodes[node].is_output, firing.objects[node]})) {
+            if (blamed.contains(
+                    {rule_of(run.transformation(), firing.rule).nodes[node].is_output, firing.objects[node]})) {
                 fired.insert(firing.rule);
             }
         }

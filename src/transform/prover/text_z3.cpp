@@ -84,7 +84,8 @@ class StringQuestion {
             Text& text = values[unknown];
             const int length = value.length().simplify().get_numeral_int();
             for (int index = 0; index < length; ++index) {
-                text.push_back({.symbol = alphabet_.character_of(value.at(z3_.int_val(index)).simplify().get_string())});
+                text.push_back(
+                    {.symbol = alphabet_.character_of(value.at(z3_.int_val(index)).simplify().get_string())});
             }
         }
         return std::nullopt;
