@@ -31,7 +31,6 @@ lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 
 target_link_libraries(lockstep_lts PRIVATE PkgConfig::libcgraph)
 target_link_libraries(lockstep_metamodel PRIVATE pugixml::pugixml)
-target_link_libraries(lockstep_notations PRIVATE pugixml::pugixml)
 
 # Only Highway's headers are used; explore/vector_target.hpp says why.
 target_include_directories(lockstep_explore SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -100,8 +100,8 @@ class MetamodelChecker {
         }
         if (feature.lower > feature.upper) {
             diagnostics_.error(feature.location,
-                               fmt::format("{} has the lower bound {}, above its upper bound {}", in_quotes(feature.name),
-                                           feature.lower, feature.upper),
+                               fmt::format("{} has the lower bound {}, above its upper bound {}",
+                                           in_quotes(feature.name), feature.lower, feature.upper),
                                "change one of them");
         }
     }
@@ -111,7 +111,8 @@ class MetamodelChecker {
         feature.is_id = feature.is_id && !feature.is_reference && feature.upper == 1;
         feature.is_unique = feature.is_unique || feature.is_containment;
         if (feature.type.is_feature_map() && feature.is_kept) {
-            warn(feature, "is a feature map, which is not supported", "it and the features derived from it hold nothing");
+            warn(feature, "is a feature map, which is not supported",
+                 "it and the features derived from it hold nothing");
             feature.is_kept = false;
         }
         if (!xml::is_name(feature.name) && feature.is_kept) {
@@ -158,7 +159,8 @@ class MetamodelChecker {
             }
             const FeatureId other = *feature.opposite;
             if (const std::string_view cause = misfit(id, other); !cause.empty()) {
-                warn(feature, fmt::format("cannot have the opposite {}, so it has none", in_quotes(features_[other].name)),
+                warn(feature,
+                     fmt::format("cannot have the opposite {}, so it has none", in_quotes(features_[other].name)),
                      std::string(cause));
                 continue;
             }
@@ -195,7 +197,8 @@ class MetamodelChecker {
                                                  in_quotes(metamodel_.classes[earlier.owner].name));
             const bool is_always_hidden = metamodel_.is_a(feature.owner, earlier.owner);
             warn(feature,
-                 "is the name of two features of " + in_quotes((is_always_hidden ? metamodel_.classes[feature.owner] : type).name),
+                 "is the name of two features of " +
+                     in_quotes((is_always_hidden ? metamodel_.classes[feature.owner] : type).name),
                  hint);
             feature.lower = 0;
             feature.is_kept = feature.is_kept && (!is_always_hidden || feature.opposite);

@@ -2,7 +2,6 @@
 
 #include "metamodel/ecore/read.hpp"
 #include "metamodel/files.hpp"
-#include "metamodel/text/read.hpp"
 #include "metamodel/uri.hpp"
 
 namespace lockstep::metamodel {
@@ -18,9 +17,6 @@ std::shared_ptr<const Metamodel> load_metamodel(std::span<const std::string> pat
     }
     auto metamodel = std::make_shared<Metamodel>();
     read_ecore(ecore, *metamodel, diagnostics);
-    for (const std::string& path : texts) {
-        read_text(Source::from_file(path), *metamodel, diagnostics);
-    }
     check_and_complete(*metamodel, diagnostics);
     return metamodel;
 }

@@ -11,8 +11,8 @@ namespace {
 
 std::optional<xml::Attribute> xmi_attribute(const xml::Element& element, std::string_view name) {
     const std::vector<xml::Attribute> all = element.attributes();
-    const auto found =
-        std::ranges::find_if(all, [&](const xml::Attribute& each) { return each.name == name && xml::is_xmi(each.uri); });
+    const auto found = std::ranges::find_if(
+        all, [&](const xml::Attribute& each) { return each.name == name && xml::is_xmi(each.uri); });
     return found == all.end() ? std::nullopt : std::optional(*found);
 }
 

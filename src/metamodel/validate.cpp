@@ -52,8 +52,9 @@ class Validator {
             std::vector<std::string> names(type.instances.size());
             std::ranges::transform(type.instances, names.begin(),
                                    [&](ClassId id) { return in_quotes(metamodel_.classes[id].name); });
-            report(object, "has an abstract class",
-                   names.empty() ? "no concrete class inherits from it" : "give it the xsi:type " + listed(names, "or"));
+            report(
+                object, "has an abstract class",
+                names.empty() ? "no concrete class inherits from it" : "give it the xsi:type " + listed(names, "or"));
         }
         for (const FeatureId id : type.features) {
             const Feature& feature = metamodel_.features[id];
@@ -71,7 +72,8 @@ class Validator {
     }
 
     void check_bounds(ObjectId object, const Feature& feature, std::size_t count) {
-        const bool is_few = feature.is_kept && std::max<std::size_t>(count, feature.default_value ? 1 : 0) < feature.lower;
+        const bool is_few =
+            feature.is_kept && std::max<std::size_t>(count, feature.default_value ? 1 : 0) < feature.lower;
         if (!is_few && count <= (feature.is_kept ? feature.upper : 0)) {
             return;
         }
@@ -96,8 +98,9 @@ class Validator {
                        "that takes objects of the class " + in_quotes(metamodel_.classes[*feature.target].name));
             }
             if (feature.is_containment && model_.place_of(target) != Place{object, id, index}) {
-                report(target, "is contained twice",
-                       fmt::format("the second time is in {} of {}", in_quotes(feature.name), describe(model_, object)));
+                report(
+                    target, "is contained twice",
+                    fmt::format("the second time is in {} of {}", in_quotes(feature.name), describe(model_, object)));
             }
         }
         if (const auto twice = feature.is_unique && !feature.is_containment ? repeated_item(list) : std::nullopt) {

@@ -186,8 +186,8 @@ std::optional<ValueType> ecore_type(std::string_view name) {
 }
 
 ValueType schema_type(std::string_view name) {
-    const std::string twin = name == "Decimal"     ? "EBigDecimal"
-                             : name == "IntObject" ? "EIntegerObject"
+    const std::string twin = name == "Decimal"                                           ? "EBigDecimal"
+                             : name == "IntObject"                                       ? "EIntegerObject"
                              : name.ends_with("Integer") || name.starts_with("Unsigned") ? "EBigInteger"
                                                                                          : "E" + std::string(name);
     return data_type(name, ecore_type(twin).value_or(ValueType()).java_name);

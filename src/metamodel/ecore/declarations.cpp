@@ -70,7 +70,8 @@ Declarations::File& Declarations::add(xml::Document document, const std::string&
         file.stand_ins[key] = first->second;
         const File& other = *first->second.first;
         if (&other == &file || other.document.root().location().source->text() != root.location().source->text()) {
-            diagnostics_.warning(name_place(root), "this package is left out, since one of its name and nsURI came first",
+            diagnostics_.warning(name_place(root),
+                                 "this package is left out, since one of its name and nsURI came first",
                                  "that one is in " + other.name);
         }
     }

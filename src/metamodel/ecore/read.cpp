@@ -93,9 +93,10 @@ class EcoreLinker {
         Feature& feature = metamodel_.features[member.id];
         const std::string name = in_quotes(feature.name);
         if (plain.empty() && generic.empty()) {
-            diagnostics_.warning(feature.location,
-                                 fmt::format("{} has no type, so it takes any {}", name, feature.is_reference ? "object" : "text"),
-                                 "give it an 'eType'");
+            diagnostics_.warning(
+                feature.location,
+                fmt::format("{} has no type, so it takes any {}", name, feature.is_reference ? "object" : "text"),
+                "give it an 'eType'");
         } else if (found && (found->kind == Kind::feature || found->kind == Kind::type_parameter)) {
             diagnostics_.error(feature.location, fmt::format("the type of {} is no class or data type", name));
         } else if (found) {
@@ -108,10 +109,11 @@ class EcoreLinker {
     void give_type(Feature& feature, bool has_kind, const Declared& type) {
         const bool is_class = type.kind != Kind::data_type;
         if (has_kind && is_class != feature.is_reference) {
-            diagnostics_.warning(feature.location,
-                                 fmt::format("{} has a {} for its type, so it is read as {}", in_quotes(feature.name),
-                                             is_class ? "class" : "data type", is_class ? "a reference" : "an attribute"),
-                                 "change its xsi:type or its type");
+            diagnostics_.warning(
+                feature.location,
+                fmt::format("{} has a {} for its type, so it is read as {}", in_quotes(feature.name),
+                            is_class ? "class" : "data type", is_class ? "a reference" : "an attribute"),
+                "change its xsi:type or its type");
         }
         feature.is_reference = is_class;
         if (!is_class) {
@@ -145,7 +147,8 @@ class EcoreLinker {
             if (found && found->kind == Kind::feature) {
                 metamodel_.features[member.id].opposite = found->id;
             } else if (found) {
-                diagnostics_.error(uri.location(), "this opposite is not a feature", "write it as '#//Class/reference'");
+                diagnostics_.error(uri.location(), "this opposite is not a feature",
+                                   "write it as '#//Class/reference'");
             }
         }
     }

@@ -73,7 +73,9 @@ std::optional<ObjectId> Fragments::step(ObjectId object, std::string_view segmen
     segment.remove_prefix(1);
     const bool has_keys = segment.ends_with(']');
     const bool is_whole = names_.find(model_.class_of(object), segment).has_value();
-    const std::string_view name = take_until(segment, is_whole ? nowhere : has_keys ? segment.find('[') : segment.rfind('.'));
+    const std::string_view name = take_until(segment, is_whole   ? nowhere
+                                                      : has_keys ? segment.find('[')
+                                                                 : segment.rfind('.'));
     const std::optional<FeatureId> feature = names_.find(model_.class_of(object), name);
     if (!feature || !model_.metamodel().features[*feature].is_containment) {
         return std::nullopt;

@@ -25,8 +25,8 @@ XmiFile ObjectReader::read(const std::string& path) {
     XmiFile file{xml::Document::from_file(path), {model_, names_}};
     for (const xml::Element& root : roots_of(file.document)) {
         const std::optional<xml::Attribute> written = root.type();
-        if (const auto type = written ? class_named(written->as_name(), written->location())
-                                      : class_named(root, root.location())) {
+        if (const auto type =
+                written ? class_named(written->as_name(), written->location()) : class_named(root, root.location())) {
             file.fragments.add_root(open(file, root, *type));
         }
         while (!open_.empty() && !diagnostics_.full()) {
@@ -91,11 +91,13 @@ std::optional<FeatureId> ObjectReader::feature_named(ObjectId object, std::strin
     const auto is_map = [&](FeatureId id) { return metamodel_.features[id].type.is_feature_map(); };
     if (!found) {
         std::vector<std::string> names(type.features.size());
-        std::ranges::transform(type.features, names.begin(), [&](FeatureId id) { return metamodel_.features[id].name; });
+        std::ranges::transform(type.features, names.begin(),
+                               [&](FeatureId id) { return metamodel_.features[id].name; });
         diagnostics_.error(place, fmt::format("the class {} has no feature {}", in_quotes(type.name), in_quotes(name)),
                            suggestion(name, names, names.empty() ? "it has none" : "it has " + listed(names, "and")));
     } else if (std::ranges::any_of(type.features, is_map)) {
-        diagnostics_.error(place, fmt::format("{} is filled through a feature map, which is not supported", in_quotes(name)),
+        diagnostics_.error(place,
+                           fmt::format("{} is filled through a feature map, which is not supported", in_quotes(name)),
                            "in the metamodel, remove the map and make this an ordinary feature");
     } else {
         diagnostics_.warning(place, fmt::format("{} is derived or transient, so this is left out", in_quotes(name)),
@@ -106,10 +108,11 @@ std::optional<FeatureId> ObjectReader::feature_named(ObjectId object, std::strin
 
 void ObjectReader::report_misfit(FeatureId reference, ClassId type, const Location& place) {
     const Feature& feature = metamodel_.features[reference];
-    diagnostics_.error(place,
-                       fmt::format("{} cannot hold an object of the class {}", in_quotes(feature.name),
-                                   in_quotes(metamodel_.classes[type].name)),
-                       "it takes objects of the class " + in_quotes(metamodel_.classes[feature.target.value_or(type)].name));
+    diagnostics_.error(
+        place,
+        fmt::format("{} cannot hold an object of the class {}", in_quotes(feature.name),
+                    in_quotes(metamodel_.classes[type].name)),
+        "it takes objects of the class " + in_quotes(metamodel_.classes[feature.target.value_or(type)].name));
 }
 
 ObjectId ObjectReader::open(XmiFile& file, const xml::Element& element, ClassId type) {
@@ -129,7 +132,8 @@ void ObjectReader::read_attribute(XmiFile& file, const xml::Attribute& attribute
     const ObjectId object = open_.back().object;
     if (xml::is_xmi(attribute.uri) || attribute.uri == xml::xsi_namespace) {
         if (attribute.name == "id" && !file.fragments.add_id(attribute.value, object)) {
-            diagnostics_.error(attribute.location(), "another object has the ID " + in_quotes(attribute.value), "change one");
+            diagnostics_.error(attribute.location(), "another object has the ID " + in_quotes(attribute.value),
+                               "change one");
         }
         return;
     }
@@ -151,22 +155,25 @@ void ObjectReader::read_attribute(XmiFile& file, const xml::Attribute& attribute
 }
 
 void ObjectReader::read_child(XmiFile& file, const xml::Element& child) {
-    const auto id = xml::is_xmi(child.uri) ? std::nullopt : feature_named(open_.back().object, child.name, child.location());
+    const auto id =
+        xml::is_xmi(child.uri) ? std::nullopt : feature_named(open_.back().object, child.name, child.location());
     if (!id) {
         return;
     }
     const Feature& feature = metamodel_.features[*id];
     if (const auto nil = child.find("nil", xml::xsi_namespace); nil && (nil->value == "true" || nil->value == "1")) {
         if (!feature.is_reference && (feature.upper > 1 || feature.default_value)) {
-            diagnostics_.error(nil->name_location(),
-                               fmt::format("a null {} is not supported", feature.upper > 1 ? "in a list" : "in place of a default"),
-                               "give a value, or remove the element");
+            diagnostics_.error(
+                nil->name_location(),
+                fmt::format("a null {} is not supported", feature.upper > 1 ? "in a list" : "in place of a default"),
+                "give a value, or remove the element");
         }
         return;
     }
     if (!feature.is_reference) {
         if (!child.children().empty() || !child.attributes().empty()) {
-            diagnostics_.warning(child.location(), in_quotes(child.name) + " is an attribute, so only its text is read");
+            diagnostics_.warning(child.location(),
+                                 in_quotes(child.name) + " is an attribute, so only its text is read");
         }
         add_value(file, *id, child.text(), child.location());
     } else if (feature.is_containment) {

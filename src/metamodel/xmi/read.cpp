@@ -14,7 +14,10 @@ namespace {
 class XmiLinker {
   public:
     XmiLinker(Model& model, Diagnostics& diagnostics, Budget& budget)
-        : model_(model), diagnostics_(diagnostics), objects_(model, diagnostics, budget), tick_(budget, "linking the model") {}
+        : model_(model),
+          diagnostics_(diagnostics),
+          objects_(model, diagnostics, budget),
+          tick_(budget, "linking the model") {}
 
     void read(const std::string& path) {
         file_at(path);
@@ -73,12 +76,14 @@ class XmiLinker {
                 return;
             }
             const std::optional<ObjectId> target =
-                uri.is_in_ecore() ? stand_in(uri.fragment)
-                                  : files_[uri.file.empty() ? file : others_.at({file, uri.file})].fragments.find(uri.fragment);
+                uri.is_in_ecore()
+                    ? stand_in(uri.fragment)
+                    : files_[uri.file.empty() ? file : others_.at({file, uri.file})].fragments.find(uri.fragment);
             if (!target) {
                 diagnostics_.error(uri.location(), fmt::format("{} points at no object", in_quotes(uri.whole)),
-                                   uri.is_in_ecore() ? "of Ecore, a model of Ecore can point at the classes and data types"
-                                                     : "write an ID, or a path such as '//@parts.0', which counts from 0");
+                                   uri.is_in_ecore()
+                                       ? "of Ecore, a model of Ecore can point at the classes and data types"
+                                       : "write an ID, or a path such as '//@parts.0', which counts from 0");
             } else if (objects_.takes(links.reference, model_.class_of(*target))) {
                 model_.add_target(links.source, links.reference, *target);
             } else {
@@ -93,9 +98,10 @@ class XmiLinker {
             return known->second;
         }
         const std::string_view name = fragment.starts_with("//") ? fragment.substr(2) : "";
-        const std::optional<ClassId> type = ecore_type(name)                       ? objects_.find_class(ecore_uri, "EDataType")
-                                            : objects_.find_class(ecore_uri, name) ? objects_.find_class(ecore_uri, "EClass")
-                                                                                   : std::nullopt;
+        const std::optional<ClassId> type = ecore_type(name) ? objects_.find_class(ecore_uri, "EDataType")
+                                            : objects_.find_class(ecore_uri, name)
+                                                ? objects_.find_class(ecore_uri, "EClass")
+                                                : std::nullopt;
         const std::optional<FeatureId> attribute = type ? model_.metamodel().find_feature(*type, "name") : std::nullopt;
         if (!type || !attribute || model_.metamodel().features[*attribute].is_reference) {
             return std::nullopt;

@@ -97,9 +97,11 @@ class XmiWriter {
         if (prefixes_[id].empty()) {
             const Package& package = metamodel_.packages[id];
             const std::string& given = package.prefix.empty() ? package.name : package.prefix;
-            const std::string stem = xml::is_name(given) && !absl::AsciiStrToLower(given).starts_with("xml") ? given : "p";
+            const std::string stem =
+                xml::is_name(given) && !absl::AsciiStrToLower(given).starts_with("xml") ? given : "p";
             std::string prefix = stem;
-            for (int number = 1; prefix == "xmi" || prefix == "xsi" || std::ranges::count(prefixes_, prefix) > 0; ++number) {
+            for (int number = 1; prefix == "xmi" || prefix == "xsi" || std::ranges::count(prefixes_, prefix) > 0;
+                 ++number) {
                 prefix = fmt::format("{}_{}", stem, number);
             }
             prefixes_[id] = prefix;
@@ -151,9 +153,10 @@ class XmiWriter {
 
     void append_value(ObjectId object, std::string_view value) {
         if (!xml::can_hold(value)) {
-            throw InputError(model_.location_of(object),
-                             fmt::format("XML cannot hold the value {} of {}", in_quotes(value), describe(model_, object)),
-                             "of the control characters, XML has tabs and line ends");
+            throw InputError(
+                model_.location_of(object),
+                fmt::format("XML cannot hold the value {} of {}", in_quotes(value), describe(model_, object)),
+                "of the control characters, XML has tabs and line ends");
         }
         xml::append_escaped(out_, value);
     }
@@ -229,8 +232,9 @@ class XmiWriter {
             const ObjectId part = model_.targets(top.object, id)[top.index];
             ++top.index;
             if (model_.place_of(part) == place) {
-                open(part, feature.name,
-                     feature.target == model_.class_of(part) ? "" : fmt::format(" xsi:type=\"{}\"", form_of(part).name));
+                open(
+                    part, feature.name,
+                    feature.target == model_.class_of(part) ? "" : fmt::format(" xsi:type=\"{}\"", form_of(part).name));
             }
             return;
         }

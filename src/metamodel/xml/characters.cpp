@@ -76,7 +76,8 @@ std::size_t first_foreign(std::string_view text) {
 }
 
 InputError foreign_character(const Location& place) {
-    return {place, "XML cannot hold this character", "remove it; of the control characters, XML has tabs and line ends"};
+    return {place, "XML cannot hold this character",
+            "remove it; of the control characters, XML has tabs and line ends"};
 }
 
 void check_reference(const std::shared_ptr<const Source>& source, std::size_t at) {

@@ -86,8 +86,9 @@ class Tree {
             return *name;
         }
         const std::string_view prefix = whole.substr(0, whole.find(':'));
-        throw InputError(place_of(whole), fmt::format("the prefix {} is not declared", in_quotes(prefix)),
-                         fmt::format("give the root element an attribute {}", in_quotes(fmt::format("xmlns:{}", prefix))));
+        throw InputError(
+            place_of(whole), fmt::format("the prefix {} is not declared", in_quotes(prefix)),
+            fmt::format("give the root element an attribute {}", in_quotes(fmt::format("xmlns:{}", prefix))));
     }
 
     Element element(const pugi::xml_node& node) const {
