@@ -11,7 +11,7 @@
 /// A transformation as a file has it, in either form. Its indices are in range; nothing else has been checked.
 namespace lockstep::transform::draft {
 
-constexpr std::size_t max_nodes = 256;  // of a rule or a part
+constexpr std::size_t max_nodes = 256;     // of a rule or a part
 constexpr std::size_t max_rules = 20'000;  // also after unrolling
 constexpr std::size_t max_layer_runs = 2'000;
 constexpr std::size_t max_term_depth = 200;
@@ -20,7 +20,7 @@ constexpr std::size_t max_term_pieces = 1'000;  // also after inlining
 struct Piece {
     enum class Kind : std::uint8_t {
         literal,
-        attribute,   // of `node`. For a created node it stands for the term assigned there
+        attribute,  // of `node`. For a created node it stands for the term assigned there
         wildcard,
         class_name,  // of `node`, as the pattern has it
         type_name,   // Java's, for the attribute of `node`
@@ -57,6 +57,7 @@ struct Node {
     std::string group;      // if not empty, a backward link looks in that group's output
     std::vector<Attribute> attributes;
     Location location;
+    std::vector<std::string> pivots;  // only in a part
 };
 
 struct Link {
@@ -77,17 +78,18 @@ struct Link {
     Location location;
 };
 
-/// Compares two terms over nodes that are not created. A side that is one attribute alone must be set.
+/// Compares two terms. Here and in an attribute's condition, what is unset reads as the empty text.
 struct Relation {
     bool is_equal = true;
     Term left;
     Term right;
     Location location;
+    std::optional<std::size_t> forbidden_in;  // a match model. One that reads a negative node is there anyway
 };
 
-/// A rule, or a part of a contract. In a part, an attribute `pivot` that the class lacks names a pivot.
+/// A rule, or a part of a contract. In a part, an attribute `pivot` that the class lacks also names a pivot.
 struct Rule {
-    std::string name;  // may be empty or repeated
+    std::string name;                                // may be empty or repeated
     std::vector<std::optional<std::size_t>> models;  // each match model, with the source that it names as its port
     std::vector<Node> nodes;
     std::vector<Link> links;
@@ -115,6 +117,9 @@ struct Transformation {
     std::string file;
     std::vector<Source> sources;
     Location location;
+
+    /// As the editor allows, a package's name may be wrong, and rules may write features that are not declared.
+    bool is_lenient = false;
 };
 
 }  // namespace lockstep::transform::draft
