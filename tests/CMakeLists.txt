@@ -3,7 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
-list(FILTER unit_sources EXCLUDE REGEX "/machine_test\\.cpp$")
+list(FILTER unit_sources EXCLUDE REGEX "/unit/(machine_test|transform/[a-z_]+)\\.cpp$")
 add_executable(unit_tests ${unit_sources})
 target_compile_options(unit_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_include_directories(unit_tests PRIVATE unit)
@@ -16,6 +16,14 @@ gtest_discover_tests(unit_tests PROPERTIES TIMEOUT 300)
 add_executable(machine_tests unit/machine_test.cpp)
 target_link_libraries(machine_tests PRIVATE lockstep_notations GTest::gtest_main)
 gtest_discover_tests(machine_tests PROPERTIES TIMEOUT 300)
+
+# Likewise.
+file(GLOB transform_sources CONFIGURE_DEPENDS unit/transform/*.cpp)
+add_executable(transform_tests ${transform_sources})
+target_compile_options(transform_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_include_directories(transform_tests PRIVATE unit)
+target_link_libraries(transform_tests PRIVATE lockstep_transform GTest::gtest_main)
+gtest_discover_tests(transform_tests PROPERTIES TIMEOUT 300)
 
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS cli_tests)
