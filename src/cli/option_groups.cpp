@@ -41,15 +41,19 @@ void add_settings(CLI::App& command, Options& options) {
         ->type_name("FILE");
 }
 
+void add_threads(CLI::App& command, Options& options) {
+    command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
+        ->check(CLI::Range(1U, max_threads).description(""))
+        ->type_name("N");
+}
+
 namespace {
 
 /// `--max-states`, `--threads`, and `--engine` for the first `count` engines, which it returns.
 CLI::Option* add_engines(CLI::App& command, Options& options, std::size_t count) {
     add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
                  "Stop past this many states, as in 1000 or 2M");
-    command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
-        ->check(CLI::Range(1U, max_threads).description(""))
-        ->type_name("N");
+    add_threads(command, options);
     std::vector<std::string> names(engine_names.begin(), engine_names.begin() + count);
     names.emplace_back("auto");
     const auto choose = [&options, names, name = command.get_name()](const std::string& engine) {

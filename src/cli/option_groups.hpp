@@ -39,6 +39,8 @@ void add_model(CLI::App& command, Options& options);
 /// `--semantics`, `--set` and `--range`.
 void add_settings(CLI::App& command, Options& options);
 
+void add_threads(CLI::App& command, Options& options);
+
 /// `--max-states`, `--threads` and `--engine`, for a command that has only the explicit engine.
 void add_search_options(CLI::App& command, Options& options);
 
@@ -57,5 +59,6 @@ void add_crosscheck(CLI::App& app, Options& options);
 void add_test(CLI::App& app, Options& options);
 void add_suite(CLI::App& app, Options& options);
 void add_learn(CLI::App& app, Options& options);
+void add_transformation_commands(CLI::App& app, Options& options);
 
 }  // namespace lockstep::cli

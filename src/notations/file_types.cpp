@@ -73,6 +73,20 @@ constexpr std::array property_types{
     PropertyType{".mcf", logic::parse_formula_file},
 };
 
+constexpr const char* use_of_rules = "'lockstep transform' runs a transformation, and 'lockstep prove' checks it";
+constexpr const char* use_of_contracts = "contracts go to 'lockstep prove', or to 'lockstep transform --contracts'";
+constexpr const char* use_of_metamodels = "a metamodel goes to --metamodel of 'lockstep transform' or 'lockstep prove'";
+
+constexpr std::array transformation_types{
+    std::pair{".dsltrans", use_of_rules},
+    std::pair{".rules", use_of_rules},
+    std::pair{".syvolt", use_of_contracts},
+    std::pair{".contracts", use_of_contracts},
+    std::pair{".ecore", use_of_metamodels},
+    std::pair{".metamodel", use_of_metamodels},
+    std::pair{".xmi", +"an XMI model is an input of 'lockstep transform'; for a notation of your own, give --language"},
+};
+
 const auto& type_of(const std::string& path, const auto& types, std::string_view what, std::string_view more = {}) {
     std::vector<std::string> extensions;
     for (const auto& type : types) {
@@ -80,6 +94,11 @@ const auto& type_of(const std::string& path, const auto& types, std::string_view
             return type;
         }
         extensions.emplace_back(type.extension);
+    }
+    for (const auto& [extension, use] : transformation_types) {
+        if (absl::EndsWithIgnoreCase(path, extension)) {
+            throw InputError::in_file(path, fmt::format("this type of file is not supported as {}", what), use);
+        }
     }
     throw InputError::in_file(path, fmt::format("this type of file is not supported as {}", what),
                               fmt::format("the name of {} ends in {}{}", what, listed(extensions, "or"), more));
