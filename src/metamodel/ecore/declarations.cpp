@@ -69,6 +69,9 @@ Declarations::File& Declarations::add(xml::Document document, const std::string&
         }
         file.stand_ins[key] = first->second;
         const File& other = *first->second.first;
+        if (&other != &file && roots.size() == 1) {
+            file.packages = other.packages;
+        }
         if (&other == &file || other.document.root().location().source->text() != root.location().source->text()) {
             diagnostics_.warning(name_place(root),
                                  "this package is left out, since one of its name and nsURI came first",
@@ -146,6 +149,7 @@ void Declarations::add_package(File& file, const xml::Element& element, const Ke
     const std::string name = outer + std::string(element.value("name"));
     metamodel_.packages.push_back({name, std::string(element.value("nsURI")), std::string(element.value("nsPrefix")),
                                    file.name, name_place(element)});
+    file.packages.push_back(id);
     by_namespace_.try_emplace(metamodel_.packages[id].uri, &file);
     for (const auto& [part, part_keys] : parts(element, keys, in_package)) {
         if (part.name == "eClassifiers") {
@@ -168,12 +172,14 @@ void Declarations::add_classifier(File& file, const xml::Element& element, const
     const auto all = parts(element, keys, in_classifier);
     if (kind == "EDataType") {
         enter(file, keys, add_type(data_type(name, java_name_of(element)), element));
+        named_types_.push_back({package, types.back()});
     } else if (kind == "EEnum") {
         ValueType type{ValueKind::enumeration, name, name};
         for (const xml::Element& literal : element.children("eLiterals")) {
             type.literals.emplace_back(literal.value(literal.find("literal") ? "literal" : "name"));
         }
         enter(file, keys, add_type(std::move(type), element));
+        named_types_.push_back({package, types.back()});
     } else if (kind == "EClass") {
         const ClassId id = metamodel_.classes.size();
         metamodel_.classes.push_back(

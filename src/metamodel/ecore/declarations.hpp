@@ -10,6 +10,7 @@
 
 #include "base/diagnostic.hpp"
 #include "metamodel/metamodel.hpp"
+#include "metamodel/text/text.hpp"
 #include "metamodel/uri.hpp"
 
 namespace lockstep::metamodel {
@@ -28,10 +29,11 @@ class Declarations {
   public:
     static constexpr std::size_t max_package_depth = 100;
 
-    Declarations(Metamodel& metamodel, Diagnostics& diagnostics) : metamodel_(metamodel), diagnostics_(diagnostics) {}
+    Declarations(Metamodel& metamodel, std::vector<DeclaredType>& named_types, Diagnostics& diagnostics)
+        : metamodel_(metamodel), named_types_(named_types), diagnostics_(diagnostics) {}
 
-    /// Adds a file's packages, classes and features to the metamodel, the first time.
-    void add_file(const std::string& path) { file_at(path); }
+    /// Adds a file's packages, classes and features to the metamodel, the first time. Returns its packages.
+    std::vector<PackageId> add_file(const std::string& path) { return file_at(path).packages; }
 
     /// Adds the file that it points into, if need be. Reports an error if it points at nothing.
     std::optional<Declared> find(const Uri& uri);
@@ -50,6 +52,7 @@ class Declarations {
     struct File {
         xml::Document document;
         std::string name;
+        std::vector<PackageId> packages;
         absl::flat_hash_map<std::string, Declared> declared;             // by key and by `xmi:id`
         std::map<std::string, std::pair<File*, std::string>> stand_ins;  // for roots that another file gave first
     };
@@ -69,6 +72,7 @@ class Declarations {
     bool flag(const xml::Element& element, std::string_view name, bool otherwise = false);
 
     Metamodel& metamodel_;
+    std::vector<DeclaredType>& named_types_;
     Diagnostics& diagnostics_;
     std::deque<File> files_;
     std::map<std::string, File*, std::less<>> by_name_;  // as written, and by identity

@@ -6,7 +6,6 @@
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
-#include "metamodel/ecore/declarations.hpp"
 
 namespace lockstep::metamodel {
 namespace {
@@ -14,13 +13,10 @@ namespace {
 /// Follows the references of classes and features. That may add files, so nothing in the metamodel is held meanwhile.
 class EcoreLinker {
   public:
-    EcoreLinker(Metamodel& metamodel, Diagnostics& diagnostics)
-        : metamodel_(metamodel), diagnostics_(diagnostics), declarations_(metamodel, diagnostics) {}
+    EcoreLinker(Declarations& declarations, Metamodel& metamodel, Diagnostics& diagnostics)
+        : metamodel_(metamodel), diagnostics_(diagnostics), declarations_(declarations) {}
 
-    void read(std::span<const std::string> paths) {
-        for (const std::string& path : paths) {
-            declarations_.add_file(path);
-        }
+    void link() {
         for (; !declarations_.members.empty() && !diagnostics_.full(); declarations_.members.pop_front()) {
             checkpoint();
             const Declared member = declarations_.members.front();
@@ -155,13 +151,13 @@ class EcoreLinker {
 
     Metamodel& metamodel_;
     Diagnostics& diagnostics_;
-    Declarations declarations_;
+    Declarations& declarations_;
 };
 
 }  // namespace
 
-void read_ecore(std::span<const std::string> paths, Metamodel& metamodel, Diagnostics& diagnostics) {
-    EcoreLinker(metamodel, diagnostics).read(paths);
+void link_ecore(Declarations& declarations, Metamodel& metamodel, Diagnostics& diagnostics) {
+    EcoreLinker(declarations, metamodel, diagnostics).link();
 }
 
 }  // namespace lockstep::metamodel
