@@ -19,7 +19,7 @@ void add_metamodels_and_formulas(CLI::App& command, Options& options) {
     add_repeated(command, "--formula", "TEXT", options.formulas, "A contract over the parts in the contract files");
 }
 
-[[maybe_unused]] void add_transform(CLI::App& app, Options& options) {
+void add_transform(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "transform", transform_command, "Run a model transformation",
                     "  lockstep transform register.rules land.xmi -o register.xmi\n"
@@ -63,8 +63,8 @@ void add_metamodels_and_formulas(CLI::App& command, Options& options) {
 
 }  // namespace
 
-void add_transformation_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Options& options) {
-    // add_transform(app, options);
+void add_transformation_commands(CLI::App& app, Options& options) {
+    add_transform(app, options);
 
     // add_prove(app, options);
 
