@@ -1,0 +1,303 @@
+"""`transform`: saving, its warnings, outputs, traces, and contracts on one run."""
+
+import random
+from xml.etree import ElementTree
+
+from support import ERROR, FAIL, INCONCLUSIVE, PASS, Case
+
+SOURCE = """package In
+class Top { contains items: Item[*] contains steps: Step[*] }
+class Item { name: Text size: Text contains items: Item[*] friend: Item }
+class Step { kind: Text a: Item b: Item }
+"""
+TARGET = """package Out
+class Root { contains boxes: Box[*] contains first: Box }
+class Box {
+  name: Text  size: Int
+  contains parts: Box[*] opposite whole  whole: Box
+  contains next: Box
+  one: Box  many: Box[*]
+  left: Box opposite right  right: Box
+  fans: Box[*] opposite idol  idol: Box
+  likes: Box[*] opposite liked  liked: Box[*]
+  mate: Box opposite mate
+}
+"""
+HEAD = 'input "in.metamodel"\noutput "out.metamodel"\n'
+OBJECTS = """layer Objects
+  rule Root: match t: Top create r: Root
+  rule Box: match i: Item create b: Box { name = i.name, size = i.size }
+"""
+ENTER = "rule Enter: match t: Top, i: Item, t -items-> i reuse r: Root from t, b: Box from i create r -boxes-> b\n"
+BOXES = f"{OBJECTS}layer Links {ENTER}"
+ABC = '<items name="a"/><items name="b"/><items name="c"/>'
+OPPOSITES = {"parts": "whole", "left": "right", "fans": "idol", "likes": "liked", "mate": "mate"}
+OPPOSITES |= {back: forth for forth, back in OPPOSITES.items()}
+SINGLE = {"whole", "next", "one", "left", "right", "idol", "mate"}
+
+
+def step_rule(reference):
+    return (
+        f'rule "{reference}": match s: Step {{ kind == "{reference}" }}, i: Item, j: Item, i may be j, s -a-> i, s -b-> j\n'
+        f"  reuse x: Box from i, y: Box from j, x may be y create x -{reference}-> y\n"
+    )
+
+
+def steps(*writes):
+    return "".join(f'<steps kind="{kind}" a="//@items.{a}" b="//@items.{b}"/>\n' for a, kind, b in writes)
+
+
+def written_naively(count, writes):
+    """The links that are left of the writes, in order, when each box starts in the root's list."""
+    links = [("root", "boxes", box) for box in range(count)]
+    for a, kind, b in writes:
+        both = list(dict.fromkeys([(a, kind, b), *([(b, OPPOSITES[kind], a)] if kind in OPPOSITES else [])]))
+        if both[0] in links:
+            continue
+        for source, name, target in both:
+            for old in list(links):
+                moves = name in ("parts", "next") and old[1] in ("boxes", "parts", "next") and old[2] == target
+                if moves or (name in SINGLE and old[:2] == (source, name)):
+                    links = [link for link in links if link not in (old, (old[2], OPPOSITES.get(old[1]), old[0]))]
+        links += both
+    return links
+
+
+class Transforming(Case):
+    def setUp(self):
+        super().setUp()
+        self.write("in.metamodel", SOURCE)
+        self.write("out.metamodel", TARGET)
+
+    def transform(self, rules, content=ABC, *options, output="out.xmi", status=PASS, head=HEAD):
+        self.write("t.rules", head + rules)
+        self.write("in.xmi", f'<In:Top xmlns:In="In">\n{content}</In:Top>\n')
+        return self.answer("transform", "t.rules", "in.xmi", "-o", output, *options, status=status)
+
+    def saved(self, name="out.xmi"):
+        return ElementTree.fromstring(self.read(name).encode())
+
+    def assert_warns(self, answer, *texts):
+        self.assertCountEqual([warning["message"] for warning in answer["warnings"]], texts)
+
+
+class Saving(Transforming):
+    def links(self):
+        """For each saved object and reference, the numbers of its targets. The root is "root"."""
+        root = self.saved()
+
+        def number(element):
+            return "root" if element is root else int(element.get("name"))
+
+        def at(path):
+            element = root
+            for step in path[2:].split("/"):
+                name, _, index = step[1:].partition(".")
+                element = element.findall(name)[int(index or 0)]
+            return element
+
+        found = {}
+        for element in root.iter():
+            for child in element:
+                found.setdefault((number(element), child.tag), []).append(number(child))
+            for name, value in element.items():
+                if value.startswith("//"):
+                    found[number(element), name] = [number(at(path)) for path in value.split()]
+        return found
+
+    def test_links_are_written_as_a_naive_model_writes_them(self):
+        for seed in range(40):
+            draw = random.Random(seed)
+            kinds = draw.sample(sorted({*OPPOSITES, "next", "one", "many"}), 6)
+            writes = []
+            for kind in kinds:
+                for _ in range(draw.randrange(6)):
+                    ends = [draw.randrange(6), draw.randrange(6)]
+                    if kind in ("parts", "next", "whole"):  # no cycles
+                        ends = sorted(draw.sample(range(6), 2), reverse=kind == "whole")
+                    writes.append((ends[0], kind, ends[1]))
+            items = "".join(f'<items name="{n}"/>' for n in range(6))
+            answer = self.transform(BOXES + "".join(map(step_rule, kinds)), items + steps(*writes))
+            links, kept, wanted = written_naively(6, writes), {"root"}, {}
+            for _ in range(6):
+                kept |= {b for a, kind, b in links if a in kept and kind in ("boxes", "parts", "next")}
+            for a, kind, b in links:
+                if {a, b} <= kept and kind != "whole":
+                    wanted.setdefault((a, kind), []).append(b)
+            self.assertEqual(self.links(), wanted, f"seed {seed}")
+            self.assertEqual(answer["outputs"][0]["left_out"], 7 - len(kept), f"seed {seed}")
+
+    def test_conflicting_writes_are_told_and_repeats_are_not(self):
+        rules = BOXES + step_rule("one")
+        self.assert_warns(self.transform(rules, ABC + steps((0, "one", 1), (0, "one", 1))))
+        answer = self.transform(rules, ABC + steps((0, "one", 1), (0, "one", 2), (0, "one", 0)))
+        self.assert_warns(answer, """Box "a" holds one object in 'one', and Box "c" replaces Box "b" (and 1 more like it)""")
+        self.assertEqual(answer["warnings"][0]["line"], 8)
+
+    def test_a_cycle_of_containments_loses_its_newest_link(self):
+        answer = self.transform(BOXES + step_rule("parts"), ABC + steps((0, "parts", 1), (1, "parts", 0), (2, "parts", 2)))
+        self.assert_warns(
+            answer,
+            """Box "b" moves from 'boxes' of Root to 'parts' of Box "a" (and 1 more like it)""",
+            'Box "a" would contain itself',
+            'Box "c" would contain itself',
+            'no root contains Box "a", so it is not saved',
+        )
+        self.assertEqual([box.get("name") for box in self.saved().iter("boxes")], ["c"])
+
+    def test_a_loop_makes_a_linked_list(self):
+        self.assert_warns(self.transform(BOXES.replace("r -boxes-> b", "r -first-> b, b -next-> b")))
+        self.assertEqual([(box.tag, box.get("name")) for box in self.saved().iter()][1:],
+                         [("first", "a"), ("next", "b"), ("next", "c")])  # fmt: skip
+
+    def test_links_to_what_is_left_out_are_told(self):
+        rules = OBJECTS + "layer Links " + ENTER.replace("i: Item", 'i: Item { name == "a" }') + step_rule("one")
+        self.assert_warns(
+            self.transform(rules, ABC + steps((0, "one", 1))),
+            'no root contains Box "b", so it is not saved (and 1 more like it)',
+            """a link through 'one' is not saved, since Box "b" is not""",
+        )
+
+    def test_without_a_root_nothing_is_left_out(self):
+        answer = self.transform("layer L rule Box: match i: Item create b: Box { name = i.name }")
+        self.assert_warns(answer, 'no root contains Box "b", so it is saved as one more root (and 1 more like it)')
+        self.assertEqual([box.get("name") for box in self.saved()], ["a", "b", "c"])
+
+    def test_texts_become_values(self):
+        answer = self.transform(BOXES, '<items size="+07"/><items size="big"/><items/>')
+        self.assertEqual([box.get("size") for box in self.saved()], ["7", None, None])
+        self.assert_warns(answer, "'big' is no value of the type 'EInt', which 'size' has")
+
+    def test_each_text_has_a_counter_that_runs_in_document_order(self):
+        rules = BOXES.replace("i.name", "i.name + counter").replace("i: Item, t -items-> i", "s: Step, i: Item, s -a-> i")
+        items = '<items name="a" size="1"/><items name="b" size="2"/><items name="a" size="3"/>'
+        self.transform(rules, items + steps((2, "", 0), (1, "", 0), (0, "", 0)))
+        self.assertEqual([(box.get("name"), box.get("size")) for box in self.saved()], [("a0", "3"), ("b0", "2"), ("a1", "1")])
+
+    def test_an_output_that_does_not_conform_is_written_with_a_warning(self):
+        self.write("out.metamodel", TARGET.replace("first: Box", "first: Box[1]"))
+        self.assert_warns(self.transform(BOXES), "the output does not conform: Root has no 'first'")
+        self.assertEqual(len(self.saved()), 3)
+
+    def test_a_witness_whose_choice_shows(self):
+        rules = "layer L rule R: match t: Top, exists i: Item create r: Root, b: Box { name = i.name }, r -boxes-> b"
+        self.assert_warns(self.transform(rules, '<items name="a"/><items name="a"/>'))
+        self.assert_warns(self.transform(rules), "the first witness gives 'a' here, and another would give 'b'")
+
+    def test_an_import_is_saved_with_its_inner_links(self):
+        rules = 'layer L rule R: match t: Top, i: Item { name == "a" } create r: Top, c: Item copies i, r -items-> c'
+        items = '<items name="a" friend="//@items.1"><items name="x" friend="//@items.0"/></items><items name="b"/>'
+        self.transform(rules, items, head=HEAD.replace("out.meta", "in.meta"))
+        self.assertEqual([item.attrib for item in self.saved().iter("items")],
+                         [{"name": "a"}, {"name": "x", "friend": "//@items.0"}])  # fmt: skip
+
+
+class Outputs(Transforming):
+    UNNAMED = 'layer Side group "g" rule Side: match i: Item create b: Box { name = i.name }\n'
+    SIDE = UNNAMED.replace("rule", 'writes "../up/side.xmi" rule')
+
+    def test_a_folder_gets_each_output_and_nothing_is_written_outside(self):
+        answer = self.transform(self.SIDE + BOXES, output="all/")
+        self.assertEqual([output["file"] for output in answer["outputs"]], ["all/side.xmi", "all/Links.xmi"])
+        self.assertEqual(self.files("all"), ["Links.xmi", "side.xmi"])
+        self.assertFalse((self.folder.parent / "up").exists())
+
+    def test_a_file_needs_one_output_to_stand_out(self):
+        answer = self.transform(self.UNNAMED + BOXES, status=ERROR)
+        self.assertEqual(answer["diagnostics"][0]["message"], "the transformation has 2 outputs, and -o names one file")
+
+    def test_an_object_of_another_group_is_saved_where_it_is_contained(self):
+        rules = self.UNNAMED + OBJECTS + 'layer Links writes "main.xmi" ' + ENTER
+        rules += """rule Take: match i: Item { name == "a" }, j: Item { name == "b" }
+            reuse b: Box from i, x: Box group "g" from i, y: Box group "g" from j create b -parts-> x, b -one-> y"""
+        self.assert_warns(
+            self.transform(rules),
+            "of 2 outputs, only that of 'Links' is written",
+            """a link through 'one' is not saved, since Box "b" is not""",
+        )
+        self.assertEqual([box.get("name") for box in self.saved().iter("parts")], ["a"])
+
+    def test_traces(self):
+        self.transform(BOXES, '<items name="a"><items name="inner"/></items>', "--trace", "t.tsv")
+        self.assertEqual(
+            [line.split("\t") for line in self.read("t.tsv").splitlines()],
+            [
+                ["rule", "input_file", "input_path", "number", "class", "output_file", "output_path"],
+                ["Root", "in.xmi", "/", "0", "Root", "out.xmi", "/"],
+                ["Box", "in.xmi", "//@items.0", "1", "Box", "out.xmi", "//@boxes.0"],
+                ["Box", "in.xmi", "//@items.0/@items.0", "2", "Box", "", ""],
+            ],
+        )
+
+    def test_paths_count_within_each_input(self):
+        self.write("other.xmi", '<In:Top xmlns:In="In"><items name="z"/></In:Top>')
+        head = 'input A "in.metamodel" input B "in.metamodel" output "out.metamodel"\n'
+        rules = "layer L after A rule R: match t: Top match in B i: Item create r: Root"
+        self.assertIn("read 2 input models, not 1", self.transform(rules, head=head, status=ERROR)["diagnostics"][0]["message"])
+        self.transform(rules, ABC, "other.xmi", "--trace", "t.tsv", head=head)
+        rows = [line.split("\t")[1:3] for line in self.read("t.tsv").splitlines()[1:]]
+        self.assertEqual(rows, [["in.xmi", "/"], ["other.xmi", "//@items.0"]])
+
+    def test_mistakes_in_usage(self):
+        self.transform(BOXES)
+        for arguments, text in [
+            (["transform", "t.rules", "in.xmi", "-o", "in.xmi"], "this file is an input"),
+            (["transform", "t.rules", "in.xmi", "-o", "out.metamodel"], "this file is an input"),
+            (["transform", "t.rules", "in.xmi", "-o", "x", "--trace", "./x"], "would replace the output"),
+            (["transform", "t.rules", "out.xmi", "-o", "x"], "this is a model of 'Out', and the rules read one of 'In'"),
+        ]:
+            self.assertIn(text, self.mistake(*arguments)["message"])
+        for name in ("t.rules", "in.xmi", "in.metamodel"):
+            self.assertIn("'lockstep transform'", self.mistake("check", name)["hint"])
+
+    def test_a_limit_leaves_no_file(self):
+        rules = "layer L rule R: match a: Item, b: Item, c: Item, d: Item, e: Item create r: Root"
+        self.transform(rules, "<items/>" * 500, "--timeout", "100ms", status=INCONCLUSIVE)
+        self.assertNotIn("out.xmi", self.files())
+
+
+class Contracts(Transforming):
+    def judge(self, contracts, content=ABC, status=FAIL):
+        return self.transform(BOXES, content, "--contracts", self.write("c.contracts", contracts), status=status)
+
+    def test_a_breach_names_its_objects_and_the_part_that_fails(self):
+        contracts = """contract Made: for all i: Item holds exactly one b: Box from i
+            contract Entered: for all i: Item, b: Box from i holds b.name == i.name and
+                exists r: Root, r -boxes-> b"""
+        made, entered = self.judge(contracts, '<items name="a">\n<items name="x"/></items>')["results"]
+        self.assertEqual((made["name"], made["verdict"], entered["verdict"]), ("Made", "pass", "fail"))
+        (breach,) = entered["breaches"]
+        self.assertEqual(
+            breach["objects"],
+            [
+                {"node": "i", "side": "input", "object": 'Item "x"', "path": "//@items.0/@items.0", "file": "in.xmi", "line": 3},
+                {"node": "b", "side": "output", "object": 'Box "x"', "number": 2, "rule": "Box"},
+            ],
+        )
+        self.assertEqual((breach["failed"]["line"], breach["failed"]["negated"]), (3, False))
+
+    def test_many_breaches_are_cut_short(self):
+        (result,) = self.judge("contract None: no b: Box", "<items/>" * 30)["results"]
+        self.assertEqual((len(result["breaches"]), result["more_breaches"]), (20, True))
+        self.assertTrue(result["breaches"][0]["failed"]["negated"])
+
+    def test_an_input_outside_the_assumptions(self):
+        answer = self.judge("assume Sized: for all i: Item holds i.size is set contract Some: exists b: Box", status=PASS)
+        self.assertEqual([(each["name"], each["verdict"]) for each in answer["assumptions"]], [("Sized", "fail")])
+        text = self.lockstep("transform", "t.rules", "in.xmi", "--contracts", "c.contracts", "-o", "out.xmi").stdout
+        self.assertIn("The input is outside the assumption Sized", text)
+
+
+class Scale(Transforming):
+    def test_joins_that_a_plain_search_could_not_finish(self):
+        count = 20_000
+        rules = """layer L
+          rule Witnesses: match i: Item, exists j: Item, exists k: Item
+          rule Last: match i: Item, exists j: Item, exists k: Item, j.size != "", k.size != ""
+          rule Equal: match i: Item, j: Item, k: Item, i.name == j.name, j.name == k.name, i may be j, i may be k, j may be k
+          rule Hopeless: match i: Item, j: Item, k: Item, k.name != k.name
+          rule Alone: match i: Item, t: Top, t contains i unless j: Item, k: Item, j.size != "", k.size == j.size
+        """
+        rules = "".join(line + (" create r: Root\n" if "rule" in line else "\n") for line in rules.splitlines())
+        items = "".join(f'<items name="{n}"/>' for n in range(count - 2)) + '<items name="y" size="1"/><items name="z" size="2"/>'
+        self.assertEqual(self.transform(rules, items)["firings"], 4 * count - 2)
