@@ -6,6 +6,7 @@
 
 #include "base/minimise.hpp"
 #include "metamodel/files.hpp"
+#include "transform/prover/ports.hpp"
 
 namespace lockstep::transform::prover {
 namespace {
@@ -170,7 +171,12 @@ Inputs inputs_of(const Candidate& candidate, const std::set<FeatureId>& attribut
 
 bool is_valid(const Inputs& inputs) {
     Diagnostics diagnostics;
-    metamodel::validate(inputs.model, diagnostics);
+    if (inputs.ends.size() == 1) {
+        metamodel::validate(inputs.model, diagnostics);
+    }
+    for (PortId port = 0; inputs.ends.size() > 1 && port < inputs.ends.size(); ++port) {
+        metamodel::validate(input_of(inputs, port), diagnostics);
+    }
     return !diagnostics.has_errors();
 }
 

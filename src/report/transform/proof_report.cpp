@@ -1,0 +1,141 @@
+#include "report/transform/proof_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "report/junit.hpp"
+#include "report/transform/breach_report.hpp"
+
+namespace lockstep::report {
+namespace {
+
+using Roles = std::vector<transform::Explanation::Role>;
+
+std::string remark_on(const ProofResult& result) {
+    const transform::Proof& proof = result.proof;
+    if (proof.verdict == Verdict::inconclusive) {
+        return proof.reason +
+               (proof.safe_size ? "; no input of up to " + counted(*proof.safe_size, "object") + " breaks it" : "");
+    }
+    if (result.is_expected_to_fail) {
+        return proof.verdict == Verdict::fail ? "it fails, as expected" : "it holds, but was expected to fail";
+    }
+    return proof.verdict == Verdict::fail
+               ? "broken by an input of " + counted(proof.counterexample->model.size(), "object")
+           : proof.is_vacuous ? "no input meets its precondition"
+                              : fmt::format("{} over {}", counted(proof.path_conditions, "path condition"),
+                                            counted(proof.slice.size(), "rule"));
+}
+
+std::string role_lines(std::string_view heading, const Roles& roles, const transform::Transformation& transformation) {
+    std::string text = roles.empty() ? "" : fmt::format("  {}:\n", heading);
+    for (const auto& [rule, has_fired] : roles) {
+        text += fmt::format("    {} ({})\n", printable(rule_of(transformation, rule).name),
+                            has_fired ? "fired here" : "did not fire here");
+    }
+    return text;
+}
+
+std::string refutation_text(const ProofResult& result) {
+    const Refutation& refutation = *result.refutation;
+    const transform::Transformation& transformation = refutation.run->transformation();
+    std::vector<std::string> files = refutation.files;
+    if (!refutation.drawing.empty()) {
+        files.push_back(refutation.drawing);
+    }
+    return BreachReport(*refutation.run).text(*result.contract, refutation.breach) + to_outline(refutation.picture) +
+           role_lines("Good rules, which make what is missing", refutation.explanation.good, transformation) +
+           role_lines("Bad rules, which make something else", refutation.explanation.bad, transformation) +
+           fmt::format("  Saved: {}\n  Replay: {}\n", printable(listed(files, "and")), printable(refutation.replay));
+}
+
+std::vector<Json> roles_json(const Roles& roles, const transform::Transformation& transformation) {
+    std::vector<Json> all;
+    for (const auto& [rule, has_fired] : roles) {
+        all.emplace_back().text("name", rule_of(transformation, rule).name).flag("fired", has_fired);
+    }
+    return all;
+}
+
+}  // namespace
+
+Verdict ProofResult::verdict() const {
+    if (!is_expected_to_fail || proof.verdict == Verdict::inconclusive) {
+        return proof.verdict;
+    }
+    return proof.verdict == Verdict::fail ? Verdict::pass : Verdict::fail;
+}
+
+Verdict ProofReport::verdict() const {
+    for (const Verdict worst : {Verdict::fail, Verdict::inconclusive}) {
+        if (std::ranges::count(results, worst, &ProofResult::verdict) > 0) {
+            return worst;
+        }
+    }
+    return Verdict::pass;
+}
+
+std::string ProofReport::text(const Style& style) const {
+    std::string text;
+    for (const ProofResult& result : results) {
+        text += fmt::format("{}  {}  {}\n", style.verdict(result.verdict()), printable(result.contract->name),
+                            style.faint("(" + remark_on(result) + ")"));
+    }
+    for (const ProofResult& result : results) {
+        if (result.refutation && !result.is_expected_to_fail) {
+            text += fmt::format("\n{} is broken:\n{}", style.bold(printable(result.contract->name)),
+                                refutation_text(result));
+        }
+    }
+    std::vector<std::string> counts;
+    for (const auto& [verdict, word] :
+         {std::pair{Verdict::pass, "passed"}, std::pair{Verdict::inconclusive, "undecided"},
+          std::pair{Verdict::fail, "failed"}}) {
+        if (const std::size_t count = std::ranges::count(results, verdict, &ProofResult::verdict); count > 0) {
+            counts.push_back(fmt::format("{} {}", format_count(count), word));
+        }
+    }
+    return text + fmt::format("\n{}: {}{}\n", style.verdict(verdict()), fmt::join(counts, ", "),
+                              assumptions > 0 ? ", under " + counted(assumptions, "assumption") : "");
+}
+
+Json ProofReport::json() const {
+    std::vector<Json> all;
+    for (const ProofResult& result : results) {
+        const transform::Proof& proof = result.proof;
+        std::vector<std::string> rules(proof.slice.size());
+        std::ranges::transform(proof.slice, rules.begin(),
+                               [&](transform::RuleId rule) { return rule_of(transformation, rule).name; });
+        Json& json = all.emplace_back();
+        json.text("name", result.contract->name).text("verdict", name_of(result.verdict())).null("counterexample");
+        json.count("path_conditions", proof.path_conditions).texts("rules", rules).flag("vacuous", proof.is_vacuous);
+        if (proof.verdict == Verdict::inconclusive || result.is_expected_to_fail) {
+            json.text("reason", remark_on(result));
+        }
+        if (proof.verdict == Verdict::inconclusive && proof.safe_size) {
+            json.count("safe_size", *proof.safe_size);
+        }
+        if (const Refutation* const refutation = result.refutation.get()) {
+            json.text("counterexample", refutation->files.front()).texts("inputs", refutation->files);
+            json.count("size", refutation->inputs->model.size()).text("replay", refutation->replay);
+            json.merge(BreachReport(*refutation->run).json(*result.contract, refutation->breach));
+            json.objects("good_rules", roles_json(refutation->explanation.good, transformation));
+            json.objects("bad_rules", roles_json(refutation->explanation.bad, transformation));
+        }
+    }
+    return std::move(Json().objects("results", std::move(all)));
+}
+
+std::string ProofReport::junit(double seconds) const {
+    std::vector<TestCase> cases;
+    cases.reserve(results.size());
+    for (const ProofResult& result : results) {
+        cases.push_back({result.contract->name, result.contract->location, result.verdict(), remark_on(result),
+                         result.refutation ? refutation_text(result) : ""});
+    }
+    return junit_suite(name, cases, seconds);
+}
+
+}  // namespace lockstep::report
