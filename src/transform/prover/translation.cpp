@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "transform/prover/axioms.hpp"
 #include "transform/prover/path_texts.hpp"
