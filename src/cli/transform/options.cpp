@@ -66,7 +66,7 @@ void add_transform(CLI::App& app, Options& options) {
 void add_transformation_commands(CLI::App& app, Options& options) {
     add_transform(app, options);
 
-    // add_prove(app, options);
+    add_prove(app, options);
 
     // add_convert(app, options);
 }
