@@ -113,8 +113,36 @@ std::vector<PackageId> packages_from(const metamodel::Metamodel& metamodel, cons
     return {found.begin(), found.end()};
 }
 
+/// A file whose package came first from another file has none of its own, and an import need not be used by any class.
+/// Such a file is read once more by itself, to see what it brings.
+std::map<std::string, std::vector<PackageId>> packages_by_file(const metamodel::Metamodel& metamodel,
+                                                               std::span<const std::string> files) {
+    std::map<std::string, std::vector<PackageId>> packages;
+    std::set<PackageId> claimed;
+    for (const std::string& file : files) {
+        packages[file] = packages_from(metamodel, file);
+        claimed.insert(packages[file].begin(), packages[file].end());
+    }
+    for (auto& [file, own] : packages) {
+        if (!own.empty() && (claimed.size() == metamodel.packages.size() || !file.ends_with(".metamodel"))) {
+            continue;
+        }
+        Diagnostics repeated;
+        const auto alone = metamodel::load_metamodel({&file, 1}, repeated);
+        own.clear();
+        for (PackageId id = 0; id < metamodel.packages.size(); ++id) {
+            if (std::ranges::any_of(alone->packages, [&](const metamodel::Package& package) {
+                    return package.name == metamodel.packages[id].name && package.uri == metamodel.packages[id].uri;
+                })) {
+                own.push_back(id);
+            }
+        }
+    }
+    return packages;
+}
+
 /// How many of the classes are there, how many in the package that is named, whether the file has the name that is
-/// asked for, and how many attributes are there.
+/// asked for or even the path, and how many attributes are there.
 using MetamodelFit = std::array<std::size_t, 4>;
 
 MetamodelFit fit_of(const draft::Transformation& draft, const MetamodelUsers& users, std::span<const ClassUses> uses,
@@ -135,8 +163,10 @@ MetamodelFit fit_of(const draft::Transformation& draft, const MetamodelUsers& us
                 fit[3] += metamodel.find_feature(found.front(), attribute.name).has_value();
             }
         }
-        if (with_slashes(draft.sources[source].metamodel_path).stem() == std::filesystem::path(file).stem()) {
-            fit[2] = 1;
+        const std::filesystem::path named =
+            std::filesystem::path(draft.file).parent_path() / with_slashes(draft.sources[source].metamodel_path);
+        if (named.stem() == std::filesystem::path(file).stem()) {
+            fit[2] = std::max<std::size_t>(fit[2], is_one_file(named, file) ? 2 : 1);
         }
     }
     return fit;
@@ -171,10 +201,7 @@ MetamodelChoice choose_metamodels(const draft::Transformation& draft, std::span<
 
     MetamodelChoice choice{*metamodel::load_metamodel(files, diagnostics)};
     choice.packages.resize(draft.sources.size());
-    std::map<std::string, std::vector<PackageId>> packages;
-    for (const std::string& file : files) {
-        packages[file] = packages_from(choice.metamodel, file);
-    }
+    std::map<std::string, std::vector<PackageId>> packages = packages_by_file(choice.metamodel, files);
     for (auto& [name, users] : all) {
         const draft::Source& first = draft.sources[users.sources.front()];
         if (!given.empty()) {

@@ -81,8 +81,7 @@ void PatternBuilder::narrow_by_attributes(NodeId node) {
         const auto is_text = [](const draft::Piece& piece) {
             return piece.kind == draft::Piece::Kind::literal && !piece.text.empty();
         };
-        if (given.name != "pivot" &&
-            (given.kind == draft::Attribute::Kind::set || std::ranges::any_of(given.term, is_text))) {
+        if ((given.kind == draft::Attribute::Kind::set || std::ranges::any_of(given.term, is_text))) {
             narrow(node, given.name, given.location);
         }
     }
@@ -107,11 +106,11 @@ bool PatternBuilder::has_right_ends(const draft::Link& link) {
 
 void PatternBuilder::check_kept(NodeId node, FeatureId feature, const Location& location) {
     const metamodel::Feature& declared = metamodel_.features[feature];
-    if (!declared.is_kept && declared.location) {
-        diagnostics_.warning(
-            location,
-            fmt::format("{}.{} is derived or transient", metamodel_.classes[declared.owner].name, declared.name),
-            nodes_[node].is_output ? "it is not saved" : "no input has anything there");
+    if (!declared.is_kept && (declared.location || !nodes_[node].is_output)) {
+        diagnostics_.warning(location,
+                             fmt::format("{}.{} is {}", metamodel_.classes[declared.owner].name, declared.name,
+                                         declared.location ? "derived or transient" : "not declared"),
+                             nodes_[node].is_output ? "it is not saved" : "no input has anything there");
     }
 }
 

@@ -80,16 +80,12 @@ Part resolve_part(const draft::Rule& draft, const Transformation& transformation
         return {.name = draft.name, .location = draft.location};
     }
     PatternBuilder builder(draft, part.nodes, std::vector<bool>(part.nodes.size()), metamodel, diagnostics);
-    for (const draft::Link& link : draft.links) {
-        builder.narrow(link.source, link.reference, link.location);
-    }
     const auto add_condition = [&](Condition condition) {
         const bool is_post =
             std::ranges::any_of(nodes_read(condition), [&](NodeId node) { return part.nodes[node].is_output; });
         (is_post ? part.post : part.pre).conditions.push_back(std::move(condition));
     };
     for (NodeId node = 0; node < part.nodes.size(); ++node) {
-        builder.narrow_by_attributes(node);
         for (const std::string& pivot : draft.nodes[node].pivots) {
             part.pivots.emplace_back(pivot, node);
         }

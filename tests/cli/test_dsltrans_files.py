@@ -12,6 +12,8 @@ class Shelf { contains items: Item[*] }
 class Item { name: Text  size: Int  marks: Text[*]  next: Item  contains parts: Item[*] }
 class Book extends Item { author: Text  sequel: Item }
 """
+SHELF_ECORE = f"""<e:EPackage {XMI} xmlns:e="http://www.eclipse.org/emf/2002/Ecore"
+name="shelf" nsURI="shelf" nsPrefix="shelf"><eClassifiers xsi:type="e:EClass" name="Shelf"/></e:EPackage>"""
 LIST = """package list
 class List { contains items: Item[*] }
 class Item { text: Text  note: Text  count: Int  next: Item }
@@ -113,11 +115,11 @@ class Files(Case):
         self.write("list.metamodel", LIST)
         self.write("in.xmi", INPUT)
 
-    def transform(self, sources, *options, status=PASS):
+    def transform(self, sources, *options, status=PASS, output="out.xmi"):
         self.write("t.dsltrans", document(*sources))
-        answer = self.answer("transform", "t.dsltrans", "in.xmi", "-o", "out.xmi", *options, status=status)
-        self.said = "\n".join(f"{one['message']} | {one.get('hint')}" for one in answer.get("diagnostics", []))
-        return answer
+        done = self.lockstep("transform", "t.dsltrans", "in.xmi", "-o", output, *options, status=status)
+        self.said = done.stderr
+        return done.stdout
 
     def saved(self, attribute="text"):
         return sorted(item.get(attribute, "-") for item in ElementTree.fromstring(self.read("out.xmi")))
@@ -127,7 +129,8 @@ class Files(Case):
         return self.saved()
 
     def refuses(self, sources, message):
-        self.assertTrue(self.transform(sources, status=ERROR)["diagnostics"][0]["line"])
+        self.transform(sources, status=ERROR)
+        self.assertRegex(self.said, r"t\.dsltrans:\d+:\d+: error")
         self.assertIn(message, self.said)
 
 
@@ -268,7 +271,7 @@ class Layers(Files):
 
     def test_a_layer_runs_for_each_predecessor(self):
         both = layer([1, 2], listing([], text="x"))
-        self.assertEqual(self.transform([port(), layer([0], ROOT), layer([0], ROOT), both])["firings"], 4)
+        self.assertIn("4 firings", self.transform([port(), layer([0], ROOT), layer([0], ROOT), both], output="out/"))
 
 
 class Metamodels(Files):
@@ -276,7 +279,8 @@ class Metamodels(Files):
         return port(source), layer([0], ROOT, COPY, metamodel=target), layer([1], COLLECT, metamodel=target)
 
     def test_dirty_paths_and_ports(self):
-        self.transform([*self.sources("project\\model\\shelf.metamodel", "list.metamodel"), element("source", "FilePort")])
+        sources = self.sources("project\\model\\shelf.metamodel", "list.metamodel")
+        self.transform([*sources, element("source", "FilePort")])
         self.assertEqual(len(self.saved()), 5)
         self.assertIn("shelf.metamodel is read in its place", self.said)
         self.assertIn("no layer reads this port", self.said)
@@ -295,8 +299,9 @@ class Metamodels(Files):
         self.assertIn("equally well", self.said)
 
     def test_copies_of_one_ecore_file(self):
-        self.lockstep("convert", "shelf.metamodel", "-o", "a.ecore")
-        self.write("b.ecore", self.read("a.ecore"))
+        for name in ["a.ecore", "b.ecore"]:
+            self.write(name, SHELF_ECORE)
+        self.write("in.xmi", '<shelf:Shelf xmlns:shelf="shelf"/>')
         self.transform([port("a.ecore"), layer([0], rule([], [made("s", "Shelf", "shelf")]), metamodel="b.ecore")])
         self.assertIn("shelf:Shelf", self.read("out.xmi"))
 
@@ -337,7 +342,8 @@ class Contracts(Files):
             for pivot, same, status in [({}, [], PASS), ({"pivot": "P"}, [], FAIL), ({}, ["a"], FAIL)]:
                 links = [link("b", "same", other, "ApplySameElements") for other in same]
                 first = self.part("A", [], [made("a", **pivot)])
-                self.check(first, self.part("B", [], [made("b", text="a", **pivot), *links]), specification, status=status)
+                second = self.part("B", [], [made("b", text="a", **pivot), *links])
+                self.check(first, second, specification, status=status)
 
 
 if __name__ == "__main__":
