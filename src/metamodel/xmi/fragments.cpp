@@ -54,9 +54,8 @@ std::optional<FeatureId> FeatureNames::find(ClassId type, std::string_view name)
 
 std::optional<ObjectId> Fragments::find(std::string_view fragment) {
     if (!fragment.starts_with('/')) {
-        auto found = ids_.find(fragment);
-        found = found == ids_.end() ? ids_.find(std::string_view(unescaped(fragment))) : found;
-        return found == ids_.end() ? std::nullopt : std::optional(found->second);
+        const std::optional<ObjectId> found = by_id(fragment);
+        return found ? found : by_id(unescaped(fragment));
     }
     fragment.remove_prefix(1);
     std::optional<ObjectId> object = item_at(roots_, take_until(fragment, fragment.find('/')));
@@ -64,6 +63,15 @@ std::optional<ObjectId> Fragments::find(std::string_view fragment) {
         object = step(*object, take_until(fragment, fragment.find('/')));
     }
     return object;
+}
+
+std::optional<ObjectId> Fragments::by_id(std::string_view id) const {
+    for (const auto* table : {&ids_, &keys_}) {
+        if (const auto found = table->find(id); found != table->end()) {
+            return found->second;
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<ObjectId> Fragments::step(ObjectId object, std::string_view segment) {

@@ -35,9 +35,13 @@ class Fragments {
     /// False if it is another object's. `id` must outlive this.
     bool add_id(std::string_view id, ObjectId object) { return ids_.try_emplace(id, object).first->second == object; }
 
+    /// The value of an ID attribute. An `xmi:id` goes before it.
+    void add_key(std::string_view value, ObjectId object) { keys_.try_emplace(value, object); }
+
     std::optional<ObjectId> find(std::string_view fragment);
 
   private:
+    std::optional<ObjectId> by_id(std::string_view id) const;
     std::optional<ObjectId> step(ObjectId object, std::string_view segment);
     std::optional<ObjectId> by_name(ObjectId object, std::string_view segment);
     std::optional<ObjectId> by_keys(ObjectId object, FeatureId reference, std::string_view keys);
@@ -47,6 +51,7 @@ class Fragments {
     FeatureNames& names_;
     std::vector<ObjectId> roots_;
     absl::flat_hash_map<std::string_view, ObjectId> ids_;
+    absl::flat_hash_map<std::string_view, ObjectId> keys_;
 
     // The parts of an object are indexed when first asked for: by name, or by a reference and its keys.
     absl::flat_hash_set<std::pair<ObjectId, std::string>> indexed_;

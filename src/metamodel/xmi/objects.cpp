@@ -229,7 +229,7 @@ void ObjectReader::add_value(XmiFile& file, FeatureId attribute, std::string_vie
     }
     model_.add_value(object, attribute, *value);
     if (feature.is_id) {
-        file.fragments.add_id(model_.value(object, attribute).value_or(""), object);  // `validate` reports repeats
+        file.fragments.add_key(model_.value(object, attribute).value_or(""), object);  // `validate` reports repeats
     }
 }
 

@@ -54,6 +54,7 @@ class XmiWriter {
         std::string name;
         std::vector<FeatureId> features;
         std::optional<FeatureId> id;
+        std::vector<FeatureId> hidden;  // by an earlier one of the same name
     };
 
     struct OpenElement {
@@ -74,6 +75,14 @@ class XmiWriter {
             depths_[object] = depths_[place->container] + 1;
             needs_xsi_ = needs_xsi_ || metamodel_.features[place->feature].target != model_.class_of(object);
         }
+        for (const FeatureId id : form_of(object).hidden) {
+            if (model_.count(object, id) > 0) {
+                const Feature& feature = metamodel_.features[id];
+                throw InputError(feature.location,
+                                 fmt::format("XMI cannot hold what {} has in this feature", describe(model_, object)),
+                                 "its class has an earlier feature of the same name; rename one");
+            }
+        }
         if (const std::string_view id = id_of(object); !id.empty()) {
             ++id_uses_[id];
         }
@@ -85,9 +94,15 @@ class XmiWriter {
         for (const FeatureId id : type.features) {
             const Feature& feature = metamodel_.features[id];
             const bool is_container = feature.opposite && metamodel_.features[*feature.opposite].is_containment;
-            if (names.insert(feature.name).second && feature.is_kept && !is_container) {
+            const bool is_hidden = !names.insert(feature.name).second;
+            if (!feature.is_kept || is_container) {
+                continue;
+            }
+            if (!is_hidden) {
                 form.features.push_back(id);
                 form.id = feature.is_id && !form.id ? id : form.id;
+            } else if (!feature.opposite || feature.is_containment) {
+                form.hidden.push_back(id);
             }
         }
         return form;
