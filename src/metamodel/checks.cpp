@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "base/text.hpp"
@@ -42,7 +43,12 @@ class MetamodelChecker {
         std::set<std::string_view> uris;
         for (Package& package : metamodel_.packages) {
             if (package.uri.empty()) {
-                package.uri = package.name.empty() ? "unnamed" : package.name;
+                const std::string stem =
+                    package.name.empty() ? std::filesystem::path(package.file).stem().string() : package.name;
+                package.uri = stem.empty() ? "unnamed" : stem;
+                while (uris.contains(package.uri)) {
+                    package.uri += '_';
+                }
             }
             if (!uris.insert(package.uri).second) {
                 diagnostics_.warning(package.location, "another package has the nsURI " + in_quotes(package.uri),

@@ -63,7 +63,7 @@ Declarations::File& Declarations::add(xml::Document document, const std::string&
         }
         const auto [first, is_new] =
             roots_.try_emplace({std::string(root.value("nsURI")), std::string(root.value("name"))}, &file, key);
-        if (is_new) {
+        if (is_new || root.value("nsURI").empty()) {
             add_package(file, root, {key, key}, "", 1);
             continue;
         }

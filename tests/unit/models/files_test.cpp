@@ -154,6 +154,13 @@ TEST_F(ModelFiles, MetamodelsReferAcrossFilesAndIntoEcore) {
     EXPECT_EQ(metamodel->packages[2].name, "base.in");
 }
 
+TEST_F(ModelFiles, PackagesWithoutNamesStayApart) {
+    const std::string text = package_text("", class_text("A"));
+    const auto metamodel = load({put("in.ecore", text), put("out.ecore", text)});
+    EXPECT_EQ(read(metamodel, put("m.xmi", "<p:A xmlns:p='in'/>")).class_of(0), 0);
+    EXPECT_EQ(read(metamodel, put("m.xmi", "<p:A xmlns:p='out'/>")).class_of(0), 1);
+}
+
 TEST_F(ModelFiles, AnEcoreFileIsAModelOfEcore) {
     const auto ecore = load({put("Ecore.ecore", built_in_ecore()->text())});
     const std::string original = to_ecore(*trees());
