@@ -1,0 +1,151 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "transform/naive.hpp"
+#include "transform/prover/prove.hpp"
+#include "transform/samples.hpp"
+
+namespace lockstep::transform::twin {
+namespace {
+
+/// What runs have shown of one contract.
+struct Evidence {
+    std::optional<Inputs> breaker;  // the smallest
+    std::optional<Inputs> meets_precondition;
+};
+
+bool is_assumed(const Sample& sample, const NaiveRun& run) {
+    return std::ranges::all_of(sample.contracts.assumptions, [&](const Contract& c) { return run.holds(c); });
+}
+
+/// Runs all inputs, a size at a time until there are too many, and then larger random ones.
+std::vector<Evidence> gather_evidence(Sample& sample, std::size_t& complete_size) {
+    std::vector<Evidence> all(sample.contracts.contracts.size());
+    const auto visit = [&](const Inputs& inputs) {
+        try {
+            const NaiveRun run(sample.transformation, inputs, 10000);
+            for (std::size_t index = is_assumed(sample, run) ? 0 : all.size(); index < all.size(); ++index) {
+                const Contract& contract = sample.contracts.contracts[index];
+                auto& [breaker, meets_precondition] = all[index];
+                if ((!breaker || breaker->model.size() > inputs.model.size()) && !run.holds(contract)) {
+                    breaker = inputs;
+                }
+                if (!meets_precondition && contract.formula.kind == Formula::Kind::every &&
+                    !run.occurrences(contract.nodes, contract.formula.pattern, Binding(contract.nodes.size(), unbound))
+                         .empty()) {
+                    meets_precondition = inputs;
+                }
+            }
+        } catch (const TooSlow&) {
+            complete_size = std::min(complete_size, inputs.model.size() - 1);
+        }
+    };
+    complete_size = 5;
+    for (std::size_t size = 0; size <= complete_size; ++size) {
+        if (!each_input(sample, size, 1000, visit)) {
+            complete_size = size - 1;
+        }
+    }
+    for (std::size_t count = 0; count < 240; ++count) {
+        if (const auto inputs = random_input(sample.transformation, 1 + count % 6, sample.random)) {
+            visit(*inputs);
+        }
+    }
+    return all;
+}
+
+/// What is wrong with a proof, or nothing.
+std::string objection_to(const Proof& proof, const Sample& sample, const Contract& contract, const Evidence& evidence) {
+    if (proof.verdict == Verdict::fail) {
+        const Inputs& inputs = *proof.counterexample;
+        if (const std::string flaw = flaw_of(sample.transformation, inputs); !flaw.empty()) {
+            return "the counterexample is not valid: " + flaw + '\n' + show(inputs);
+        }
+        const NaiveRun run(sample.transformation, inputs);
+        return is_assumed(sample, run) && !run.holds(contract) ? "" : "this is no counterexample:\n" + show(inputs);
+    }
+    if (proof.verdict == Verdict::pass && evidence.breaker) {
+        return "it passes, but this breaks it:\n" + show(*evidence.breaker);
+    }
+    if (proof.verdict == Verdict::pass) {
+        return proof.is_vacuous && evidence.meets_precondition
+                   ? "it is called vacuous, but this meets it:\n" + show(*evidence.meets_precondition)
+                   : "";
+    }
+    if (proof.safe_size && evidence.breaker && evidence.breaker->model.size() <= *proof.safe_size) {
+        return "it is called safe up to " + std::to_string(*proof.safe_size) + ", but this breaks it:\n" +
+               show(*evidence.breaker);
+    }
+    return proof.reason.empty() ? "it is inconclusive for no reason" : "";
+}
+
+/// Some samples have millions of path conditions. What is said of them before the time is up must still be true.
+struct Attempt {
+    Attempt(const Sample& sample, bool prunes, unsigned threads, double seconds) {
+        Budget budget({.timeout = std::chrono::duration<double>(seconds), .threads = threads});
+        proofs = prove(sample.transformation, sample.contracts, {.prunes = prunes, .effort = 500}, budget);
+        is_late = budget.seconds() >= seconds;
+    }
+
+    bool was_stopped(std::size_t index) const { return is_late && proofs[index].verdict == Verdict::inconclusive; }
+
+    std::vector<Proof> proofs;
+    bool is_late = false;
+};
+
+TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
+    std::map<std::string, std::size_t> seen;
+    for (const std::uint64_t seed : seeds(75)) {
+        Sample sample(seed);
+        std::size_t complete_size = 0;
+        const std::vector<Evidence> evidence = gather_evidence(sample, complete_size);
+        const Attempt usual(sample, true, 1, 0.5);
+        const Attempt other(sample, seed % 3 == 0, seed % 3 == 1 ? 1 : 3, 0.2);
+        for (std::size_t index = 0; index < evidence.size(); ++index) {
+            const Contract& contract = sample.contracts.contracts[index];
+            const Proof& proof = usual.proofs.at(index);
+            const Proof& second = other.proofs.at(index);
+            const auto context = [&] { return show(sample) + show(*sample.transformation.metamodel, contract); };
+            const std::string objection = objection_to(proof, sample, contract, evidence[index]);
+            EXPECT_TRUE(objection.empty()) << context() << objection;
+            const std::string another =
+                objection.empty() ? objection_to(second, sample, contract, evidence[index]) : "";
+            EXPECT_TRUE(another.empty()) << context() << "with other settings " << another;
+            EXPECT_TRUE(proof.verdict == second.verdict || usual.was_stopped(index) || other.was_stopped(index))
+                << context() << "other settings turn " << name_of(proof.verdict) << " into " << name_of(second.verdict)
+                << ": " << proof.reason << second.reason;
+
+            const std::optional<Inputs>& breaker = evidence[index].breaker;
+            if (proof.verdict == Verdict::inconclusive) {
+                std::cout << "seed " << seed << ", " << contract.name << (breaker ? " fails" : "") << ": "
+                          << proof.reason << '\n';
+            }
+            if (!usual.was_stopped(index)) {
+                ++seen["all"];
+                ++seen[proof.is_vacuous ? "vacuous" : std::string(name_of(proof.verdict))];
+                seen["enumerated up to 3 objects"] += complete_size >= 3 ? 1 : 0;
+                seen["broken only by 3 objects or more"] += breaker && breaker->model.size() >= 3 ? 1 : 0;
+                seen["missed"] += proof.verdict == Verdict::inconclusive && breaker ? 1 : 0;
+            }
+        }
+    }
+    for (const auto& [outcome, count] : seen) {
+        std::cout << outcome << ": " << count << '\n';
+    }
+    const std::size_t all = seen["all"];
+    EXPECT_LE(seen["missed"], all / 100);
+    if (all >= 400) {
+        EXPECT_GE(seen["pass"], all / 5);
+        EXPECT_GE(seen["fail"], all / 5);
+        EXPECT_GE(seen["vacuous"], all / 100);
+        EXPECT_GE(seen["enumerated up to 3 objects"], all / 5);
+        EXPECT_GE(seen["broken only by 3 objects or more"], all / 50);
+        EXPECT_LE(seen["inconclusive"], all / 10);
+    }
+}
+
+}  // namespace
+}  // namespace lockstep::transform::twin
