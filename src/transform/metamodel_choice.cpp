@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include "base/text.hpp"
@@ -124,7 +125,8 @@ std::map<std::string, std::vector<PackageId>> packages_by_file(const metamodel::
         claimed.insert(packages[file].begin(), packages[file].end());
     }
     for (auto& [file, own] : packages) {
-        if (!own.empty() && (claimed.size() == metamodel.packages.size() || !file.ends_with(".metamodel"))) {
+        if (!own.empty() &&
+            (claimed.size() == metamodel.packages.size() || !absl::EndsWithIgnoreCase(file, ".metamodel"))) {
             continue;
         }
         Diagnostics repeated;

@@ -1,5 +1,6 @@
 """Reading .dsltrans and .syvolt files, seen through the runs of small transformations."""
 
+import random
 import re
 import unittest
 from xml.etree import ElementTree
@@ -241,6 +242,18 @@ class Applying(Files):
         self.assertEqual(len(self.texts(COLLECT)), 5)
         self.assertEqual(self.said, "")
 
+    def test_a_rule_that_is_said_to_never_fire_does_not(self):
+        dice = random.Random(1)
+        outcomes = set()
+        for _ in range(60):
+            written = tuple(dice.choices(["", "a", "b", "$i.name"], k=2))
+            wanted = tuple(dice.choices(["", "a", "b", "$i.name", WILDCARD], k=2))
+            first, second = (node("i", dice.choice(["Item", "Book"]), name=None) for _ in range(2))
+            user = listing([second], back("i", "o"), apply=[made("o", text=wanted)])
+            self.transform([port(), layer([0], ROOT, rule([first], [made("o", text=written)])), layer([1], user)])
+            outcomes.add(("never fires" in self.said, bool(self.saved())))
+        self.assertEqual(outcomes - {(False, False)}, {(True, False), (False, True)})
+
     def test_limits(self):
         deep = "x"
         for _ in range(201):
@@ -312,8 +325,8 @@ class Metamodels(Files):
 
     def test_saved_on_windows(self):
         text = document(*two_layers(listing([], text="é"))).replace("\n", "\r\n\t")
-        self.write("my rules.dsltrans", "\ufeff" + text)
-        self.lockstep("transform", "my rules.dsltrans", "in.xmi", "-o", "out.xmi")
+        self.write("my rules.DSLTrans", "\ufeff" + text)
+        self.lockstep("transform", "my rules.DSLTrans", "in.xmi", "-o", "out.xmi")
         self.assertEqual(self.saved(), ["é"])
 
 
