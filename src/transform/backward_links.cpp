@@ -96,10 +96,46 @@ class BackwardLinkCheck {
                (!fallback.empty() && may_read_alike(written, {}) && may_read_alike({{.text = fallback}}, wanted));
     }
 
-    /// Why no maker is left, if none is.
+    /// The first of the match's links and then conditions that the maker's objects cannot meet, by its number.
+    std::optional<std::size_t> obstacle(const ObjectMaker& maker, const Rule& rule, NodeId id) const {
+        std::size_t number = 0;
+        for (const Link& link : rule.match.links) {
+            if (link.target == id && !can_trace(maker, rule.nodes[link.source])) {
+                return number;
+            }
+            ++number;
+        }
+        for (const Condition& condition : rule.match.conditions) {
+            const Term& left = condition.left;
+            if (condition.kind == Condition::Kind::equal && left.size() == 1 &&
+                left[0].kind == Piece::Kind::attribute && left[0].node == id &&
+                !can_meet(maker, left[0].attribute, condition.right)) {
+                return number;
+            }
+            ++number;
+        }
+        return std::nullopt;
+    }
+
+    std::string describe_obstacle(const ObjectMaker& maker, const Rule& rule, const std::string& type,
+                                  std::size_t number) const {
+        if (number < rule.match.links.size()) {
+            const ClassId source = rule.nodes[rule.match.links[number].source].type;
+            return fmt::format("none creates this {} from a {}", type, metamodel_.classes[source].name);
+        }
+        const Condition& condition = rule.match.conditions[number - rule.match.links.size()];
+        const FeatureId attribute = condition.left[0].attribute;
+        std::string wanted;
+        for (const Piece& piece : condition.right) {
+            wanted += piece.kind == Piece::Kind::literal ? piece.text : "*";
+        }
+        return fmt::format("{} creates such a {}, but without the {} {}", in_quotes(maker.rule->name), type,
+                           attribute == tag ? "tag" : metamodel_.features[attribute].name, in_quotes(wanted));
+    }
+
+    /// If no maker will do, what stops the one that comes closest.
     std::optional<std::string> fault_of(const Rule& rule, NodeId id) {
         const Node& node = rule.nodes[id];
-        const std::string& type = metamodel_.classes[node.type].name;
         if (node.seen_in != seen_in_ || is_seen_.empty()) {
             seen_in_ = node.seen_in;
             is_seen_.assign(transformation_.layers.size(), false);
@@ -107,41 +143,26 @@ class BackwardLinkCheck {
                 is_seen_[*layer] = true;
             }
         }
-        std::vector<ObjectMaker> left = copiers_;
-        for (const ClassId made : classes_of(metamodel_, node)) {
-            left.insert(left.end(), makers_[made].begin(), makers_[made].end());
-        }
-        std::erase_if(left, [&](const ObjectMaker& maker) { return !is_seen_[maker.layer]; });
-        if (left.empty()) {
-            return fmt::format("no earlier layer puts a {} into this output", type);
-        }
-        for (const Link& link : rule.match.links) {
-            const Node& source = rule.nodes[link.source];
-            if (link.target == id) {
-                std::erase_if(left, [&](const ObjectMaker& maker) { return !can_trace(maker, source); });
+        const ObjectMaker* closest = nullptr;
+        std::size_t furthest = 0;
+        const auto will_do = [&](const ObjectMaker& maker) {
+            if (!is_seen_[maker.layer]) {
+                return false;
             }
-            if (left.empty()) {
-                return fmt::format("none creates this {} from a {}", type, metamodel_.classes[source.type].name);
+            const auto number = obstacle(maker, rule, id);
+            if (number && (closest == nullptr || *number > furthest)) {
+                closest = &maker;
+                furthest = *number;
             }
+            return !number;
+        };
+        const auto is_made = [&](ClassId type) { return std::ranges::any_of(makers_[type], will_do); };
+        if (std::ranges::any_of(classes_of(metamodel_, node), is_made) || std::ranges::any_of(copiers_, will_do)) {
+            return std::nullopt;
         }
-        for (const Condition& condition : rule.match.conditions) {
-            if (condition.kind != Condition::Kind::equal || condition.left.size() != 1 ||
-                condition.left[0].kind != Piece::Kind::attribute || condition.left[0].node != id) {
-                continue;
-            }
-            const FeatureId attribute = condition.left[0].attribute;
-            const std::string example = in_quotes(left.front().rule->name);
-            std::erase_if(left, [&](const ObjectMaker& maker) { return !can_meet(maker, attribute, condition.right); });
-            if (left.empty()) {
-                std::string wanted;
-                for (const Piece& piece : condition.right) {
-                    wanted += piece.kind == Piece::Kind::literal ? piece.text : "*";
-                }
-                return fmt::format("{} creates such a {}, but without the {} {}", example, type,
-                                   attribute == tag ? "tag" : metamodel_.features[attribute].name, in_quotes(wanted));
-            }
-        }
-        return std::nullopt;
+        const std::string& type = metamodel_.classes[node.type].name;
+        return closest == nullptr ? fmt::format("no earlier layer puts a {} into this output", type)
+                                  : describe_obstacle(*closest, rule, type, furthest);
     }
 
     const Transformation& transformation_;
