@@ -75,16 +75,9 @@ class ContractLoader {
 
     void resolve_parts(File& file) {
         file.parts.reserve(file.content.parts.size());
-        for (const syntax::Part& written : file.content.parts) {
-            const bool was_clean = !diagnostics_.has_errors();
-            file.parts.push_back(resolve_part(written.rule, transformation_, diagnostics_));
-            Part& part = file.parts.back();
-            part.name = written.rule.name;
-            if (was_clean && !diagnostics_.has_errors() && part.pivots.size() < written.pivots.size()) {
-                diagnostics_.error(part.location, "a class with an attribute 'pivot' cannot have a pivot",
-                                   "write the contract with 'for all' and 'exists'");
-            }
-            named_[part.name].emplace_back(&file, &part);
+        for (const draft::Rule& written : file.content.parts) {
+            file.parts.push_back(resolve_part(written, transformation_, diagnostics_));
+            named_[written.name].emplace_back(&file, &file.parts.back());
         }
     }
 

@@ -203,6 +203,7 @@ MetamodelChoice choose_metamodels(const draft::Transformation& draft, std::span<
 
     MetamodelChoice choice{*metamodel::load_metamodel(files, diagnostics)};
     choice.packages.resize(draft.sources.size());
+    choice.files.resize(draft.sources.size());
     std::map<std::string, std::vector<PackageId>> packages = packages_by_file(choice.metamodel, files);
     for (auto& [name, users] : all) {
         const draft::Source& first = draft.sources[users.sources.front()];
@@ -226,6 +227,7 @@ MetamodelChoice choose_metamodels(const draft::Transformation& draft, std::span<
         }
         for (const std::size_t source : users.sources) {
             choice.packages[source] = packages[users.file];
+            choice.files[source] = users.file;
         }
     }
     diagnostics.throw_if_errors();

@@ -16,6 +16,7 @@ using ClassUses = std::vector<const draft::Node*>;
 struct MetamodelChoice {
     metamodel::Metamodel metamodel;
     std::vector<std::vector<metamodel::PackageId>> packages;  // for each source of the draft, sorted
+    std::vector<std::string> files;                           // for each source
 };
 
 /// Reads the metamodels of the `used` sources. Those with one metamodel name share a file. If any files are `given`,

@@ -37,9 +37,12 @@ class TransformationResolver {
     TransformationResolver(const draft::Transformation& draft, Diagnostics& diagnostics)
         : draft_(draft), diagnostics_(diagnostics), runs_(order_layers(draft, diagnostics)) {}
 
-    Transformation resolve(std::span<const std::string> metamodels) {
+    Transformation resolve(std::span<const std::string> metamodels, std::vector<std::string>* files) {
         const std::vector<std::size_t> used = used_sources();
         choice_ = choose_metamodels(draft_, used, class_uses(), metamodels, diagnostics_);
+        if (files != nullptr) {
+            *files = choice_.files;
+        }
         add_ports_and_layers();
         std::vector<std::vector<std::optional<std::vector<Node>>>> nodes(runs_.size());
         for (LayerId layer = 0; layer < runs_.size(); ++layer) {
@@ -286,8 +289,8 @@ class TransformationResolver {
 }  // namespace
 
 Transformation resolve(const draft::Transformation& draft, std::span<const std::string> metamodels,
-                       Diagnostics& diagnostics) {
-    return TransformationResolver(draft, diagnostics).resolve(metamodels);
+                       Diagnostics& diagnostics, std::vector<std::string>* files) {
+    return TransformationResolver(draft, diagnostics).resolve(metamodels, files);
 }
 
 }  // namespace lockstep::transform

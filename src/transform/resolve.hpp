@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "transform/contract.hpp"
@@ -11,9 +12,10 @@
 namespace lockstep::transform {
 
 /// Reads the metamodels, orders and unrolls the layers, resolves all names and warns of what can never match. Any
-/// `metamodels` take the place of those that the draft names. Throws `InputError`.
+/// `metamodels` take the place of those that the draft names. `files` gets the metamodel's file for each source.
+/// Throws `InputError`.
 Transformation resolve(const draft::Transformation& draft, std::span<const std::string> metamodels,
-                       Diagnostics& diagnostics);
+                       Diagnostics& diagnostics, std::vector<std::string>* files = nullptr);
 
 /// A part with the draft's nodes, by the same numbers. Nodes of one side are distinct unless a link says otherwise.
 /// Reports errors and does not throw; after an error the part means nothing.

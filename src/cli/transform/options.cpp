@@ -68,7 +68,7 @@ void add_transformation_commands(CLI::App& app, Options& options) {
 
     add_prove(app, options);
 
-    // add_convert(app, options);
+    add_convert(app, options);
 }
 
 }  // namespace lockstep::cli

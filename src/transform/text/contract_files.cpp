@@ -23,7 +23,7 @@ syntax::Statement specified(const Specification& specification, const syntax::Co
                                                                                         : Kind::implication,
                             .location = specification.location};
     if (formula.kind == Kind::part) {
-        formula.name = {.name = file.parts[specification.part].rule.name, .location = specification.location};
+        formula.name = {.name = file.parts[specification.part].name, .location = specification.location};
     }
     for (const Specification& operand : specification.operands) {
         formula.operands.push_back(specified(operand, file, path, diagnostics).formula);
@@ -40,7 +40,7 @@ syntax::ContractsFile syvolt_contracts(const std::string& path, Diagnostics& dia
         for (rule.name = wanted; !names.insert(rule.name).second;) {
             rule.name = fmt::format("{}_{}", rule.name, file.parts.size() + 1);
         }
-        file.parts.push_back({.rule = std::move(rule)});
+        file.parts.push_back(std::move(rule));
     }
     for (const Specification& specification : read.specifications) {
         file.statements.push_back(specified(specification, file, path, diagnostics));

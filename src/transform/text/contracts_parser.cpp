@@ -50,9 +50,9 @@ class ContractsParser : PatternParser {
         return result;
     }
 
-    Part part(const Location& start) {
-        Part result{
-            .rule = {.name = word("a name for the part").text, .models = {std::nullopt}, .location = since(start)}};
+    draft::Rule part(const Location& start) {
+        draft::Rule result{
+            .name = word("a name for the part").text, .models = {std::nullopt}, .location = since(start)};
         expect(":");
         std::vector<Clause> clauses;
         if (accept("pre")) {
@@ -61,15 +61,8 @@ class ContractsParser : PatternParser {
         if (accept("post")) {
             clauses.push_back({.kind = Clause::Kind::post, .pattern = pattern()});
         }
-        for (const Clause& clause : clauses) {
-            for (const Node& each : clause.pattern.nodes) {
-                if (each.pivot) {
-                    result.pivots.push_back(*each.pivot);
-                }
-            }
-        }
         if (!failed()) {
-            fill_draft(clauses, result.rule, diagnostics());
+            fill_draft(clauses, result, diagnostics());
         }
         return result;
     }

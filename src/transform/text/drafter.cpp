@@ -68,18 +68,14 @@ class Drafter {
         require(node.group.empty() || is_reused, at, "'group' is out of place on this node", "it is for reused nodes");
         require(!in(Where::reuse) || is_traced(clause_->pattern, node.name), at, "this reused node has no 'from'",
                 "say which input object it was created from, as in 'q: Person from m'");
-        if (written.pivot && require(in(Where::pre) || in(Where::post), written.pivot->location,
-                                     "only the nodes of a part have pivots", "use the node's name instead")) {
-            node.attributes.push_back({.name = "pivot",
-                                       .term = {{.text = written.pivot->text, .location = written.pivot->location}},
-                                       .location = written.pivot->location});
-        }
+        require(node.pivots.empty() || in(Where::pre) || in(Where::post), at, "only the nodes of a part have pivots",
+                "use the node's name instead");
         node.kind = is_made ? draft::Node::Kind::apply : in(Where::unless) ? draft::Node::Kind::negative : node.kind;
         node.model = clause_->model;
         return node;
     }
 
-    std::optional<NodeId> find(const syntax::Name& name) {
+    std::optional<NodeId> find(const syntax::Name& name, bool is_link) {
         const auto found = ids_.find(name.text);
         if (found == ids_.end()) {
             std::vector<std::string> known;
@@ -92,7 +88,8 @@ class Drafter {
             return {};
         }
         const Clause& home = *homes_[found->second];
-        const bool is_hidden = home.kind == Where::unless || home.kind == Where::create || home.kind == Where::post;
+        const bool is_hidden =
+            home.kind == Where::unless || (is_link && home.kind == Where::create) || home.kind == Where::post;
         const bool is_known = !is_hidden || (home.kind == clause_->kind && home.model == clause_->model);
         if (!require(is_known, name.location, in_quotes(name.text) + " is not known here",
                      "a node of 'unless', 'create' or 'post' is known in that clause alone")) {
@@ -132,8 +129,8 @@ class Drafter {
     }
 
     void add(const syntax::Link& link) {
-        const auto source = find(link.source);
-        const auto target = find(link.target);
+        const auto source = find(link.source, true);
+        const auto target = find(link.target, true);
         if (!source || !target) {
             return;
         }
@@ -150,7 +147,7 @@ class Drafter {
         draft::Term result;
         result.reserve(term.size());
         for (const syntax::Piece& piece : term) {
-            const std::optional<NodeId> node = piece.node ? find(*piece.node) : NodeId{0};
+            const std::optional<NodeId> node = piece.node ? find(*piece.node, false) : NodeId{0};
             if (!node) {
                 return {};
             }
@@ -166,27 +163,28 @@ class Drafter {
         auto left = drafted(equation.left, has_own);
         auto right = drafted(equation.right, has_own);
         const bool assigns = equation.kind == EquationKind::assign;
+        const bool compares = equation.kind == EquationKind::equal || equation.kind == EquationKind::differ;
         if (!left || !right ||
             !require(assigns == in(Where::create), at, assigns ? "only 'create' assigns" : "'create' tests nothing",
                      "'=' assigns and '==' compares") ||
-            !require(has_own || !(in(Where::unless) || in(Where::post) || assigns), at,
+            !require(has_own || !(in(Where::post) || (in(Where::unless) && !compares)), at,
                      "this speaks of no node that its clause declares",
-                     assigns ? "only an object that this rule creates takes values"
-                             : "write the condition, or its opposite, where its nodes are declared")) {
+                     "write the condition, or its opposite, where its nodes are declared")) {
             return;
         }
-        const bool is_attribute = left->size() == 1 && left->front().kind == draft::Piece::Kind::attribute;
-        if (is_attribute && is_own(left->front().node) && equation.kind != EquationKind::differ) {
+        const bool is_own_attribute =
+            left->size() == 1 && left->front().kind == draft::Piece::Kind::attribute && is_own(left->front().node);
+        if (compares && (!is_own_attribute || equation.kind == EquationKind::differ)) {
+            rule_.relations.push_back(
+                {.is_equal = equation.kind == EquationKind::equal,
+                 .left = std::move(*left),
+                 .right = std::move(*right),
+                 .location = at,
+                 .forbidden_in = in(Where::unless) ? std::optional(clause_->model) : std::nullopt});
+        } else if (require(is_own_attribute || (!assigns && homes_[left->front().node]->kind != Where::create), at,
+                           assigns ? "this object is not created here" : "this object is new",
+                           "the objects that a rule creates take values, and the others are tested")) {
             set_attribute(equation, left->front(), std::move(*right));
-        } else if (assigns) {
-            require(false, at, "this object is not created here", "only an object that this rule creates takes values");
-        } else if (equation.kind == EquationKind::set || equation.kind == EquationKind::unset) {
-            set_attribute(equation, left->front(), {});
-        } else {
-            // An attribute that stands alone in a relation would have to be set.
-            left->push_back({.location = at});
-            right->push_back({.location = at});
-            rule_.relations.push_back({equation.kind == EquationKind::equal, std::move(*left), std::move(*right), at});
         }
     }
 

@@ -82,7 +82,7 @@ void PatternParser::node(Pattern& pattern) {
         if (setting == "group") {
             node.declared.group = word("a group").text;
         } else if (setting == "pivot") {
-            node.pivot = word("a name for the pivot");
+            node.declared.pivots.push_back(word("a name for the pivot").text);
         } else if (setting == "copies") {
             const Name source = word("a node");
             pattern.links.push_back(

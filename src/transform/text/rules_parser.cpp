@@ -50,6 +50,8 @@ class RulesParser : syntax::PatternParser {
             result_.sources.push_back(std::move(port));
         } else if (accept("output")) {
             metamodel_of(output_.emplace());
+        } else if (accept("lenient")) {
+            result_.is_lenient = true;
         } else if (accept("layer")) {
             layer(start);
         } else if (!accept("rule")) {
@@ -129,7 +131,7 @@ class RulesParser : syntax::PatternParser {
             clause.model =
                 clause.kind == Clause::Kind::match || clause.kind == Clause::Kind::unless ? rule.models.size() - 1 : 0;
             if (clause.kind != Clause::Kind::match ||
-                !(at_end() || at_any({"match", "unless", "reuse", "create", "rule", "layer"}))) {
+                !(at_end() || at_any({"match", "unless", "reuse", "create", "rule", "layer", "output"}))) {
                 clause.pattern = pattern();
             }
             clauses.push_back(std::move(clause));

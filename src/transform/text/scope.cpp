@@ -143,6 +143,11 @@ Pattern NodeScope::enter(const syntax::Pattern& written, std::vector<Node>& node
         if (index >= outer) {
             known_[index].id = nodes.size();
             nodes.push_back(part.nodes[ids.size()]);
+        } else if (const ClassId needed = part.nodes[ids.size()].type;
+                   !transformation_.metamodel->is_a(nodes[known_[index].id.value_or(0)].type, needed)) {
+            diagnostics_.error(known_[index].node.declared.location,
+                               "a later pattern uses a feature that this class lacks",
+                               "give the node the class " + in_quotes(transformation_.metamodel->classes[needed].name));
         }
         ids.push_back(known_[index].id.value_or(0));
     }

@@ -15,7 +15,7 @@ namespace lockstep::transform::syntax {
 
 using data::Name;
 
-constexpr std::array<std::string_view, 10> rule_keywords{"create", "exists", "import", "input", "layer",
+constexpr std::array<std::string_view, 11> rule_keywords{"create", "exists", "import", "input", "layer", "lenient",
                                                          "match",  "output", "reuse",  "rule",  "unless"};
 constexpr std::array<std::string_view, 21> contract_keywords{
     "assume", "contract", "exactly", "exists", "for",   "holds", "if", "import", "input", "no",  "output",
@@ -24,7 +24,6 @@ constexpr std::array<std::string_view, 21> contract_keywords{
 struct Node {
     draft::Node declared;  // its kind is `exists` or `any`
     std::optional<bool> is_output;
-    std::optional<Name> pivot;
 };
 
 struct Link {
@@ -88,14 +87,9 @@ struct Statement {
     Formula formula;
 };
 
-struct Part {
-    draft::Rule rule;
-    std::vector<Name> pivots;
-};
-
 struct ContractsFile {
     std::vector<Name> imports;
-    std::vector<Part> parts;
+    std::vector<draft::Rule> parts;
     std::vector<Statement> statements;
 };
 
