@@ -98,7 +98,8 @@ struct Attempt {
 
 TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
     std::map<std::string, std::size_t> seen;
-    for (const std::uint64_t seed : seeds(75)) {
+    const std::vector<std::uint64_t> all_seeds = seeds(75);
+    for (const std::uint64_t seed : all_seeds) {
         Sample sample(seed);
         std::size_t complete_size = 0;
         const std::vector<Evidence> evidence = gather_evidence(sample, complete_size);
@@ -121,7 +122,8 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
             const std::optional<Inputs>& breaker = evidence[index].breaker;
             if (proof.verdict == Verdict::inconclusive) {
                 std::cout << "seed " << seed << ", " << contract.name << (breaker ? " fails" : "") << ": "
-                          << proof.reason << '\n';
+                          << proof.reason << '\n'
+                          << (all_seeds.size() == 1 ? context() : "");
             }
             if (!usual.was_stopped(index)) {
                 ++seen["all"];
