@@ -301,3 +301,23 @@ class Scale(Transforming):
         rules = "".join(line + (" create r: Root\n" if "rule" in line else "\n") for line in rules.splitlines())
         items = "".join(f'<items name="{n}"/>' for n in range(count - 2)) + '<items name="y" size="1"/><items name="z" size="2"/>'
         self.assertEqual(self.transform(rules, items)["firings"], 4 * count - 2)
+
+    def test_contracts_join_by_what_their_formulas_say(self):
+        contracts = """contract Unique: for all a: Box, b: Box holds a.name != b.name
+            contract Friends: for all i: Item, j: Item holds if i -friend-> j then j.name == "0"
+            contract Made: for all i: Item holds exists b: Box where b from i"""
+        items = "".join(f'<items name="{n}" friend="//@items.0"/>' for n in range(40_000))
+        answer = self.transform(BOXES, items, "--contracts", self.write("c.contracts", contracts))
+        self.assertEqual([result["verdict"] for result in answer["results"]], ["pass"] * 3)
+
+    def test_a_deep_tree(self):
+        count = 50_000
+        rules = """layer L
+          rule Inner: match i: Item, exists j: Item, j contains i create r: Root
+          rule Free: match i: Item unless j: Item { name == "x" }, i contains j create r: Root"""
+        self.assertEqual(self.transform(rules, "<items>" * count + "</items>" * count)["firings"], 2 * count - 1)
+
+    def test_a_pattern_of_a_hundred_nodes(self):
+        chain = "".join(f", x{n}: Item, x{n - 1} -items-> x{n}" for n in range(1, 100))
+        rules = f"layer L rule R: match x0: Item{chain} create r: Root"
+        self.assertEqual(self.transform(rules, "<items>" * 120 + "</items>" * 120)["firings"], 21)

@@ -17,7 +17,8 @@ std::string file_name_for(const transform::Layer& layer, std::set<std::string>& 
     constexpr std::size_t longest_stem = 50;
     const std::string named = layer.output_path.substr(layer.output_path.find_last_of("/\\") + 1);
     std::string stem(first_characters(named.empty() ? layer.name : named.substr(0, named.rfind('.')), longest_stem));
-    std::ranges::replace_if(stem, [](char c) { return absl::ascii_isascii(c) && !absl::ascii_isalnum(c) && c != '-'; }, '_');
+    std::ranges::replace_if(
+        stem, [](char c) { return absl::ascii_isascii(c) && !absl::ascii_isalnum(c) && c != '-'; }, '_');
     stem = stem.empty() ? "output" : stem;
     std::string name = stem + ".xmi";
     for (std::size_t number = 2; !taken.insert(name).second; ++number) {
@@ -59,7 +60,8 @@ std::vector<Destination> destinations(const transform::Transformation& transform
     if (const std::size_t count = last.size(); count > 1) {
         std::erase_if(last, [&](transform::LayerId id) { return layers[id].output_path.empty(); });
         if (last.size() != 1) {
-            throw InputError::in_usage(fmt::format("the transformation has {} outputs, and -o names one file", count), hint);
+            throw InputError::in_usage(fmt::format("the transformation has {} outputs, and -o names one file", count),
+                                       hint);
         }
     }
     if (all.size() > 1) {

@@ -13,8 +13,8 @@ struct Destination {
     std::string file;
 };
 
-/// Which layers' outputs `-o` asks for, and where they go: to `output`, or into it if it is a folder, which this creates.
-/// Of a path in the rules, only the last name is used. Throws `InputError`.
+/// Which layers' outputs `-o` asks for, and where they go: to `output`, or into it if it is a folder, which this
+/// creates. Of a path in the rules, only the last name is used. Throws `InputError`.
 std::vector<Destination> destinations(const transform::Transformation& transformation, const std::string& output,
                                       Diagnostics& diagnostics);
 

@@ -44,11 +44,11 @@ std::string BreachReport::text(const transform::Contract& contract, const transf
     std::string lines;
     for (std::size_t node = 0; node < contract.nodes.size(); ++node) {
         if (const transform::ObjectId object = breach.objects[node]; object != transform::unbound) {
-            lines += fmt::format("  {} {} = {}\n", lines.empty() ? "With" : "    ", printable(contract.nodes[node].name),
-                                 contract.nodes[node].is_output
-                                     ? fmt::format("{}, {}", describe_created(run_, object), origin(object))
-                                     : fmt::format("{} at {}{}", describe(model, object), paths_.of(object),
-                                                   file_and_line(model.location_of(object))));
+            lines += fmt::format(
+                "  {} {} = {}\n", lines.empty() ? "With" : "    ", printable(contract.nodes[node].name),
+                contract.nodes[node].is_output ? fmt::format("{}, {}", describe_created(run_, object), origin(object))
+                                               : fmt::format("{} at {}{}", describe(model, object), paths_.of(object),
+                                                             file_and_line(model.location_of(object))));
         }
     }
     return fmt::format("{}  {} {}{}:\n    {}\n", lines, lines.empty() ? "This" : "this",

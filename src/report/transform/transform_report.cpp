@@ -69,9 +69,11 @@ std::string TransformReport::text(const Style& style) const {
     }
     text += fmt::format("{}{}: ", text.empty() ? "" : "\n", style.verdict(verdict()));
     if (!contracts.empty()) {
-        text += fmt::format("{} of {} held; ", count_of(contracts, Verdict::pass), counted(contracts.size(), "contract"));
+        text +=
+            fmt::format("{} of {} held; ", count_of(contracts, Verdict::pass), counted(contracts.size(), "contract"));
     }
-    text += fmt::format("{} on {}", counted(run.firing_count(), "firing"), counted(run.inputs().model.size(), "object"));
+    text +=
+        fmt::format("{} on {}", counted(run.firing_count(), "firing"), counted(run.inputs().model.size(), "object"));
     for (const auto& [file, layer, saved] : outputs) {
         text += fmt::format("; wrote {} to {}", counted(saved.model.size(), "object"), printable(file));
         text += saved.left_out == 0 ? "" : fmt::format(" and left out {}", format_count(saved.left_out));

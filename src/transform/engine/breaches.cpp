@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <utility>
 
@@ -7,6 +8,13 @@
 
 namespace lockstep::transform {
 namespace {
+
+/// Whether the formula is as wanted just if each of its parts is.
+bool holds_part_by_part(const Formula& formula, bool wanted) {
+    using enum Formula::Kind;
+    return formula.kind == (wanted ? all_of : any_of) ||
+           (formula.kind == (wanted ? any_of : all_of) && formula.parts.size() == 1);
+}
 
 class ContractJudge {
   public:
@@ -23,11 +31,10 @@ class ContractJudge {
             found_.push_back({scene_.binding, &formula, !wanted});
             return found_.size() < limit_;
         };
-        const bool is_junction = formula.kind == all_of || formula.kind == any_of;
         if (formula.kind == negation) {
             return blame(formula.parts.front(), !wanted);
         }
-        if (formula.kind == (wanted ? all_of : any_of) || (is_junction && formula.parts.size() == 1)) {
+        if (holds_part_by_part(formula, wanted)) {
             return blame_parts();
         }
         if (formula.kind == (wanted ? every : some)) {
@@ -104,22 +111,48 @@ class ContractJudge {
         remove_reads(formula.pattern, reads);
     }
 
+    /// Adds constraints which say that the formula is as wanted. Its links and equations become joins where they can.
+    void require(const Formula& formula, bool wanted, std::vector<Constraint>& all) {
+        using enum Formula::Kind;
+        const Pattern& pattern = formula.pattern;
+        const bool is_atom = formula.kind == some && pattern.nodes.empty();
+        const bool is_one_item = is_atom && formula.parts.empty() && pattern.links.empty() &&
+                                 pattern.conditions.size() + pattern.distinct.size() + pattern.same.size() == 1;
+        if (formula.kind == negation) {
+            require(formula.parts.front(), !wanted, all);
+        } else if (holds_part_by_part(formula, wanted) || (is_atom && wanted)) {
+            std::ranges::move(constraints_of(pattern, scene_), std::back_inserter(all));
+            for (const Formula& part : formula.parts) {
+                require(part, wanted, all);
+            }
+        } else if (is_one_item && !pattern.conditions.empty()) {
+            all.emplace_back(pattern.conditions.front(), false);
+        } else if (is_one_item && !pattern.distinct.empty() && !constraints_of(pattern, scene_).empty()) {
+            all.emplace_back(pattern.distinct.front(), true);
+        } else {
+            NodeList reads;
+            add_free_nodes(formula, reads);
+            all.emplace_back(reads, [this, &formula, wanted] { return holds(formula) == wanted; });
+        }
+    }
+
     /// For the occurrences at which the parts hold; for `every`, at which they do not.
     Search& search_of(const Formula& formula) {
         if (const auto known = searches_.find(&formula); known != searches_.end()) {
             return known->second;
         }
+        const bool wanted = formula.kind != Formula::Kind::every;
         std::vector<Constraint> tests;
-        NodeList reads;
-        for (const Formula& part : formula.parts) {
-            add_free_nodes(part, reads);
-            if (formula.kind != Formula::Kind::every) {
-                tests.emplace_back(reads, [this, &part] { return holds(part); });
-                reads.clear();
+        if (wanted || formula.parts.size() == 1) {
+            for (const Formula& part : formula.parts) {
+                require(part, wanted, tests);
             }
-        }
-        if (formula.kind == Formula::Kind::every) {
-            tests.emplace_back(std::move(reads), [this, &formula] { return !all_hold(formula); });
+        } else {
+            NodeList reads;
+            for (const Formula& part : formula.parts) {
+                add_free_nodes(part, reads);
+            }
+            tests.emplace_back(reads, [this, &formula] { return !all_hold(formula); });
         }
         return searches_.try_emplace(&formula, scene_, formula.pattern, std::move(tests)).first->second;
     }

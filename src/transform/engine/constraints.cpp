@@ -33,16 +33,17 @@ bool may_coincide(std::pair<NodeId, NodeId> pair, const Scene& scene) {
 
 }  // namespace
 
-Constraint::Constraint(const Link& link) : kind_(Kind::link), is_join_(true), reads_{link.source}, link_(&link) {
+Constraint::Constraint(const Link& link, std::span<const Condition> beside)
+    : kind_(Kind::link), is_join_(true), reads_{link.source}, link_(&link), beside_(beside) {
     add_once(reads_, link.target);
 }
 
-Constraint::Constraint(const Condition& condition)
-    : kind_(Kind::condition), reads_(nodes_in(condition.left)), condition_(&condition) {
+Constraint::Constraint(const Condition& condition, bool wanted)
+    : kind_(Kind::condition), reads_(nodes_in(condition.left)), condition_(&condition), wanted_(wanted) {
     for (const NodeId node : nodes_in(condition.right)) {
         add_once(reads_, node);
     }
-    is_join_ = condition.kind == Condition::Kind::equal && reads_.size() > 1 &&
+    is_join_ = condition.kind == (wanted ? Condition::Kind::equal : Condition::Kind::differ) && reads_.size() > 1 &&
                std::ranges::count(condition.right, Piece::Kind::wildcard, &Piece::kind) == 0;
 }
 
@@ -69,7 +70,7 @@ bool Constraint::holds(Scene& scene) {
         return test_();
     }
     if (kind_ == Kind::condition) {
-        return scene.terms().holds(*condition_);
+        return scene.terms().holds(*condition_) == wanted_;
     }
     const ObjectId first = scene.binding[reads_.front()];
     const ObjectId second = scene.binding[reads_.back()];
@@ -99,13 +100,34 @@ std::optional<Choices> Constraint::choices(Scene& scene, NodeId node) {
         return Choices{.objects = relation(scene, is_backward)[other]};
     }
     const Forest& forest = scene.index.forest();
-    const Forest::Selection& selection = scene.index.selection(scene.nodes[node]);
+    const Forest::Selection& members = selection(scene, node);
     if (is_backward) {
-        Forest::ancestors(selection, other, path_);
+        Forest::ancestors(members, other, path_);
     }
-    return Choices{.objects = is_backward ? path_ : forest.descendants(selection, other),
+    return Choices{.objects = is_backward ? path_ : forest.descendants(members, other),
                    .is_ascending = forest.is_in_order(),
                    .is_lasting = !is_backward};
+}
+
+/// The objects that pass the conditions on this node alone. In a deep tree, the others would be tried again and again.
+const Forest::Selection& Constraint::selection(Scene& scene, NodeId node) {
+    std::unique_ptr<Forest::Selection>& known = selections_[node == link_->source ? 0 : 1];
+    if (!known) {
+        const std::span<const ObjectId> extent = scene.index.extent(scene.nodes[node]);
+        std::vector<ObjectId> objects(extent.begin(), extent.end());
+        for (const Condition& condition : beside_) {
+            if (Constraint(condition, true).reads() == NodeList{node}) {
+                std::erase_if(objects, [&](ObjectId object) {
+                    scene.index.tick();
+                    scene.binding[node] = object;
+                    return !scene.terms().holds(condition);
+                });
+            }
+        }
+        scene.binding[node] = unbound;
+        known = std::make_unique<Forest::Selection>(scene.index.forest().select(objects));
+    }
+    return *known;
 }
 
 /// A hash join, if one side reads this node alone and the other does not read it.
@@ -120,8 +142,7 @@ std::optional<Choices> Constraint::equals(Scene& scene, NodeId node) {
     const auto hash = [&](const Term& term) {
         return static_cast<std::uint32_t>(std::hash<std::string_view>()(scene.terms().text(term, buffer)));
     };
-    hashes_.resize(2);
-    std::optional<Relation>& table = hashes_[is_left ? 0 : 1];
+    std::unique_ptr<Relation>& table = hashes_[is_left ? 0 : 1];
     if (!table) {
         const std::span<const ObjectId> objects = scene.index.extent(scene.nodes[node]);
         std::vector<std::uint64_t> pairs;
@@ -132,7 +153,7 @@ std::optional<Choices> Constraint::equals(Scene& scene, NodeId node) {
             pairs.push_back(Relation::pair(hash(own), object));
         }
         scene.binding[node] = unbound;
-        table.emplace(std::move(pairs));
+        table = std::make_unique<Relation>(std::move(pairs));
     }
     return Choices{.objects = (*table)[hash(other)], .is_exact = false};
 }
@@ -149,10 +170,10 @@ std::vector<Constraint> constraints_of(const Pattern& pattern, const Scene& scen
         all.emplace_back(pair, true);
     }
     for (const Link& link : pattern.links) {
-        all.emplace_back(link);
+        all.emplace_back(link, pattern.conditions);
     }
     for (const Condition& condition : pattern.conditions) {
-        all.emplace_back(condition);
+        all.emplace_back(condition, true);
     }
     return all;
 }

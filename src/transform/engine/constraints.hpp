@@ -2,8 +2,10 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -39,8 +41,9 @@ struct Choices {
 /// One demand of a pattern on its nodes.
 class Constraint {
   public:
-    explicit Constraint(const Link& link);
-    explicit Constraint(const Condition& condition);
+    /// `beside` are conditions that must hold too.
+    Constraint(const Link& link, std::span<const Condition> beside);
+    Constraint(const Condition& condition, bool wanted);
     Constraint(std::pair<NodeId, NodeId> pair, bool are_same);
 
     /// `test` must depend on no other nodes than `reads`.
@@ -62,17 +65,23 @@ class Constraint {
     enum class Kind : std::uint8_t { link, condition, same, distinct, test };
 
     const Relation& relation(Scene& scene, bool is_backward);
+    const Forest::Selection& selection(Scene& scene, NodeId node);
     std::optional<Choices> equals(Scene& scene, NodeId node);
 
     Kind kind_;
     bool is_join_ = false;
     NodeList reads_;
-    const Link* link_ = nullptr;
-    const Condition* condition_ = nullptr;
     std::function<bool()> test_;
-    const Relation* relations_[2] = {};             // of a link: forward and backward
-    std::vector<std::optional<Relation>> hashes_;  // of an equation: for each side, the objects by their text's hash
-    std::vector<ObjectId> path_;                    // of an indirect link
+
+    const Link* link_ = nullptr;
+    std::span<const Condition> beside_;
+    std::array<const Relation*, 2> relations_{};                    // forward and backward
+    std::array<std::unique_ptr<Forest::Selection>, 2> selections_;  // for each end of an indirect link
+    std::vector<ObjectId> path_;
+
+    const Condition* condition_ = nullptr;
+    bool wanted_ = true;
+    std::array<std::unique_ptr<Relation>, 2> hashes_;  // for each side of an equation, the objects by their text's hash
 };
 
 /// Those of a pattern, the cheap ones first.

@@ -14,7 +14,9 @@ class Forest {
     explicit Forest(const metamodel::Model& model);
 
     /// At any depth.
-    bool contains(ObjectId outer, ObjectId inner) const { return place_[outer] < place_[inner] && place_[inner] < end_[outer]; }
+    bool contains(ObjectId outer, ObjectId inner) const {
+        return place_[outer] < place_[inner] && place_[inner] < end_[outer];
+    }
 
     /// Whether the objects' own numbers are in that order, as in a model that was read from a file.
     bool is_in_order() const { return is_in_order_; }

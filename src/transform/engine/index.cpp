@@ -124,9 +124,4 @@ const Relation& Index::traces(const Node& output, bool is_backward) {
 
 const Forest& Index::forest() { return forest_ ? *forest_ : forest_.emplace(run_.inputs().model); }
 
-const Forest::Selection& Index::selection(const Node& node) {
-    Extent& known = entry(node);
-    return known.selection ? *known.selection : known.selection.emplace(forest().select(known.objects));
-}
-
 }  // namespace lockstep::transform

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -43,14 +44,12 @@ class Index {
     const Relation& traces(const Node& output, bool is_backward);
 
     const Forest& forest();
-    const Forest::Selection& selection(const Node& node);
 
   private:
     /// What is known about the objects that a class stands for.
     struct Extent {
         std::vector<ObjectId> objects;
-        std::optional<Relation> traces[2];
-        std::optional<Forest::Selection> selection;
+        std::array<std::optional<Relation>, 2> traces;  // forward and backward
     };
 
     struct Side {

@@ -53,8 +53,9 @@ bool LinkTable::is_repeat(const Entry& entry) {
     if (feature.is_containment) {
         return is_same(containers_[entry.target]);
     }
-    if (feature.upper == 1) {
-        const auto known = singles_.find(Slot(entry.source, entry.reference));
+    if (feature.upper == 1 || (feature.opposite && metamodel_.features[*feature.opposite].upper == 1)) {
+        const auto known = singles_.find(feature.upper == 1 ? Slot(entry.source, entry.reference)
+                                                            : Slot(entry.target, *feature.opposite));
         return known != singles_.end() && is_same(known->second);
     }
     if (!feature.is_unique && !feature.opposite) {
@@ -79,10 +80,12 @@ void LinkTable::fill(Slot slot, const Entry& entry) {
             return describe_created(run_, link.source == slot.first ? link.target : link.source);
         };
         if (old.is_own && !is_list_end) {
-            remarks_.add(creation_of(run_, *entry.cause), "the last write wins, so the output depends on their order", [&] {
-                return fmt::format("{} holds one object in {}, and {} replaces {}", describe_created(run_, slot.first),
-                                   in_quotes(metamodel_.features[slot.second].name), other_end(entry), other_end(old));
-            });
+            remarks_.add(creation_of(run_, *entry.cause), "the last write wins, so the output depends on their order",
+                         [&] {
+                             return fmt::format(
+                                 "{} holds one object in {}, and {} replaces {}", describe_created(run_, slot.first),
+                                 in_quotes(metamodel_.features[slot.second].name), other_end(entry), other_end(old));
+                         });
         }
     }
     known = static_cast<std::uint32_t>(entries_.size());

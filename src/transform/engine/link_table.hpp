@@ -57,7 +57,7 @@ class LinkTable {
     const metamodel::Metamodel& metamodel_;
     Remarks& remarks_;
     std::vector<Entry> entries_;
-    std::vector<std::uint32_t> containers_;            // for each object, the entry that gave it one
+    std::vector<std::uint32_t> containers_;             // for each object, the entry that gave it one
     absl::flat_hash_map<Slot, std::uint32_t> singles_;  // the entry in each single-valued reference
     absl::flat_hash_map<Triple, std::uint32_t> listed_;
     absl::flat_hash_map<Slot, ObjectId> chain_ends_;

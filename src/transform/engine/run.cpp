@@ -128,7 +128,11 @@ void Run::add_contents(ObjectId original, ObjectId copy, Budget& budget) {
         }
     });
     each_link([&](ObjectId source, FeatureId reference, ObjectId target) {
-        if (const auto inside = copies.find(target); inside != copies.end()) {
+        // A list keeps its order only if its links come from its own side.
+        const metamodel::Feature& feature = metamodel.features[reference];
+        const bool is_implied =
+            feature.upper == 1 && feature.opposite && metamodel.features[*feature.opposite].upper != 1;
+        if (const auto inside = copies.find(target); inside != copies.end() && !is_implied) {
             links_.push_back({source, reference, inside->second, objects_[copy].maker});
         }
     });

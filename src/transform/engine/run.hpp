@@ -58,8 +58,8 @@ class Run {
     /// Those that were given, without defaults.
     std::vector<std::pair<FeatureId, std::string_view>> values(ObjectId object) const;
 
-    /// In the order in which they were added, repeats too, and without those that opposites imply. An import copies
-    /// both directions of a link.
+    /// In the order in which they were added, repeats too, and without those that opposites imply. An import may
+    /// have both directions of a link.
     std::span<const OutputLink> links() const { return links_; }
 
     std::size_t firing_count() const { return firings_.size(); }

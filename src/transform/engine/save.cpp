@@ -146,7 +146,8 @@ class Saver {
             } else if (source != unbound || (back && target != unbound) || (link.is_own && !is_own(link.source))) {
                 const ObjectId missing = source == unbound ? link.source : link.target;
                 remarks_.add(creation_of(run_, *link.cause),
-                             is_own(missing) ? "no root contains that object" : "that object is in another output", [&] {
+                             is_own(missing) ? "no root contains that object" : "that object is in another output",
+                             [&] {
                                  return fmt::format("a link through {} is not saved, since {} is not",
                                                     in_quotes(metamodel_.features[link.cause->reference].name),
                                                     describe_created(run_, missing));
@@ -163,8 +164,8 @@ class Saver {
             }
             std::string numbered;
             if (text.find(sequencer_mark) != std::string_view::npos) {
-                numbered = absl::StrReplaceAll(
-                    std::string(text), {{std::string(1, sequencer_mark), std::to_string(counters_[text]++)}});
+                numbered = absl::StrReplaceAll(std::string(text),
+                                               {{std::string(1, sequencer_mark), std::to_string(counters_[text]++)}});
                 text = numbered;
             }
             const metamodel::Feature& feature = metamodel_.features[attribute];
@@ -176,10 +177,10 @@ class Saver {
             remarks_.add(assignment_of(original, attribute),
                          feature.is_kept ? "the attribute is left unset" : "the attribute is derived or transient",
                          [&, shown = text] {
-                             return feature.is_kept ? fmt::format("{} is no value of the type {}, which {} has",
-                                                                  in_quotes(shown), in_quotes(feature.type.name),
-                                                                  in_quotes(feature.name))
-                                                    : fmt::format("the value of {} is not saved", in_quotes(feature.name));
+                             return feature.is_kept
+                                        ? fmt::format("{} is no value of the type {}, which {} has", in_quotes(shown),
+                                                      in_quotes(feature.type.name), in_quotes(feature.name))
+                                        : fmt::format("the value of {} is not saved", in_quotes(feature.name));
                          });
         }
     }

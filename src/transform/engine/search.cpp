@@ -6,9 +6,9 @@
 
 namespace lockstep::transform {
 
-Search::Search(Scene& scene, const Pattern& pattern, std::vector<Constraint> tests)
+Search::Search(Scene& scene, const Pattern& pattern, std::vector<Constraint> more)
     : scene_(scene), constraints_(constraints_of(pattern, scene)), slot_of_(scene.nodes.size(), none) {
-    std::ranges::move(tests, std::back_inserter(constraints_));
+    std::ranges::move(more, std::back_inserter(constraints_));
     slots_.reserve(pattern.nodes.size());
     for (const NodeId id : pattern.nodes) {
         const Node& node = scene.nodes[id];

@@ -25,8 +25,8 @@ class Search {
     /// Returns whether to go on.
     using Visitor = absl::FunctionRef<bool()>;
 
-    /// An occurrence must also pass the `tests`.
-    Search(Scene& scene, const Pattern& pattern, std::vector<Constraint> tests = {});
+    /// An occurrence must also satisfy `more`.
+    Search(Scene& scene, const Pattern& pattern, std::vector<Constraint> more = {});
 
     /// Visits each occurrence once. Returns false if the visitor stopped it.
     bool each(Visitor visit);
@@ -34,7 +34,9 @@ class Search {
     /// Visits at least one occurrence for each way to bind `keys`.
     void each_by(std::span<const NodeId> keys, Visitor visit);
 
-    bool exists() { return !each([] { return false; }); }
+    bool exists() {
+        return !each([] { return false; });
+    }
 
     /// The first object that the node takes in any occurrence, or `unbound`.
     ObjectId least(NodeId node);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "base/text.hpp"
@@ -36,16 +37,17 @@ bool warn_of_firing(const Rule& rule, const Firing& firing, std::span<const Assi
     const TermReader chosen{scene.index.run(), rule.nodes, firing.objects};
     std::size_t tried = 0;
     bool has_warned = false;
-    std::string buffers[2];
+    std::array<std::string, 2> buffers;
     candidates.search().each_by(rule.witnesses, [&] {
+        // The output objects are those of the firing, so that only the witnesses differ.
+        absl::InlinedVector<ObjectId, 16> other(firing.objects.begin(), firing.objects.end());
+        for (const NodeId witness : rule.witnesses) {
+            other[witness] = scene.binding[witness];
+        }
         for (const Assignment* assignment : assignments) {
-            // The output objects are those of the firing, so that only the witnesses differ.
-            std::vector<ObjectId> other(firing.objects.begin(), firing.objects.end());
-            for (const NodeId witness : rule.witnesses) {
-                other[witness] = scene.binding[witness];
-            }
             const std::string_view taken = chosen.text(assignment->term, buffers[0]);
-            const std::string_view passed = TermReader{chosen.run, rule.nodes, other}.text(assignment->term, buffers[1]);
+            const std::string_view passed =
+                TermReader{chosen.run, rule.nodes, other}.text(assignment->term, buffers[1]);
             if (taken != passed) {
                 has_warned = true;
                 diagnostics.warning(assignment->location,
