@@ -131,30 +131,27 @@ class Composer {
                                    [&](const auto& name) { return others.contains(name) && !bound.contains(name); });
     }
 
-    /// Takes the goals that depend on the pivots of `first` out of `rest`. Gives them, with those that they need.
-    Goals dependents(const syntax::Formula& first, Goals& rest, const Bound& bound) {
-        Names handed = pivots_[&first].handed;
-        if (handed.empty()) {
-            return {};
-        }
-        std::set<const syntax::Formula*> taken;
-        for (const syntax::Formula* goal : rest) {
-            if (const Pivots& pivots = pivots_[goal]; meet(pivots.used, handed, bound)) {
-                taken.insert(goal);
-                handed.insert(pivots.handed.begin(), pivots.handed.end());
+    /// Drops the first goal, and takes out those that pivots tie to it, directly or through each other.
+    Goals take_tied(Goals& rest, const Bound& bound) {
+        std::set<std::size_t> tied{0};
+        for (std::vector<std::size_t> open{0}; !open.empty();) {
+            checkpoint();
+            const std::size_t one = open.back();
+            open.pop_back();
+            for (std::size_t other = 1; other < rest.size(); ++other) {
+                if (!tied.contains(other) &&
+                    meet(pivots_[rest[std::min(one, other)]].handed, pivots_[rest[std::max(one, other)]].used, bound)) {
+                    tied.insert(other);
+                    open.push_back(other);
+                }
             }
         }
         Goals inside;
-        Names needed;
-        for (std::size_t index = rest.size(); index > 0; --index) {
-            const syntax::Formula* goal = rest[index - 1];
-            if (const Pivots& pivots = pivots_[goal]; taken.contains(goal) || meet(pivots.handed, needed, bound)) {
-                inside.push_back(goal);
-                needed.insert(pivots.used.begin(), pivots.used.end());
-            }
+        Goals outside;
+        for (std::size_t index = 1; index < rest.size(); ++index) {
+            (tied.contains(index) ? inside : outside).push_back(rest[index]);
         }
-        std::ranges::reverse(inside);
-        std::erase_if(rest, [&](const syntax::Formula* goal) { return taken.contains(goal); });
+        rest = std::move(outside);
         return inside;
     }
 
@@ -166,8 +163,7 @@ class Composer {
         Formula result{.location = given.empty() ? result_.location : given[0]->location};
         while (!goals.empty()) {
             const syntax::Formula& first = *goals.front();
-            goals.erase(goals.begin());
-            const Goals inside = dependents(first, goals, bound);
+            const Goals inside = take_tied(goals, bound);
             result.parts.push_back(single(first, inside, bound, mode, depth + 1));
         }
         return std::move(result.parts.size() == 1 ? result.parts[0] : result);

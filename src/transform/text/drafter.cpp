@@ -83,8 +83,11 @@ class Drafter {
             for (const auto& entry : ids_) {
                 known.push_back(entry.first);
             }
-            diagnostics_.error(name.location, "there is no node " + in_quotes(name.text),
-                               suggestion(name.text, known, "declare it with its class, as in 'a: A'"));
+            diagnostics_.error(
+                name.location, "there is no node " + in_quotes(name.text),
+                suggestion(name.text, known,
+                           in(Where::quantifier) ? "a node is known in its pattern, and after its 'holds' or 'where'"
+                                                 : "declare it with its class, as in 'a: A'"));
             return {};
         }
         const Clause& home = *homes_[found->second];
@@ -165,7 +168,8 @@ class Drafter {
         const bool assigns = equation.kind == EquationKind::assign;
         const bool compares = equation.kind == EquationKind::equal || equation.kind == EquationKind::differ;
         if (!left || !right ||
-            !require(assigns == in(Where::create), at, assigns ? "only 'create' assigns" : "'create' tests nothing",
+            !require(assigns == in(Where::create), at,
+                     assigns ? "nothing can be assigned here" : "'create' tests nothing",
                      "'=' assigns and '==' compares") ||
             !require(has_own || !(in(Where::post) || (in(Where::unless) && !compares)), at,
                      "this speaks of no node that its clause declares",
