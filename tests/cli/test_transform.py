@@ -202,6 +202,12 @@ class Outputs(Transforming):
         self.assertEqual(self.files("all"), ["Links.xmi", "side.xmi"])
         self.assertFalse((self.folder.parent / "up").exists())
 
+    def test_of_layers_that_name_one_path_the_last_is_written(self):
+        rules = BOXES.replace("Objects", 'Objects writes "o.xmi"').replace("Links", 'Links writes "o.xmi"')
+        answer = self.transform(rules, output="all/")
+        self.assertEqual([(each["file"], each["layer"]) for each in answer["outputs"]], [("all/o.xmi", "Links")])
+        self.assert_warns(answer)
+
     def test_a_file_needs_one_output_to_stand_out(self):
         answer = self.transform(self.UNNAMED + BOXES, status=ERROR)
         self.assertEqual(answer["diagnostics"][0]["message"], "the transformation has 2 outputs, and -o names one file")
@@ -275,6 +281,30 @@ class Contracts(Transforming):
             ],
         )
         self.assertEqual((breach["failed"]["line"], breach["failed"]["negated"]), (3, False))
+
+    def test_formulas_mean_the_same_as_joins_and_as_tests(self):
+        atoms = ["i -friend-> j", "i contains j", "i == j", "i != j", "i != t", "b from j", "j.size is set"]
+        atoms += ["i.name == b.name", "j.name != b.size", "i.name + j.name != b.name", 'b.name != j.name + *']
+        draw = random.Random(1)
+
+        def formula(depth):
+            if depth == 0 or draw.random() < 0.3:
+                return draw.choice(atoms)
+            shape = draw.choice(["(not {})", "({} and {})", "({} or {})", "(if {} then {})"])
+            return shape.format(formula(depth - 1), formula(depth - 1))
+
+        heads = ["for all t: Top, i: Item holds ", "exists t: Top, i: Item where "]
+        tails = ["for all j: Item, b: Box holds", "exists j: Item, b: Box where", "exactly one j: Item, b: Box where"]
+        cases = [(draw.choice(heads) + draw.choice(tails), formula(3)) for _ in range(150)]
+        contracts = "".join(
+            f"contract Join{n}: {head} {body}\ncontract Test{n}: {head} ({body} and {body}) or ({body} and {body})\n"
+            for n, (head, body) in enumerate(cases)
+        )
+        items = '<items name="1" size="1" friend="//@items.1"><items name="11"/><items size="11"/></items>'
+        items += '<items name="1" friend="//@items.1"/><items name="2" size="1"/>'
+        verdicts = [result["verdict"] for result in self.judge(contracts, items)["results"]]
+        self.assertEqual(verdicts[::2], verdicts[1::2])
+        self.assertGreater(min(map(verdicts.count, ("pass", "fail"))), 40)
 
     def test_many_breaches_are_cut_short(self):
         (result,) = self.judge("contract None: no b: Box", "<items/>" * 30)["results"]

@@ -1,30 +1,21 @@
 #include "cli/transform/destinations.hpp"
 
-#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
-#include <set>
+#include <map>
+#include <string_view>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "cli/transform/file_names.hpp"
 
 namespace lockstep::cli {
 namespace {
 
-std::string file_name_for(const transform::Layer& layer, std::set<std::string>& taken) {
-    constexpr std::size_t longest_stem = 50;
+std::string stem_for(const transform::Layer& layer) {
     const std::string named = layer.output_path.substr(layer.output_path.find_last_of("/\\") + 1);
-    std::string stem(first_characters(named.empty() ? layer.name : named.substr(0, named.rfind('.')), longest_stem));
-    std::ranges::replace_if(
-        stem, [](char c) { return absl::ascii_isascii(c) && !absl::ascii_isalnum(c) && c != '-'; }, '_');
-    stem = stem.empty() ? "output" : stem;
-    std::string name = stem + ".xmi";
-    for (std::size_t number = 2; !taken.insert(name).second; ++number) {
-        name = fmt::format("{}-{}.xmi", stem, number);
-    }
-    return name;
+    return named.empty() ? layer.name : named.substr(0, named.rfind('.'));
 }
 
 }  // namespace
@@ -33,17 +24,20 @@ std::vector<Destination> destinations(const transform::Transformation& transform
                                       Diagnostics& diagnostics) {
     const std::vector<transform::Layer>& layers = transformation.layers;
     std::vector<bool> is_last(layers.size(), true);
+    std::map<std::string_view, const transform::Layer*> last_writers;
     for (const transform::Layer& layer : layers) {
+        last_writers[layer.output_path] = &layer;
         if (layer.base) {
             is_last[*layer.base] = false;
         }
     }
     std::vector<Destination> all;
     std::vector<transform::LayerId> last;
-    std::set<std::string> taken;
+    FileNames names;
     for (transform::LayerId id = 0; id < layers.size(); ++id) {
-        if (is_last[id] || !layers[id].output_path.empty()) {
-            all.push_back({id, std::filesystem::path(output) / file_name_for(layers[id], taken)});
+        const transform::Layer& layer = layers[id];
+        if (is_last[id] || (!layer.output_path.empty() && last_writers[layer.output_path] == &layer)) {
+            all.push_back({id, std::filesystem::path(output) / (names.take(stem_for(layer)) + ".xmi")});
         }
         if (is_last[id]) {
             last.push_back(id);

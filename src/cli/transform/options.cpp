@@ -34,7 +34,7 @@ void add_transform(CLI::App& app, Options& options) {
     command.add_option("--trace", options.trace, "Write the trace links, as a table")->type_name("FILE");
 }
 
-[[maybe_unused]] void add_prove(CLI::App& app, Options& options) {
+void add_prove(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "prove", prove_command, "Decide a transformation's contracts for every input",
                     "  lockstep prove register.rules register.contracts --counterexamples out");
@@ -49,7 +49,7 @@ void add_transform(CLI::App& app, Options& options) {
     add_threads(command, options);
 }
 
-[[maybe_unused]] void add_convert(CLI::App& app, Options& options) {
+void add_convert(CLI::App& app, Options& options) {
     CLI::App& command =
         add_command(app, options, "convert", convert_command, "Write a metamodel, rules or contracts in another form",
                     "  lockstep convert Families.ecore -o families.metamodel\n"
@@ -65,9 +65,7 @@ void add_transform(CLI::App& app, Options& options) {
 
 void add_transformation_commands(CLI::App& app, Options& options) {
     add_transform(app, options);
-
     add_prove(app, options);
-
     add_convert(app, options);
 }
 
