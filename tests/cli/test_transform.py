@@ -38,8 +38,8 @@ SINGLE = {"whole", "next", "one", "left", "right", "idol", "mate"}
 
 def step_rule(reference):
     return (
-        f'rule "{reference}": match s: Step {{ kind == "{reference}" }}, i: Item, j: Item, i may be j, s -a-> i, s -b-> j\n'
-        f"  reuse x: Box from i, y: Box from j, x may be y create x -{reference}-> y\n"
+        f'rule "{reference}": match s: Step {{ kind == "{reference}" }}, i: Item, j: Item, i may be j,\n'
+        f"  s -a-> i, s -b-> j reuse x: Box from i, y: Box from j, x may be y create x -{reference}-> y\n"
     )
 
 
@@ -131,11 +131,13 @@ class Saving(Transforming):
         rules = BOXES + step_rule("one")
         self.assert_warns(self.transform(rules, ABC + steps((0, "one", 1), (0, "one", 1))))
         answer = self.transform(rules, ABC + steps((0, "one", 1), (0, "one", 2), (0, "one", 0)))
-        self.assert_warns(answer, """Box "a" holds one object in 'one', and Box "c" replaces Box "b" (and 1 more like it)""")
+        text = """Box "a" holds one object in 'one', and Box "c" replaces Box "b" (and 1 more like it)"""
+        self.assert_warns(answer, text)
         self.assertEqual(answer["warnings"][0]["line"], 8)
 
     def test_a_cycle_of_containments_loses_its_newest_link(self):
-        answer = self.transform(BOXES + step_rule("parts"), ABC + steps((0, "parts", 1), (1, "parts", 0), (2, "parts", 2)))
+        writes = steps((0, "parts", 1), (1, "parts", 0), (2, "parts", 2))
+        answer = self.transform(BOXES + step_rule("parts"), ABC + writes)
         self.assert_warns(
             answer,
             """Box "b" moves from 'boxes' of Root to 'parts' of Box "a" (and 1 more like it)""",
@@ -169,10 +171,12 @@ class Saving(Transforming):
         self.assert_warns(answer, "'big' is no value of the type 'EInt', which 'size' has")
 
     def test_each_text_has_a_counter_that_runs_in_document_order(self):
-        rules = BOXES.replace("i.name", "i.name + counter").replace("i: Item, t -items-> i", "s: Step, i: Item, s -a-> i")
+        rules = BOXES.replace("i.name", "i.name + counter")
+        rules = rules.replace("i: Item, t -items-> i", "s: Step, i: Item, s -a-> i")
         items = '<items name="a" size="1"/><items name="b" size="2"/><items name="a" size="3"/>'
         self.transform(rules, items + steps((2, "", 0), (1, "", 0), (0, "", 0)))
-        self.assertEqual([(box.get("name"), box.get("size")) for box in self.saved()], [("a0", "3"), ("b0", "2"), ("a1", "1")])
+        boxes = [(box.get("name"), box.get("size")) for box in self.saved()]
+        self.assertEqual(boxes, [("a0", "3"), ("b0", "2"), ("a1", "1")])
 
     def test_an_output_that_does_not_conform_is_written_with_a_warning(self):
         self.write("out.metamodel", TARGET.replace("first: Box", "first: Box[1]"))
@@ -239,7 +243,8 @@ class Outputs(Transforming):
         self.write("other.xmi", '<In:Top xmlns:In="In"><items name="z"/></In:Top>')
         head = 'input A "in.metamodel" input B "in.metamodel" output "out.metamodel"\n'
         rules = "layer L after A rule R: match t: Top match in B i: Item create r: Root"
-        self.assertIn("read 2 input models, not 1", self.transform(rules, head=head, status=ERROR)["diagnostics"][0]["message"])
+        (mistake,) = self.transform(rules, head=head, status=ERROR)["diagnostics"]
+        self.assertIn("read 2 input models, not 1", mistake["message"])
         self.transform(rules, ABC, "other.xmi", "--trace", "t.tsv", head=head)
         rows = [line.split("\t")[1:3] for line in self.read("t.tsv").splitlines()[1:]]
         self.assertEqual(rows, [["in.xmi", "/"], ["other.xmi", "//@items.0"]])
@@ -250,7 +255,7 @@ class Outputs(Transforming):
             (["transform", "t.rules", "in.xmi", "-o", "in.xmi"], "this file is an input"),
             (["transform", "t.rules", "in.xmi", "-o", "out.metamodel"], "this file is an input"),
             (["transform", "t.rules", "in.xmi", "-o", "x", "--trace", "./x"], "would replace the output"),
-            (["transform", "t.rules", "out.xmi", "-o", "x"], "this is a model of 'Out', and the rules read one of 'In'"),
+            (["transform", "t.rules", "out.xmi", "-o", "x"], "of 'Out', and the rules read one of 'In'"),
         ]:
             self.assertIn(text, self.mistake(*arguments)["message"])
         for name in ("t.rules", "in.xmi", "in.metamodel"):
@@ -276,7 +281,8 @@ class Contracts(Transforming):
         self.assertEqual(
             breach["objects"],
             [
-                {"node": "i", "side": "input", "object": 'Item "x"', "path": "//@items.0/@items.0", "file": "in.xmi", "line": 3},
+                {"node": "i", "side": "input", "object": 'Item "x"', "path": "//@items.0/@items.0"}
+                | {"file": "in.xmi", "line": 3},
                 {"node": "b", "side": "output", "object": 'Box "x"', "number": 2, "rule": "Box"},
             ],
         )
@@ -312,7 +318,8 @@ class Contracts(Transforming):
         self.assertTrue(result["breaches"][0]["failed"]["negated"])
 
     def test_an_input_outside_the_assumptions(self):
-        answer = self.judge("assume Sized: for all i: Item holds i.size is set contract Some: exists b: Box", status=PASS)
+        contracts = "assume Sized: for all i: Item holds i.size is set contract Some: exists b: Box"
+        answer = self.judge(contracts, status=PASS)
         self.assertEqual([(each["name"], each["verdict"]) for each in answer["assumptions"]], [("Sized", "fail")])
         text = self.lockstep("transform", "t.rules", "in.xmi", "--contracts", "c.contracts", "-o", "out.xmi").stdout
         self.assertIn("The input is outside the assumption Sized", text)
@@ -323,13 +330,18 @@ class Scale(Transforming):
         count = 20_000
         rules = """layer L
           rule Witnesses: match i: Item, exists j: Item, exists k: Item
+            create r: Root
           rule Last: match i: Item, exists j: Item, exists k: Item, j.size != "", k.size != ""
-          rule Equal: match i: Item, j: Item, k: Item, i.name == j.name, j.name == k.name, i may be j, i may be k, j may be k
+            create r: Root
+          rule Equal: match i: Item, j: Item, k: Item, i.name == j.name, j.name == k.name, i may be j,
+            i may be k, j may be k create r: Root
           rule Hopeless: match i: Item, j: Item, k: Item, k.name != k.name
+            create r: Root
           rule Alone: match i: Item, t: Top, t contains i unless j: Item, k: Item, j.size != "", k.size == j.size
+            create r: Root
         """
-        rules = "".join(line + (" create r: Root\n" if "rule" in line else "\n") for line in rules.splitlines())
-        items = "".join(f'<items name="{n}"/>' for n in range(count - 2)) + '<items name="y" size="1"/><items name="z" size="2"/>'
+        items = "".join(f'<items name="{n}"/>' for n in range(count - 2))
+        items += '<items name="y" size="1"/><items name="z" size="2"/>'
         self.assertEqual(self.transform(rules, items)["firings"], 4 * count - 2)
 
     def test_contracts_join_by_what_their_formulas_say(self):

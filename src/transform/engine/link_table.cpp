@@ -126,7 +126,7 @@ void LinkTable::write(const OutputLink& link, bool is_own) {
     }
     const metamodel::Feature& feature = metamodel_.features[entry.reference];
     if (!feature.is_kept) {
-        remarks_.add(creation_of(run_, link), "the reference is derived or transient",
+        remarks_.add(creation_of(run_, link), "the reference is derived, transient or not in the metamodel",
                      [&] { return fmt::format("a link through {} is not saved", in_quotes(feature.name)); });
         return;
     }

@@ -174,14 +174,15 @@ class Saver {
                 saved_.model.add_value(object, attribute, *value);
                 continue;
             }
-            remarks_.add(assignment_of(original, attribute),
-                         feature.is_kept ? "the attribute is left unset" : "the attribute is derived or transient",
-                         [&, shown = text] {
-                             return feature.is_kept
-                                        ? fmt::format("{} is no value of the type {}, which {} has", in_quotes(shown),
-                                                      in_quotes(feature.type.name), in_quotes(feature.name))
-                                        : fmt::format("the value of {} is not saved", in_quotes(feature.name));
-                         });
+            remarks_.add(
+                assignment_of(original, attribute),
+                feature.is_kept ? "the attribute is left unset" : "it is derived, transient or not in the metamodel",
+                [&, shown = text] {
+                    return feature.is_kept
+                               ? fmt::format("{} is no value of the type {}, which {} has", in_quotes(shown),
+                                             in_quotes(feature.type.name), in_quotes(feature.name))
+                               : fmt::format("the value of {} is not saved", in_quotes(feature.name));
+                });
         }
     }
 
