@@ -33,7 +33,7 @@ std::string role_lines(std::string_view heading, const Roles& roles, const trans
     std::string text = roles.empty() ? "" : fmt::format("  {}:\n", heading);
     for (const auto& [rule, has_fired] : roles) {
         text += fmt::format("    {} ({})\n", printable(rule_of(transformation, rule).name),
-                            has_fired ? "fired here" : "did not fire here");
+                            has_fired ? "fired" : "did not fire");
     }
     return text;
 }
@@ -46,8 +46,8 @@ std::string refutation_text(const ProofResult& result) {
         files.push_back(refutation.drawing);
     }
     return BreachReport(*refutation.run).text(*result.contract, refutation.breach) + to_outline(refutation.picture) +
-           role_lines("Good rules, which make what is missing", refutation.explanation.good, transformation) +
-           role_lines("Bad rules, which make something else", refutation.explanation.bad, transformation) +
+           role_lines("Good rules", refutation.explanation.good, transformation) +
+           role_lines("Bad rules", refutation.explanation.bad, transformation) +
            fmt::format("  Saved: {}\n  Replay: {}\n", printable(listed(files, "and")), printable(refutation.replay));
 }
 

@@ -140,6 +140,9 @@ void add_enclosure(Vocabulary& vocabulary, std::vector<Sentence>& axioms) {
     axioms.push_back(
         never({any, any, any}, {encloses(0, 2), encloses(1, 2), !same(0, 1), !encloses(0, 1), !encloses(1, 0)}));
 
+    // That every object is under a root would otherwise take induction.
+    axioms.push_back(never({any}, {}, {!Sentence{{{1, any}}, {}, {is_or_encloses(1, 0), !is_contained(1, vocabulary)}}}));
+
     const std::vector<FeatureId> containments = containments_of(vocabulary);
     std::map<Sort, std::vector<ClassId>> by_reach;
     for (const ClassId type : std::vector(vocabulary.classes(any))) {

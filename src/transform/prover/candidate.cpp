@@ -103,7 +103,7 @@ Text Candidate::sample(Letter unknown, std::size_t variant) const {
     if (feature.type.kind == ValueKind::enumeration) {
         return text_of(literals.empty() ? "" : literals[variant % literals.size()]);
     }
-    const std::size_t rank = std::ranges::lower_bound(elements, unknown.object) - elements.begin();
+    const std::size_t rank = std::ranges::find(elements, unknown.object) - elements.begin();
     const std::string number = std::to_string(1 + rank + variant * elements.size());
     if (feature.type.kind != ValueKind::text) {
         return text_of(feature.type.canonical(number).value_or(number));

@@ -22,7 +22,7 @@ using Values = std::map<Letter, Text>;
 /// A finite interpretation of a vocabulary: a guess at a counterexample.
 struct Candidate {
     const Vocabulary* vocabulary = nullptr;
-    std::vector<Element> elements;             // those that exist, ascending
+    std::vector<Element> elements;             // those that exist, in the order that numbers their samples
     std::vector<ClassId> classes;              // by element
     std::vector<std::vector<Element>> tuples;  // by relation, one after the other
     Values values;                             // any other attribute has its `sample`

@@ -197,8 +197,7 @@ Candidate Confirmation::shrunk(Candidate candidate) const {
     const auto with_elements = [&](const std::vector<Element>& elements) {
         std::vector<Edge> edges = edges_of(candidate);
         std::erase_if(edges, [&](const Edge& edge) {
-            return !std::ranges::binary_search(elements, edge.source) ||
-                   !std::ranges::binary_search(elements, edge.target);
+            return std::ranges::count(elements, edge.source) == 0 || std::ranges::count(elements, edge.target) == 0;
         });
         Candidate smaller = with_edges(candidate, edges);
         smaller.elements = elements;
@@ -212,9 +211,16 @@ Candidate Confirmation::shrunk(Candidate candidate) const {
     };
     candidate = with_elements(
         minimise(candidate.elements, [&](const std::vector<Element>& some) { return will_do(with_elements(some)); }));
-    return with_edges(candidate, minimise(edges_of(candidate), [&](const std::vector<Edge>& some) {
-                          return will_do(with_edges(candidate, some));
-                      }));
+    const auto edges_will_do = [&](const std::vector<Edge>& some) { return will_do(with_edges(candidate, some)); };
+    candidate = with_edges(candidate, minimise(edges_of(candidate), edges_will_do));
+
+    // Made-up names are easier to follow if they are numbered as the objects are.
+    std::vector<Element> roots = candidate.elements;
+    std::erase_if(roots, [&](Element element) { return !layout.is_root(element); });
+    Candidate renamed = candidate;
+    renamed.elements.clear();
+    Layout(candidate).list(std::move(roots), renamed.elements);
+    return confirmed(renamed) ? renamed : candidate;
 }
 
 }  // namespace lockstep::transform::prover

@@ -22,11 +22,15 @@ bool is_rival(const Rule& rule, const Node& source, const Node& target, const me
         const Node& node = rule.nodes[id];
         return !node.is_output && (metamodel.is_a(node.type, source.type) || metamodel.is_a(source.type, node.type));
     };
+    // Siblings are alternatives if some reference takes either.
+    const auto is_shared_parent = [&](ClassId parent) {
+        return std::ranges::count(metamodel.classes[target.type].supertypes, parent) > 0 &&
+               std::ranges::count(metamodel.features, parent, &metamodel::Feature::target) > 0;
+    };
     const auto makes_sibling = [&](const Creation& creation) {
         const ClassId made = rule.nodes[creation.node].type;
-        const std::vector<ClassId>& parents = metamodel.classes[made].supertypes;
         return !metamodel.is_a(made, target.type) &&
-               std::ranges::find_first_of(parents, metamodel.classes[target.type].supertypes) != parents.end();
+               std::ranges::any_of(metamodel.classes[made].supertypes, is_shared_parent);
     };
     return rule.creations.size() == 1 && makes_sibling(rule.creations[0]) &&
            std::ranges::any_of(rule.match.nodes, matches_source);
@@ -49,18 +53,16 @@ void add_rivals(const Pattern& pattern, const Contract& contract, const Transfor
 }  // namespace
 
 Explanation explain(const Contract& contract, const Proof& proof, const Run& run, const Breach& breach) {
-    std::set<std::pair<bool, ObjectId>> blamed;  // whether it is an output, and its number
+    std::set<ObjectId> blamed;
     std::set<RuleId> bad;
     for (NodeId node = 0; node < contract.nodes.size(); ++node) {
-        if (breach.objects[node] != unbound) {
-            blamed.emplace(contract.nodes[node].is_output, breach.objects[node]);
-            if (contract.nodes[node].is_output) {
-                bad.insert(run.firing(run.maker_of(breach.objects[node])).rule);
-            }
+        if (contract.nodes[node].is_output && breach.objects[node] != unbound) {
+            blamed.insert(breach.objects[node]);
+            bad.insert(run.firing(run.maker_of(breach.objects[node])).rule);
         }
     }
     for (const OutputLink& link : run.links()) {
-        if (blamed.contains({true, link.source}) && blamed.contains({true, link.target})) {
+        if (blamed.contains(link.source) && blamed.contains(link.target)) {
             bad.insert(run.firing(link.firing).rule);
         }
     }
@@ -82,13 +84,7 @@ Explanation explain(const Contract& contract, const Proof& proof, const Run& run
 
     std::set<RuleId> fired;
     for (std::size_t index = 0; index < run.firing_count(); ++index) {
-        const Firing firing = run.firing(index);
-        for (NodeId node = 0; node < firing.objects.size(); ++node) {
-            if (blamed.contains(
-                    {rule_of(run.transformation(), firing.rule).nodes[node].is_output, firing.objects[node]})) {
-                fired.insert(firing.rule);
-            }
-        }
+        fired.insert(run.firing(index).rule);
     }
     Explanation explanation;
     for (const RuleId rule : good) {

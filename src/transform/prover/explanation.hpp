@@ -11,7 +11,7 @@ namespace lockstep::transform {
 struct Explanation {
     struct Role {
         RuleId rule;
-        bool has_fired = false;  // on one of the objects to blame
+        bool has_fired = false;
     };
 
     /// They make what is missing, on the path conditions that satisfy the contract.

@@ -7,12 +7,6 @@ namespace {
 
 constexpr std::size_t occurrences_at_a_time = 16;
 
-/// Where `variable` stands among those that the sentence binds, if it does.
-std::optional<std::size_t> position_of(Variable variable, const Sentence& sentence) {
-    const auto found = std::ranges::find(sentence.variables, variable, &std::pair<Variable, Sort>::first);
-    return found == sentence.variables.end() ? std::nullopt : std::optional(found - sentence.variables.begin());
-}
-
 }  // namespace
 
 Literal Instances::literal_of(const Sentence& sentence, Binding& binding) {
@@ -52,8 +46,13 @@ void Instances::refine(const Sentence& sentence, bool believed, const Candidate&
     Instance& instance = instance_of(sentence, binding);
     if (believed == sentence.is_negated) {
         refine_absence(sentence, instance.literal, candidate, binding);
-    } else if (instance.options.size() < sentence.variables.size()) {
-        add_options(sentence, instance, binding);
+    } else if (!sentence.variables.empty() && !instance.first_choice) {
+        instance.first_choice = choices_.add(sentence, instance.literal, binding);
+        for (const Atom& atom : sentence.atoms) {
+            if (std::ranges::none_of(atom.arguments, [&](Variable one) { return position_of(one, sentence).has_value(); })) {
+                sat_.add({-instance.literal, universe_.literal_of(atom, binding)});
+            }
+        }
     } else {
         refine_witness(sentence, instance, candidate, binding);
     }
@@ -77,76 +76,15 @@ void Instances::refine_absence(const Sentence& sentence, Literal occurs, const C
     });
 }
 
-void Instances::add_options(const Sentence& sentence, Instance& instance, Binding& binding) {
-    std::vector<Literal> conditions{instance.literal};
-    std::size_t depth = 0;
-    for (const Variable variable : sentence.free) {
-        conditions.push_back(universe_.exists(binding[variable]));
-        depth = std::max(depth, depths_[binding[variable]]);
-    }
-    const Literal is_needed = sat_.all_of(std::move(conditions));
-    for (const auto& [variable, sort] : sentence.variables) {
-        const Element fresh = universe_.add(sort);
-        depths_.push_back(depth + 1);
-        std::vector<Option>& options = instance.options.emplace_back();
-        std::vector<Literal> choice{-is_needed};
-        for (Element element = 0; element < fresh; ++element) {
-            if (universe_.may_be(element, sort)) {
-                options.push_back({element, sat_.add_variable()});
-                sat_.add({-options.back().is_taken, universe_.is_in(element, sort)});
-            }
-        }
-        options.push_back({fresh, universe_.exists(fresh)});
-        for (const Option& option : options) {
-            sat_.add({-option.is_taken, is_needed});
-            choice.push_back(option.is_taken);
-        }
-        sat_.add(choice);
-    }
-    for (const Atom& atom : sentence.atoms) {
-        if (atom.kind != Atom::Kind::text) {
-            demand_of_all_options(sentence, instance, atom, binding);
-        }
-    }
-}
-
-/// That saves many rounds, where it takes few clauses.
-void Instances::demand_of_all_options(const Sentence& sentence, const Instance& instance, const Atom& atom,
-                                      Binding& binding) {
-    constexpr std::size_t max_clauses = 100;
-    std::vector<std::size_t> positions;
-    std::size_t combinations = 1;
-    for (const Variable variable : atom.arguments) {
-        const std::optional<std::size_t> position = position_of(variable, sentence);
-        if (position && std::ranges::count(positions, *position) == 0) {
-            positions.push_back(*position);
-            combinations = std::min(combinations * instance.options[*position].size(), max_clauses + 1);
-        }
-    }
-    for (std::size_t number = 0; combinations <= max_clauses && number < combinations; ++number) {
-        std::vector<Literal> clause{-instance.literal};
-        std::size_t rest = number;
-        for (const std::size_t position : positions) {
-            const std::vector<Option>& options = instance.options[position];
-            binding[sentence.variables[position].first] = options[rest % options.size()].element;
-            clause.push_back(-options[rest % options.size()].is_taken);
-            rest /= options.size();
-        }
-        clause.push_back(universe_.literal_of(atom, binding));
-        sat_.add(clause);
-    }
-}
-
 void Instances::refine_witness(const Sentence& sentence, const Instance& instance, const Candidate& candidate,
                                Binding& binding) {
     std::vector<Literal> taken;
-    for (const std::vector<Option>& options : instance.options) {
-        const auto option =
-            std::ranges::find_if(options, [&](const Option& one) { return sat_.is_true(one.is_taken); });
-        if (option == options.end()) {
-            return;  // the options are as new as this round
+    for (const auto& [variable, sort] : sentence.variables) {
+        const std::optional<Choices::Option> option = choices_.taken(*instance.first_choice + taken.size());
+        if (!option) {
+            return;
         }
-        binding[sentence.variables[taken.size()].first] = option->element;
+        binding[variable] = option->element;
         taken.push_back(option->is_taken);
     }
     const auto demand = [&](Literal literal, const std::vector<Variable>& variables) {

@@ -22,6 +22,7 @@ class Sat {
     Sat();
     ~Sat();
 
+    std::size_t size() const { return variables_; }
     Literal add_variable() { return ++variables_; }
     void add(std::span<const Literal> clause);
     void add(std::initializer_list<Literal> clause) { add(std::span(clause.begin(), clause.end())); }

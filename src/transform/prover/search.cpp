@@ -12,6 +12,9 @@ constexpr std::size_t max_guesses = 30;
 /// How many candidates a question costs that the solver has left open.
 constexpr std::uint64_t cost_of_delay = 25;
 
+/// A candidate costs more as the question grows.
+constexpr std::size_t variables_per_effort = 2000;
+
 }  // namespace
 
 void Search::require(Sentence sentence) {
@@ -23,39 +26,22 @@ void Search::require(Sentence sentence) {
 Search::Outcome Search::run(std::uint64_t& effort, const Judge& judge, std::optional<std::size_t> size) {
     while (effort > 0 && guesses_ <= max_guesses) {
         budget_.poll([&] { return fmt::format("looking for a counterexample among {} objects", universe_.size()); });
-        is_let_in_.resize(universe_.size());
-        std::vector<Element> absent;
-        std::vector<Literal> assumptions;
-        for (Element element = 0; !size && element < universe_.size(); ++element) {
-            if (!is_let_in_[element]) {
-                absent.push_back(element);
-                assumptions.push_back(-universe_.exists(element));
-            }
-        }
+        std::vector<Literal> assumptions = choices_.confinement();
         if (size) {
-            assumptions.push_back(-universe_.exceeds(*size));
+            assumptions.insert(assumptions.begin(), -universe_.exceeds(*size));
         }
-
         const std::optional<bool> is_solved = sat_.solve(assumptions);
-        // Larger universes take longer.
-        effort -= std::min(effort, (is_solved ? 1 : cost_of_delay) + universe_.size() / 64);
-        if (is_solved == true) {
-            if (examine(judge)) {
-                return Outcome::found;
-            }
-            continue;
+        effort -= std::min(effort, (is_solved ? 1 : cost_of_delay) + sat_.size() / variables_per_effort);
+        if (getenv("DBG")) fmt::print(stderr, "size {} solved {} el {} open {} vars {} effort {}\n", size.value_or(99), is_solved ? int(*is_solved) : -1, universe_.size(), assumptions.size(), sat_.size(), effort);
+        if (is_solved == true && examine(judge)) {
+            return Outcome::found;
         }
         if (is_solved == false) {
-            std::erase_if(absent, [this](Element element) { return !sat_.is_blamed(-universe_.exists(element)); });
-            if (absent.empty()) {
-                return guesses_ > 0                             ? Outcome::out_of_reach
-                       : size && sat_.is_blamed(assumptions[0]) ? Outcome::too_small
-                                                                : Outcome::refuted;
+            const std::vector<Choices::Id> blamed = choices_.blamed();
+            if (blamed.empty()) {
+                return guesses_ > 0 ? Outcome::out_of_reach : size && sat_.is_blamed(assumptions[0]) ? Outcome::too_small : Outcome::refuted;
             }
-        }
-        // Every model needs one of those that are blamed. Taking the nearest, the search cannot pass a finite one by.
-        if (!absent.empty()) {
-            is_let_in_[std::ranges::min(absent, {}, [this](Element one) { return instances_.depth(one); })] = true;
+            choices_.widen(blamed);
         }
     }
     return Outcome::out_of_reach;

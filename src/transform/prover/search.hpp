@@ -29,7 +29,7 @@ class Search {
 
     void require(Sentence sentence);
 
-    /// Takes from `effort` for each candidate. Without a size, it lets in as few elements as it can.
+    /// Takes from `effort` for each candidate.
     Outcome run(std::uint64_t& effort, const Judge& judge, std::optional<std::size_t> size = std::nullopt);
 
   private:
@@ -39,11 +39,11 @@ class Search {
     Budget& budget_;
     Sat sat_;
     Universe universe_;
-    Instances instances_{universe_, sat_};
+    Choices choices_{universe_, sat_};
+    Instances instances_{universe_, choices_, sat_};
     TextSolver texts_{budget_};
     std::deque<Sentence> sentences_;
     Binding binding_;
-    std::vector<bool> is_let_in_;  // by element
     std::size_t guesses_ = 0;      // the clauses that may have ruled out a real model
 };
 
