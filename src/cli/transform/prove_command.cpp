@@ -10,7 +10,7 @@
 #include "metamodel/files.hpp"
 #include "report/transform/proof_report.hpp"
 #include "transform/load.hpp"
-#include "transform/prover/ports.hpp"
+#include "transform/ports.hpp"
 
 namespace lockstep::cli {
 namespace {

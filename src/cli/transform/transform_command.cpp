@@ -10,21 +10,24 @@
 #include "metamodel/files.hpp"
 #include "report/transform/transform_report.hpp"
 #include "transform/load.hpp"
+#include "transform/ports.hpp"
 
 namespace lockstep::cli {
 namespace {
 
-void require_port_metamodel(const metamodel::Model& model, metamodel::ObjectId root, const transform::Port& port) {
-    const metamodel::Metamodel& metamodel = model.metamodel();
-    const metamodel::Class& type = metamodel.classes[model.class_of(root)];
-    if (!port.packages.empty() && std::ranges::none_of(type.ancestors, [&](metamodel::ClassId ancestor) {
-            return std::ranges::count(port.packages, metamodel.classes[ancestor].package) > 0;
-        })) {
-        throw InputError(model.location_of(root),
-                         fmt::format("this is a model of {}, and the rules read one of {}",
-                                     in_quotes(metamodel.packages[type.package].name),
-                                     in_quotes(metamodel.packages[port.packages.front()].name)),
-                         "give a model for each input, in the order in which the rules have them");
+void require_port_metamodel(const transform::Transformation& transformation, const transform::Inputs& inputs,
+                            metamodel::ObjectId first) {
+    const metamodel::Metamodel& metamodel = *transformation.metamodel;
+    const std::vector<metamodel::ClassId> admitted = input_classes(transformation, inputs.ends.size());
+    for (metamodel::ObjectId object = first; object < inputs.model.size(); ++object) {
+        if (const metamodel::ClassId type = inputs.model.class_of(object); !std::ranges::binary_search(admitted, type)) {
+            const transform::Port& port = transformation.ports[inputs.ends.size()];
+            throw InputError(inputs.model.location_of(object),
+                             fmt::format("this is a model of {}, and the rules read one of {}",
+                                         in_quotes(metamodel.packages[metamodel.classes[type].package].name),
+                                         in_quotes(metamodel.packages[port.packages.front()].name)),
+                             "give a model for each input, in the order in which the rules have them");
+        }
     }
 }
 
@@ -45,9 +48,7 @@ transform::Inputs read_inputs(const transform::Transformation& transformation, C
     for (const std::string& file : files) {
         const auto first = static_cast<metamodel::ObjectId>(inputs.model.size());
         read_xmi(file, inputs.model, context.diagnostics, context.budget);
-        if (first < inputs.model.size()) {
-            require_port_metamodel(inputs.model, first, transformation.ports[inputs.ends.size()]);
-        }
+        require_port_metamodel(transformation, inputs, first);
         inputs.ends.push_back(static_cast<metamodel::ObjectId>(inputs.model.size()));
     }
     return inputs;

@@ -202,7 +202,7 @@ std::vector<Sentence> input_axioms(Vocabulary& vocabulary, bool has_indirect_lin
     std::vector<Sentence> axioms;
     const std::vector<Feature>& features = vocabulary.metamodel().features;
     for (FeatureId id = 0; id < features.size(); ++id) {
-        if (features[id].is_reference && features[id].is_kept) {
+        if (features[id].is_reference && features[id].is_kept && vocabulary.instances(features[id].owner) != empty_sort) {
             add_bounds(id, vocabulary, axioms);
         }
     }

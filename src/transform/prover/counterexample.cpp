@@ -6,7 +6,7 @@
 
 #include "base/minimise.hpp"
 #include "metamodel/files.hpp"
-#include "transform/prover/ports.hpp"
+#include "transform/ports.hpp"
 
 namespace lockstep::transform::prover {
 namespace {

@@ -7,6 +7,8 @@
 namespace lockstep::transform::prover {
 namespace {
 
+constexpr std::uint64_t steps_per_effort = 100;
+
 using GoalKind = Path::Goal::Kind;
 
 const Creation* creation_of(const Rule& rule, NodeId node) {
@@ -16,10 +18,11 @@ const Creation* creation_of(const Rule& rule, NodeId node) {
 
 }  // namespace
 
-Execution::Execution(Vocabulary& vocabulary, bool prunes, Budget& budget)
+Execution::Execution(Vocabulary& vocabulary, const ProofSettings& settings, Budget& budget)
     : vocabulary_(vocabulary),
       transformation_(vocabulary.transformation()),
-      prunes_(prunes),
+      prunes_(settings.prunes),
+      steps_left_(std::min(settings.effort, UINT64_MAX / steps_per_effort) * steps_per_effort),
       budget_(budget),
       linkers_(vocabulary.metamodel().features.size()) {
     for (LayerId layer = 0; layer < transformation_.layers.size(); ++layer) {
@@ -44,7 +47,11 @@ void Execution::complete(Path path, const std::function<void(const Path&)>& visi
     Paths open;
     open.push_back(std::move(path));
     while (!open.empty()) {
-        budget_.poll();
+        budget_.poll([] { return "building path conditions"; });
+        if (steps_left_ == 0) {
+            throw Stopped("because there are too many path conditions for this effort");
+        }
+        --steps_left_;
         Path next = std::move(open.back());
         open.pop_back();
         if (!settle(next)) {

@@ -5,6 +5,7 @@
 
 #include "base/budget.hpp"
 #include "transform/prover/path.hpp"
+#include "transform/prover/prove.hpp"
 
 namespace lockstep::transform::prover {
 
@@ -12,7 +13,7 @@ namespace lockstep::transform::prover {
 /// what a path asks for. Rules that can make none of it are never looked at.
 class Execution {
   public:
-    Execution(Vocabulary& vocabulary, bool prunes, Budget& budget);
+    Execution(Vocabulary& vocabulary, const ProofSettings& settings, Budget& budget);
 
     /// Calls `visit` with extensions of `path` that have no goals left. Each real occurrence is an instance of one.
     void complete(Path path, const std::function<void(const Path&)>& visit);
@@ -44,6 +45,7 @@ class Execution {
     Vocabulary& vocabulary_;
     const Transformation& transformation_;
     bool prunes_;
+    std::uint64_t steps_left_;
     Budget& budget_;
     std::vector<Maker> makers_;
     std::vector<std::vector<Linker>> linkers_;  // by reference

@@ -45,7 +45,7 @@ class Prover {
           settings_(settings),
           budget_(budget),
           vocabulary_(transformation),
-          translation_(vocabulary_, settings.prunes, budget) {}
+          translation_(vocabulary_, settings, budget) {}
 
     /// Whatever stops it, `proof` is true as far as it has got.
     void decide(Proof& proof) {

@@ -26,10 +26,9 @@ void Search::require(Sentence sentence) {
 Search::Outcome Search::run(std::uint64_t& effort, const Judge& judge, std::optional<std::size_t> size) {
     while (effort > 0 && guesses_ <= max_guesses) {
         budget_.poll([&] { return fmt::format("looking for a counterexample among {} objects", universe_.size()); });
+        const std::vector<Literal> smallness = size ? choices_.at_most(*size) : std::vector<Literal>();
         std::vector<Literal> assumptions = choices_.confinement();
-        if (size) {
-            assumptions.insert(assumptions.begin(), -universe_.exceeds(*size));
-        }
+        assumptions.insert(assumptions.begin(), smallness.begin(), smallness.end());
         const std::optional<bool> is_solved = sat_.solve(assumptions);
         effort -= std::min(effort, (is_solved ? 1 : cost_of_delay) + sat_.size() / variables_per_effort);
         if (getenv("DBG")) fmt::print(stderr, "size {} solved {} el {} open {} vars {} effort {}\n", size.value_or(99), is_solved ? int(*is_solved) : -1, universe_.size(), assumptions.size(), sat_.size(), effort);
@@ -39,7 +38,8 @@ Search::Outcome Search::run(std::uint64_t& effort, const Judge& judge, std::opti
         if (is_solved == false) {
             const std::vector<Choices::Id> blamed = choices_.blamed();
             if (blamed.empty()) {
-                return guesses_ > 0 ? Outcome::out_of_reach : size && sat_.is_blamed(assumptions[0]) ? Outcome::too_small : Outcome::refuted;
+                const bool is_small = std::ranges::any_of(smallness, [this](Literal one) { return sat_.is_blamed(one); });
+                return guesses_ > 0 ? Outcome::out_of_reach : is_small ? Outcome::too_small : Outcome::refuted;
             }
             choices_.widen(blamed);
         }

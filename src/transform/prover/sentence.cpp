@@ -5,6 +5,9 @@
 namespace lockstep::transform::prover {
 namespace {
 
+/// How far back a repeated part is looked for. Repeats come from symmetric patterns, and so lie close together.
+constexpr std::size_t recent_parts = 64;
+
 void make_unique(std::vector<Variable>& variables) {
     std::ranges::sort(variables);
     variables.erase(std::ranges::unique(variables).begin(), variables.end());
@@ -109,7 +112,7 @@ void Sentence::add(Sentence part) {
         add(!std::move(part.atoms[0]));
     } else if (part.variables.empty() && part.atoms.empty() && part.parts.size() == 1) {
         add(!std::move(part.parts[0]));
-    } else if (std::ranges::find(parts, part) == parts.end()) {
+    } else if (std::find(parts.end() - std::min(parts.size(), recent_parts), parts.end(), part) == parts.end()) {
         parts.push_back(std::move(part));
     }
 }

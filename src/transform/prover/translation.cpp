@@ -1,7 +1,5 @@
 #include "transform/prover/translation.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <span>
 
@@ -10,8 +8,6 @@
 
 namespace lockstep::transform::prover {
 namespace {
-
-constexpr std::size_t max_paths = 200'000;
 
 std::vector<NodeId> input_nodes(const Rule& rule) {
     std::vector<NodeId> nodes = rule.match.nodes;
@@ -110,9 +106,7 @@ Sentence Translation::some(const Pattern& pattern, const Path& outer, Path::Fram
     }
     Sentence none;
     execution_.complete(std::move(start), [&](const Path& path) {
-        if (++path_count_ > max_paths) {
-            throw Stopped(fmt::format("at the limit of {} path conditions", max_paths));
-        }
+        ++path_count_;
         Sentence occurrence = demands(path, outer);
         if (!occurrence.is_false()) {
             for (Path::FiringRef firing = outer.firing_count(); firing < path.firing_count(); ++firing) {

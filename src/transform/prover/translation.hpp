@@ -13,8 +13,8 @@ namespace lockstep::transform::prover {
 /// Turns contracts, which speak of the input and the output, into sentences that say the same of the input alone.
 class Translation {
   public:
-    Translation(Vocabulary& vocabulary, bool prunes, Budget& budget)
-        : vocabulary_(vocabulary), execution_(vocabulary, prunes, budget) {}
+    Translation(Vocabulary& vocabulary, const ProofSettings& settings, Budget& budget)
+        : vocabulary_(vocabulary), execution_(vocabulary, settings, budget) {}
 
     Sentence translate(const Contract& contract);
 

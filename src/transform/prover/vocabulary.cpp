@@ -2,24 +2,25 @@
 
 #include <iterator>
 
+#include "transform/ports.hpp"
+
 namespace lockstep::transform::prover {
 
 Vocabulary::Vocabulary(const Transformation& transformation) : transformation_(transformation) {
     sort_of(std::vector<ClassId>());
     const std::vector<metamodel::Class>& classes = metamodel().classes;
-    std::vector<ClassId> concrete;
     std::vector<std::vector<ClassId>> descendants(classes.size());
     for (ClassId type = 0; type < classes.size(); ++type) {
-        if (!classes[type].is_abstract) {
-            concrete.push_back(type);
-        }
         for (const ClassId ancestor : classes[type].ancestors) {
             descendants[ancestor].push_back(type);
         }
     }
-    anything_ = sort_of(std::move(concrete));
+    std::vector<Sort> ports;
+    for (PortId port = 0; port < transformation.ports.size(); ++port) {
+        anything_ = join(anything_, ports.emplace_back(sort_of(input_classes(transformation, port))));
+    }
     for (ClassId type = 0; type < classes.size(); ++type) {
-        instances_.push_back(sort_of(classes[type].instances));
+        instances_.push_back(meet(sort_of(classes[type].instances), anything_));
         descendants_.push_back(sort_of(std::move(descendants[type])));
     }
 
@@ -36,8 +37,8 @@ Vocabulary::Vocabulary(const Transformation& transformation) : transformation_(t
     }
     encloses_ = add_relation({anything_, anything_});
     add_relation({anything_, anything_});
-    for (std::size_t port = 0; port < transformation.ports.size(); ++port) {
-        add_relation({anything_});
+    for (const Sort port : ports) {
+        add_relation({port});
     }
 }
 

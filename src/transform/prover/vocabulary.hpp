@@ -25,7 +25,7 @@ class Vocabulary {
     Sort sort_of(std::vector<ClassId> classes);
     Sort sort_of(const Node& node);
 
-    /// The concrete classes below `type`, or all of them.
+    /// The classes that an input may have: those below `type`, or all.
     Sort instances(std::optional<ClassId> type) const { return type ? instances_[*type] : anything_; }
     Sort anything() const { return anything_; }
     Sort meet(Sort left, Sort right);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "transform/engine/run.hpp"
+
+namespace lockstep::transform {
+
+/// The concrete classes that a port's model may have, sorted: those of its metamodel, their subclasses, and whatever
+/// their references lead to.
+std::vector<ClassId> input_classes(const Transformation& transformation, PortId port);
+
+/// The objects of one port, as a model of their own.
+metamodel::Model input_of(const Inputs& inputs, PortId port);
+
+}  // namespace lockstep::transform
