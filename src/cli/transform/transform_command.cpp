@@ -20,7 +20,8 @@ void require_port_metamodel(const transform::Transformation& transformation, con
     const metamodel::Metamodel& metamodel = *transformation.metamodel;
     const std::vector<metamodel::ClassId> admitted = input_classes(transformation, inputs.ends.size());
     for (metamodel::ObjectId object = first; object < inputs.model.size(); ++object) {
-        if (const metamodel::ClassId type = inputs.model.class_of(object); !std::ranges::binary_search(admitted, type)) {
+        if (const metamodel::ClassId type = inputs.model.class_of(object);
+            !std::ranges::binary_search(admitted, type)) {
             const transform::Port& port = transformation.ports[inputs.ends.size()];
             throw InputError(inputs.model.location_of(object),
                              fmt::format("this is a model of {}, and the rules read one of {}",

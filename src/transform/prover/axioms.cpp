@@ -141,7 +141,8 @@ void add_enclosure(Vocabulary& vocabulary, std::vector<Sentence>& axioms) {
         never({any, any, any}, {encloses(0, 2), encloses(1, 2), !same(0, 1), !encloses(0, 1), !encloses(1, 0)}));
 
     // That every object is under a root would otherwise take induction.
-    axioms.push_back(never({any}, {}, {!Sentence{{{1, any}}, {}, {is_or_encloses(1, 0), !is_contained(1, vocabulary)}}}));
+    axioms.push_back(
+        never({any}, {}, {!Sentence{{{1, any}}, {}, {is_or_encloses(1, 0), !is_contained(1, vocabulary)}}}));
 
     const std::vector<FeatureId> containments = containments_of(vocabulary);
     std::map<Sort, std::vector<ClassId>> by_reach;
@@ -202,7 +203,8 @@ std::vector<Sentence> input_axioms(Vocabulary& vocabulary, bool has_indirect_lin
     std::vector<Sentence> axioms;
     const std::vector<Feature>& features = vocabulary.metamodel().features;
     for (FeatureId id = 0; id < features.size(); ++id) {
-        if (features[id].is_reference && features[id].is_kept && vocabulary.instances(features[id].owner) != empty_sort) {
+        if (features[id].is_reference && features[id].is_kept &&
+            vocabulary.instances(features[id].owner) != empty_sort) {
             add_bounds(id, vocabulary, axioms);
         }
     }

@@ -40,17 +40,6 @@ std::vector<Literal> Choices::confinement() const {
     return literals;
 }
 
-std::vector<Literal> Choices::at_most(std::size_t size) {
-    std::vector<Literal> literals{-universe_.exceeds(size)};
-    // An element only has to exist where the elements that lead to it do.
-    for (Element element = 0; element < depths_.size(); ++element) {
-        if (depths_[element] > size) {
-            literals.push_back(-universe_.exists(element));
-        }
-    }
-    return literals;
-}
-
 std::vector<Choices::Id> Choices::blamed() const {
     std::vector<Id> ids;
     for (Id id = 0; id < choices_.size(); ++id) {
@@ -101,10 +90,9 @@ void Choices::give_element(Id id) {
     Choice& choice = choices_[id];
     const Element element = universe_.add(choice.site->sentence->variables[id - choice.site->first].second);
     depths_.push_back(choice.site->depth);
-    const Literal is_taken = std::exchange(choice.escape, -always);
-    sat_.add({-is_taken, universe_.exists(element)});
-    if (getenv("TIE")) sat_.add({is_taken, -universe_.exists(element)});
-    add_option(id, {element, is_taken});
+    const Literal escape = std::exchange(choice.escape, -always);
+    sat_.add({-escape, universe_.exists(element)});
+    add_option(id, {element, universe_.exists(element)});
 }
 
 /// What an atom asks of one or two variables is said at once, which saves many rounds.

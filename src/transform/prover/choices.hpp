@@ -35,9 +35,6 @@ class Choices {
     /// That no choice escapes.
     std::vector<Literal> confinement() const;
 
-    /// What also holds for a model of at most `size` objects.
-    std::vector<Literal> at_most(std::size_t size);
-
     /// Those that the refutation just made has kept from escaping.
     std::vector<Id> blamed() const;
 

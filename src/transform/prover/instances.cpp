@@ -49,7 +49,8 @@ void Instances::refine(const Sentence& sentence, bool believed, const Candidate&
     } else if (!sentence.variables.empty() && !instance.first_choice) {
         instance.first_choice = choices_.add(sentence, instance.literal, binding);
         for (const Atom& atom : sentence.atoms) {
-            if (std::ranges::none_of(atom.arguments, [&](Variable one) { return position_of(one, sentence).has_value(); })) {
+            if (std::ranges::none_of(atom.arguments,
+                                     [&](Variable one) { return position_of(one, sentence).has_value(); })) {
                 sat_.add({-instance.literal, universe_.literal_of(atom, binding)});
             }
         }

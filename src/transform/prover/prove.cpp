@@ -1,6 +1,7 @@
 #include "transform/prover/prove.hpp"
 
 #include <algorithm>
+#include <list>
 
 #include "base/budget_use.hpp"
 #include "base/team.hpp"
@@ -62,31 +63,25 @@ class Prover {
             return inputs != nullptr;
         };
 
-        std::unique_ptr<Search> search = search_for(violation_);
-        std::uint64_t effort = settings_.effort;
-        Outcome outcome = search->run(effort, judge);
+        // The sizes come before the long searches, so that a time limit finds one to report.
+        Outcome outcome = try_each(violations_, settings_.effort / 20, judge);
         if (outcome == Outcome::out_of_reach) {
-            search = search_for(violation_);
-            effort = settings_.effort;
-            for (std::size_t size = 0; size <= max_safe_size; ++size) {
-                outcome = search->run(effort, judge, size);
-                if (outcome != Outcome::too_small) {
-                    break;
-                }
-                proof.safe_size = size;
-            }
+            outcome = try_sizes(proof.safe_size, judge);
+        }
+        if (outcome == Outcome::out_of_reach) {
+            outcome = try_each(violations_, settings_.effort, judge);
         }
 
         if (outcome == Outcome::refuted) {
             proof.verdict = Verdict::pass;
-            effort = settings_.effort / 4;
-            proof.is_vacuous =
-                search_for(precondition_)->run(effort, [](const Candidate&) { return true; }) == Outcome::refuted;
+            const auto any_model = [](const Candidate&) { return true; };
+            proof.is_vacuous = try_each(preconditions_, settings_.effort / 20, any_model) == Outcome::refuted;
         } else if (outcome == Outcome::found) {
             if (std::optional<Sentence> is_tidy = is_one_tree(vocabulary_)) {
-                search->require(std::move(*is_tidy));
-                effort = settings_.effort / 4;
-                search->run(effort, judge);
+                seal(*is_tidy);
+                search_->require(*is_tidy);
+                std::uint64_t effort = settings_.effort / 10;
+                search_->run(effort, judge);
             }
             judge(confirmation.shrunk(*best));
         } else {
@@ -95,19 +90,59 @@ class Prover {
     }
 
   private:
-    void translate(Proof& proof) {
-        violation_ = !translation_.translate(contract_);
-        proof.path_conditions = translation_.path_count();
-        if (contract_.formula.kind == Formula::Kind::every) {
-            precondition_ = translation_.occurs(contract_);
+    /// Searches for a model of each case on its own, and drops those that have none. Only so many may be left open.
+    Outcome try_each(std::list<Sentence>& cases, std::uint64_t effort_each, const Search::Judge& judge) {
+        std::uint64_t wasted = 0;
+        for (auto next = cases.begin(); next != cases.end() && wasted < settings_.effort;) {
+            start_search(*next);
+            std::uint64_t effort = effort_each;
+            const Outcome outcome = search_->run(effort, judge);
+            if (outcome == Outcome::found) {
+                return outcome;
+            }
+            wasted += outcome == Outcome::refuted ? 0 : effort_each + 1;
+            next = outcome == Outcome::refuted ? cases.erase(next) : std::next(next);
         }
+        return cases.empty() ? Outcome::refuted : Outcome::out_of_reach;
+    }
+
+    Outcome try_sizes(std::optional<std::size_t>& safe_size, const Search::Judge& judge) {
+        any_violation_ = disjunction({violations_.begin(), violations_.end()});
+        seal(any_violation_);
+        start_search(any_violation_);
+        std::uint64_t effort = settings_.effort;
+        for (std::size_t size = 0; size <= max_safe_size; ++size) {
+            if (const Outcome outcome = search_->run(effort, judge, size); outcome != Outcome::too_small) {
+                return outcome;
+            }
+            safe_size = size;
+        }
+        return Outcome::out_of_reach;
+    }
+
+    /// Those with the fewest objects come first.
+    std::list<Sentence> sealed_cases(Sentence sentence) {
+        std::list<Sentence> cases;
+        for (Sentence& one : cases_of(std::move(sentence))) {
+            add_attributes(one, attributes_);
+            seal(cases.emplace_back(std::move(one)));
+        }
+        cases.sort([](const Sentence& a, const Sentence& b) { return a.variables.size() < b.variables.size(); });
+        return cases;
+    }
+
+    void translate(Proof& proof) {
+        violations_ = sealed_cases(!translation_.translate(contract_));
+        proof.path_conditions = translation_.path_count();
+        preconditions_ =
+            sealed_cases(contract_.formula.kind == Formula::Kind::every ? translation_.occurs(contract_) : Sentence());
         for (const Contract& assumption : contracts_.assumptions) {
             axioms_.push_back(translation_.translate(assumption));
         }
         std::ranges::move(translation_.choice_axioms(), std::back_inserter(axioms_));
         std::ranges::move(input_axioms(vocabulary_, translation_.has_indirect_links()), std::back_inserter(axioms_));
-        add_attributes(violation_, attributes_);
-        for (const Sentence& axiom : axioms_) {
+        for (Sentence& axiom : axioms_) {
+            seal(axiom);
             add_attributes(axiom, attributes_);
         }
 
@@ -119,13 +154,12 @@ class Prover {
         proof.slice.assign(slice.begin(), slice.end());
     }
 
-    std::unique_ptr<Search> search_for(const Sentence& goal) {
-        auto search = std::make_unique<Search>(vocabulary_, budget_);
-        search->require(goal);
+    void start_search(const Sentence& goal) {
+        search_.emplace(vocabulary_, budget_);
+        search_->require(goal);
         for (const Sentence& axiom : axioms_) {
-            search->require(axiom);
+            search_->require(axiom);
         }
-        return search;
     }
 
     const Contracts& contracts_;
@@ -134,10 +168,12 @@ class Prover {
     Budget& budget_;
     Vocabulary vocabulary_;
     Translation translation_;
-    Sentence violation_;
-    Sentence precondition_;
+    std::list<Sentence> violations_;  // the ways to break the contract that have not been refuted
+    Sentence any_violation_;
+    std::list<Sentence> preconditions_;
     std::vector<Sentence> axioms_;
     std::set<FeatureId> attributes_;
+    std::optional<Search> search_;  // the last one
 };
 
 }  // namespace

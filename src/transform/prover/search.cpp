@@ -17,28 +17,29 @@ constexpr std::size_t variables_per_effort = 2000;
 
 }  // namespace
 
-void Search::require(Sentence sentence) {
-    Sentence& kept = sentences_.emplace_back(std::move(sentence));
-    binding_.resize(std::max<std::size_t>(binding_.size(), seal(kept)));
-    sat_.add({instances_.literal_of(kept, binding_)});
+void Search::require(const Sentence& sentence) {
+    sentences_.push_back(&sentence);
+    binding_.resize(std::max<std::size_t>(binding_.size(), sentence.variable_limit));
+    sat_.add({instances_.literal_of(sentence, binding_)});
 }
 
 Search::Outcome Search::run(std::uint64_t& effort, const Judge& judge, std::optional<std::size_t> size) {
     while (effort > 0 && guesses_ <= max_guesses) {
         budget_.poll([&] { return fmt::format("looking for a counterexample among {} objects", universe_.size()); });
-        const std::vector<Literal> smallness = size ? choices_.at_most(*size) : std::vector<Literal>();
         std::vector<Literal> assumptions = choices_.confinement();
-        assumptions.insert(assumptions.begin(), smallness.begin(), smallness.end());
+        if (size) {
+            assumptions.insert(assumptions.begin(), -universe_.exceeds(*size));
+        }
         const std::optional<bool> is_solved = sat_.solve(assumptions);
         effort -= std::min(effort, (is_solved ? 1 : cost_of_delay) + sat_.size() / variables_per_effort);
-        if (getenv("DBG")) fmt::print(stderr, "size {} solved {} el {} open {} vars {} effort {}\n", size.value_or(99), is_solved ? int(*is_solved) : -1, universe_.size(), assumptions.size(), sat_.size(), effort);
+        }
         if (is_solved == true && examine(judge)) {
             return Outcome::found;
         }
         if (is_solved == false) {
             const std::vector<Choices::Id> blamed = choices_.blamed();
             if (blamed.empty()) {
-                const bool is_small = std::ranges::any_of(smallness, [this](Literal one) { return sat_.is_blamed(one); });
+                const bool is_small = size && sat_.is_blamed(assumptions[0]);
                 return guesses_ > 0 ? Outcome::out_of_reach : is_small ? Outcome::too_small : Outcome::refuted;
             }
             choices_.widen(blamed);
@@ -57,9 +58,9 @@ bool Search::examine(const Judge& judge) {
         return false;
     }
     bool is_model = true;
-    for (const Sentence& sentence : sentences_) {
-        if (!candidate.holds(sentence, binding_)) {
-            instances_.refine(sentence, true, candidate, binding_);
+    for (const Sentence* const sentence : sentences_) {
+        if (!candidate.holds(*sentence, binding_)) {
+            instances_.refine(*sentence, true, candidate, binding_);
             is_model = false;
         }
     }

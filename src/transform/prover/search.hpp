@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -27,7 +26,8 @@ class Search {
 
     Search(Vocabulary& vocabulary, Budget& budget) : budget_(budget), universe_(vocabulary, sat_) {}
 
-    void require(Sentence sentence);
+    /// The sentence must be sealed, and outlive this.
+    void require(const Sentence& sentence);
 
     /// Takes from `effort` for each candidate.
     Outcome run(std::uint64_t& effort, const Judge& judge, std::optional<std::size_t> size = std::nullopt);
@@ -42,9 +42,9 @@ class Search {
     Choices choices_{universe_, sat_};
     Instances instances_{universe_, choices_, sat_};
     TextSolver texts_{budget_};
-    std::deque<Sentence> sentences_;
+    std::vector<const Sentence*> sentences_;
     Binding binding_;
-    std::size_t guesses_ = 0;      // the clauses that may have ruled out a real model
+    std::size_t guesses_ = 0;  // the clauses that may have ruled out a real model
 };
 
 }  // namespace lockstep::transform::prover

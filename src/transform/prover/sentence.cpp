@@ -145,11 +145,26 @@ Sentence disjunction(std::vector<Sentence> parts) {
     return !std::move(none);
 }
 
-Variable seal(Sentence& sentence) {
-    Variable limit = 0;
-    std::vector<Variable>& free = sentence.free;
+std::vector<Sentence> cases_of(Sentence sentence) {
+    std::vector<Sentence> cases;
+    if (!sentence.variables.empty() || (!sentence.is_negated && sentence.parts.size() != 1)) {
+        cases.push_back(std::move(sentence));
+        return cases;
+    }
     for (Sentence& part : sentence.parts) {
-        limit = std::max(limit, seal(part));
+        std::ranges::move(cases_of(sentence.is_negated ? !std::move(part) : std::move(part)),
+                          std::back_inserter(cases));
+    }
+    return cases;
+}
+
+void seal(Sentence& sentence) {
+    Variable& limit = sentence.variable_limit;
+    std::vector<Variable>& free = sentence.free;
+    free.clear();
+    for (Sentence& part : sentence.parts) {
+        seal(part);
+        limit = std::max(limit, part.variable_limit);
         free.insert(free.end(), part.free.begin(), part.free.end());
     }
     for (const Atom& atom : sentence.atoms) {
@@ -161,7 +176,6 @@ Variable seal(Sentence& sentence) {
         limit = std::max(limit, variable + 1);
     }
     sentence.plan = plan_of(sentence);
-    return limit;
 }
 
 }  // namespace lockstep::transform::prover

@@ -60,6 +60,7 @@ struct Sentence {
     // Filled by `seal`.
     std::vector<Variable> free;
     std::vector<Step> plan;
+    Variable variable_limit = 0;  // above all that it binds, at any depth
 
     bool is_constant() const { return variables.empty() && atoms.empty() && parts.empty(); }
     bool is_false() const { return is_negated && is_constant(); }
@@ -77,7 +78,10 @@ Sentence operator!(Sentence sentence);
 Sentence conjunction(std::vector<Sentence> parts);
 Sentence disjunction(std::vector<Sentence> parts);
 
-/// Prepares a finished sentence to be evaluated. Returns a number above all its variables.
-Variable seal(Sentence& sentence);
+/// Sentences of which one holds just if this one does, which has no free variables.
+std::vector<Sentence> cases_of(Sentence sentence);
+
+/// Prepares a finished sentence to be evaluated.
+void seal(Sentence& sentence);
 
 }  // namespace lockstep::transform::prover
