@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.measure import BenchError
 from suites import explore, generate, languages, learn, machines, motion, motion_mutants
-from suites import reduce, symbolic, temporal, testing, transform
+from suites import prove, reduce, symbolic, temporal, testing, transform
 
 SUITES = {
     "explore": explore,
@@ -25,6 +25,7 @@ SUITES = {
     "languages": languages,
     "motion": motion,
     "motion-mutants": motion_mutants,
+    "prove": prove,
     "transform": transform,
 }
 

@@ -32,7 +32,6 @@ Search::Outcome Search::run(std::uint64_t& effort, const Judge& judge, std::opti
         }
         const std::optional<bool> is_solved = sat_.solve(assumptions);
         effort -= std::min(effort, (is_solved ? 1 : cost_of_delay) + sat_.size() / variables_per_effort);
-        }
         if (is_solved == true && examine(judge)) {
             return Outcome::found;
         }
