@@ -8,9 +8,11 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
+#include "base/file_overlay.hpp"
 #include "base/text.hpp"
 
 namespace lockstep {
@@ -23,19 +25,25 @@ InputError cannot_read(const std::string& path) {
 }  // namespace
 
 InputFile::InputFile(std::string path)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (descriptor_ < 0) {
+    : path_(std::move(path)),
+      stand_in_(FileOverlay::open(path_)),
+      descriptor_(stand_in_ ? -1 : ::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (descriptor_ < 0 && !stand_in_) {
         throw cannot_read(path_);
     }
 }
 
 InputFile::~InputFile() {
-    if (descriptor_ != STDIN_FILENO) {
+    if (descriptor_ > STDIN_FILENO) {
         ::close(descriptor_);
     }
 }
 
 bool InputFile::read_more(std::string& bytes) {
+    if (descriptor_ < 0) {
+        bytes += stand_in_ ? *stand_in_ : "";
+        return std::exchange(stand_in_, nullptr) != nullptr;
+    }
     constexpr int patience_ms = 20;
     pollfd wanted{.fd = descriptor_, .events = POLLIN};
     do {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,7 @@ class InputFile {
 
   private:
     std::string path_;
+    std::shared_ptr<const std::string> stand_in_;  // from an overlay, until it has been read
     int descriptor_ = 0;
 };
 
