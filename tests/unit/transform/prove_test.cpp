@@ -82,6 +82,20 @@ std::string objection_to(const Proof& proof, const Sample& sample, const Contrac
     return proof.reason.empty() ? "it is inconclusive for no reason" : "";
 }
 
+std::string context_of(const Sample& sample, const Contract& contract) {
+    return show(sample) + show(*sample.transformation.metamodel, contract);
+}
+
+void note_if_open(const Proof& proof, const Sample& sample, const Contract& contract, const Evidence& evidence,
+                  bool in_full) {
+    if (proof.verdict == Verdict::inconclusive) {
+        std::cout << "seed " << sample.seed << ", " << contract.name << (evidence.breaker ? " fails: " : ": ")
+                  << proof.reason << '\n'
+                  << (in_full ? context_of(sample, contract) : "")
+                  << (in_full && evidence.breaker ? show(*evidence.breaker) : "");
+    }
+}
+
 /// Some samples have millions of path conditions. What is said of them before the time is up must still be true.
 struct Attempt {
     Attempt(const Sample& sample, bool prunes, unsigned threads, double seconds) {
@@ -109,22 +123,17 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
             const Contract& contract = sample.contracts.contracts[index];
             const Proof& proof = usual.proofs.at(index);
             const Proof& second = other.proofs.at(index);
-            const auto context = [&] { return show(sample) + show(*sample.transformation.metamodel, contract); };
             const std::string objection = objection_to(proof, sample, contract, evidence[index]);
-            EXPECT_TRUE(objection.empty()) << context() << objection;
+            EXPECT_TRUE(objection.empty()) << context_of(sample, contract) << objection;
             const std::string another =
                 objection.empty() ? objection_to(second, sample, contract, evidence[index]) : "";
-            EXPECT_TRUE(another.empty()) << context() << "with other settings " << another;
+            EXPECT_TRUE(another.empty()) << context_of(sample, contract) << "with other settings " << another;
             EXPECT_TRUE(proof.verdict == second.verdict || usual.was_stopped(index) || other.was_stopped(index))
-                << context() << "other settings turn " << name_of(proof.verdict) << " into " << name_of(second.verdict)
-                << ": " << proof.reason << second.reason;
+                << context_of(sample, contract) << "other settings turn " << name_of(proof.verdict) << " into "
+                << name_of(second.verdict) << ": " << proof.reason << second.reason;
 
             const std::optional<Inputs>& breaker = evidence[index].breaker;
-            if (proof.verdict == Verdict::inconclusive) {
-                std::cout << "seed " << seed << ", " << contract.name << (breaker ? " fails" : "") << ": "
-                          << proof.reason << '\n'
-                          << (all_seeds.size() == 1 ? context() : "");
-            }
+            note_if_open(proof, sample, contract, evidence[index], all_seeds.size() == 1);
             if (!usual.was_stopped(index)) {
                 ++seen["all"];
                 ++seen[proof.is_vacuous ? "vacuous" : std::string(name_of(proof.verdict))];
@@ -147,6 +156,38 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
         EXPECT_GE(seen["broken only by 3 objects or more"], all / 50);
         EXPECT_LE(seen["inconclusive"], all / 10);
     }
+}
+
+TEST(TransformTwin, TheProverPassesNoContractThatWasMadeToFail) {
+    std::size_t all = 0;
+    std::size_t missed = 0;
+    const std::vector<std::uint64_t> all_seeds = seeds(60);
+    for (const std::uint64_t seed : all_seeds) {
+        Sample sample(seed);
+        const Evidence evidence{random_input(sample.transformation, 3 + seed % 4, sample.random), {}};
+        if (!evidence.breaker) {
+            continue;
+        }
+        try {
+            const NaiveRun run(sample.transformation, *evidence.breaker, 300000);
+            sample.contracts = contracts_broken_by(run, sample.random);
+        } catch (const TooSlow&) {
+            continue;
+        }
+        const Attempt attempt(sample, true, 1, 0.3);
+        for (std::size_t index = 0; index < attempt.proofs.size(); ++index) {
+            const Contract& contract = sample.contracts.contracts[index];
+            const Proof& proof = attempt.proofs[index];
+            const std::string objection = objection_to(proof, sample, contract, evidence);
+            EXPECT_TRUE(objection.empty()) << context_of(sample, contract) << objection;
+            note_if_open(proof, sample, contract, evidence, all_seeds.size() == 1);
+            ++all;
+            missed += proof.verdict == Verdict::inconclusive && !attempt.was_stopped(index) ? 1 : 0;
+        }
+    }
+    std::cout << "all: " << all << "\nmissed: " << missed << '\n';
+    EXPECT_GE(all, all_seeds.size());
+    EXPECT_LE(missed, all / 20);
 }
 
 }  // namespace

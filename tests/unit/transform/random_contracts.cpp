@@ -230,7 +230,60 @@ Formula random_claim(Drafter& draft) {
     return formula;
 }
 
+/// A pattern that occurs in the run: each random addition stays only if it still does.
+Pattern occurring_pattern(const NaiveRun& run, Drafter& draft) {
+    Random& random = draft.random;
+    Pattern kept;
+    for (std::size_t tries = 0, size = random.between(2, 5); tries < 40; ++tries) {
+        Pattern pattern = kept;
+        const NodeId node = pattern.nodes.empty() ? 0 : random.pick(pattern.nodes);
+        if (pattern.nodes.empty() || (pattern.nodes.size() < size && random.percent(40))) {
+            draft.grow(pattern, random.percent(55));
+        } else if (const bool is_output = draft.nodes[node].is_output; random.percent(25)) {
+            draft.add_condition(pattern, node);
+        } else if (const auto other = draft.any_of(draft.side(!is_output)); other && random.percent(50)) {
+            pattern.links.push_back({Link::Kind::trace, is_output ? *other : node, is_output ? node : *other});
+        } else if (const auto link = draft.link_at(node)) {
+            pattern.links.push_back(*link);
+        }
+        if (!run.occurrences(draft.nodes, pattern, Binding(draft.nodes.size(), unbound)).empty()) {
+            kept = pattern;
+        }
+        draft.nodes.resize(kept.nodes.size());
+        draft.scope = kept.nodes;
+    }
+    return kept;
+}
+
+/// The formula if it holds there, or else its negation.
+Formula made_true(const Formula& formula, const Contract& contract, const NaiveRun& run, Binding around = {}) {
+    around.resize(contract.nodes.size(), unbound);
+    return run.holds(contract, formula, around) ? formula : Formula{Kind::negation, {}, {formula}};
+}
+
 }  // namespace
+
+Contracts contracts_broken_by(const NaiveRun& run, Random& random) {
+    Contracts made = random_contracts(run.transformation(), random);
+    for (Contract& assumption : made.assumptions) {
+        assumption.formula = made_true(assumption.formula, assumption, run);
+    }
+    made.contracts.resize(3);
+    for (Contract& contract : made.contracts) {
+        contract.nodes.clear();
+        Drafter draft{run.transformation(), random, contract.nodes};
+        Formula truth{Kind::some, occurring_pattern(run, draft)};
+        const Binding place =
+            random.pick(run.occurrences(draft.nodes, truth.pattern, Binding(draft.nodes.size(), unbound)));
+        for (std::size_t count = random.below(4); count > 0; --count) {
+            const Kind kind = random.pick(std::array{Kind::some, Kind::some, Kind::one, Kind::every});
+            const Formula part = random.percent(20) ? random_claim(draft) : random_formula(draft, kind, 1, true);
+            truth.parts.push_back(made_true(part, contract, run, place));
+        }
+        contract.formula = {Kind::negation, {}, {truth}};
+    }
+    return made;
+}
 
 Contracts random_contracts(const Transformation& transformation, Random& random) {
     Contracts made;

@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "base/random.hpp"
-#include "transform/contract.hpp"
-#include "transform/engine/run.hpp"
+#include "transform/naive.hpp"
 
 namespace lockstep::transform::twin {
 
@@ -20,6 +19,9 @@ using metamodel::Metamodel;
 std::shared_ptr<const Metamodel> random_metamodel(Random& random);
 Transformation random_transformation(Random& random);
 Contracts random_contracts(const Transformation& transformation, Random& random);
+
+/// Assumptions that the run's input meets, and contracts that it breaks, each in a way that few other runs do.
+Contracts contracts_broken_by(const NaiveRun& run, Random& random);
 
 /// The texts that inputs and literals take for an attribute. The first two are the commonest.
 std::vector<std::string> texts_of(const Feature& attribute);
