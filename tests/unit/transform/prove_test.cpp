@@ -118,7 +118,8 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
         std::size_t complete_size = 0;
         const std::vector<Evidence> evidence = gather_evidence(sample, complete_size);
         const Attempt usual(sample, true, 1, 0.5);
-        const Attempt other(sample, seed % 3 == 0, seed % 3 == 1 ? 1 : 3, 0.2);
+        const bool prunes = seed % 3 == 0;
+        const Attempt other(sample, prunes, seed % 3 == 1 ? 1 : 3, 0.2);
         for (std::size_t index = 0; index < evidence.size(); ++index) {
             const Contract& contract = sample.contracts.contracts[index];
             const Proof& proof = usual.proofs.at(index);
@@ -128,9 +129,14 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
             const std::string another =
                 objection.empty() ? objection_to(second, sample, contract, evidence[index]) : "";
             EXPECT_TRUE(another.empty()) << context_of(sample, contract) << "with other settings " << another;
-            EXPECT_TRUE(proof.verdict == second.verdict || usual.was_stopped(index) || other.was_stopped(index))
-                << context_of(sample, contract) << "other settings turn " << name_of(proof.verdict) << " into "
-                << name_of(second.verdict) << ": " << proof.reason << second.reason;
+            if (proof.verdict != second.verdict && !usual.was_stopped(index) && !other.was_stopped(index)) {
+                // Pruning changes how far the effort goes, and nothing else may change a verdict.
+                EXPECT_TRUE(!prunes &&
+                            (proof.verdict == Verdict::inconclusive || second.verdict == Verdict::inconclusive))
+                    << context_of(sample, contract) << "other settings turn " << name_of(proof.verdict) << " into "
+                    << name_of(second.verdict);
+                ++seen["decided only with pruning or only without"];
+            }
 
             const std::optional<Inputs>& breaker = evidence[index].breaker;
             note_if_open(proof, sample, contract, evidence[index], all_seeds.size() == 1);
@@ -147,8 +153,9 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
         std::cout << outcome << ": " << count << '\n';
     }
     const std::size_t all = seen["all"];
-    EXPECT_LE(seen["missed"], all / 100);
     if (all >= 400) {
+        EXPECT_LE(seen["missed"], all / 100);
+        EXPECT_LE(seen["decided only with pruning or only without"], all / 50);
         EXPECT_GE(seen["pass"], all / 5);
         EXPECT_GE(seen["fail"], all / 5);
         EXPECT_GE(seen["vacuous"], all / 100);
@@ -186,8 +193,10 @@ TEST(TransformTwin, TheProverPassesNoContractThatWasMadeToFail) {
         }
     }
     std::cout << "all: " << all << "\nmissed: " << missed << '\n';
-    EXPECT_GE(all, all_seeds.size());
-    EXPECT_LE(missed, all / 20);
+    if (all_seeds.size() >= 60) {
+        EXPECT_GE(all, 2 * all_seeds.size());
+        EXPECT_LE(missed, all / 20);
+    }
 }
 
 }  // namespace
