@@ -41,7 +41,8 @@ target_compile_options(lockstep_explore PRIVATE $<$<CONFIG:Release>:-O3>)
 
 # CLI11 runs once and is slow to optimise.
 set_source_files_properties(cli/options.cpp cli/option_groups.cpp cli/testing_options.cpp cli/generation_options.cpp
-    cli/transform/options.cpp PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+    cli/transform/options.cpp cli/editing/options.cpp
+    PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(lockstep cli/main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)

@@ -60,5 +60,6 @@ void add_test(CLI::App& app, Options& options);
 void add_suite(CLI::App& app, Options& options);
 void add_learn(CLI::App& app, Options& options);
 void add_transformation_commands(CLI::App& app, Options& options);
+void add_editing_commands(CLI::App& app, Options& options);
 
 }  // namespace lockstep::cli

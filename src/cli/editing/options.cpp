@@ -1,0 +1,64 @@
+#include "cli/editing/commands.hpp"
+#include "cli/option_groups.hpp"
+#include "cli/quantities.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+void add_languages(CLI::App& command, Options& options) {
+    command.add_option("--language", options.languages, "A .lang file that defines a notation; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+}
+
+[[maybe_unused]] void add_view(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "view", view_command, "Draw, simulate and check a model in a browser",
+                                    "  lockstep view door.machine\n"
+                                    "  lockstep view handler.pedal safety.props --timeout 1m\n"
+                                    "  lockstep view register.rules register.contracts");
+    add_model(command, options);
+    command.add_option("FILE", options.files, "Properties, or the contracts of a transformation")->type_name("");
+    const auto add_repeated = [&](const char* name, const char* type, std::vector<std::string>& values,
+                                  const char* help) {
+        command.add_option(name, values, help)->allow_extra_args(false)->type_name(type)->group("Transformations");
+    };
+    add_repeated("--metamodel", "FILE", options.metamodels, "In place of those that the rules name; may be repeated");
+    add_repeated("--formula", "TEXT", options.formulas, "A contract over the parts in the files; may be repeated");
+    command.add_option("--port", options.port, "Listen on this port of 127.0.0.1 (default: any that is free)")
+        ->check(CLI::Range(0, 65535).description(""))
+        ->type_name("N");
+    command.get_option("--timeout")->description("Stop each check or search after this long, as in 10s or 5m");
+    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
+                 "Stop each past this many states, as in 1000 or 2M");
+    add_threads(command, options);
+}
+
+[[maybe_unused]] void add_lsp(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "lsp", lsp_command, "Serve an editor as its language server",
+                                    "  lockstep lsp\n"
+                                    "  lockstep lsp --language hall.lang --timeout 30s");
+    add_languages(command, options);
+    command.add_flag("--stdio", "Talk on standard input and output, as it always does");
+    command.get_option("--timeout")->description("Stop the check of a saved file after this long, as in 10s or 5m");
+}
+
+[[maybe_unused]] void add_fmt(CLI::App& app, Options& options) {
+    CLI::App& command = add_command(app, options, "fmt", fmt_command, "Lay out source files in the standard way",
+                                    "  lockstep fmt door.machine handler.pedal\n"
+                                    "  lockstep fmt --check models/*.machine");
+    command.add_option("FILE", options.files, "The files, which are rewritten in place")->required()->type_name("");
+    command.add_flag("--check", options.check_only, "Write nothing, and fail if a file would change");
+    add_languages(command, options);
+}
+
+}  // namespace
+
+void add_editing_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Options& options) {
+    // add_view(app, options);
+
+    // add_lsp(app, options);
+
+    // add_fmt(app, options);
+}
+
+}  // namespace lockstep::cli
