@@ -38,7 +38,7 @@ void add_languages(CLI::App& command, Options& options) {
                                     "  lockstep lsp\n"
                                     "  lockstep lsp --language hall.lang --timeout 30s");
     add_languages(command, options);
-    command.add_flag("--stdio", "Talk on standard input and output, as it always does");
+    command.add_flag("--stdio")->description("Talk on standard input and output, as it always does");
     command.get_option("--timeout")->description("Stop the check of a saved file after this long, as in 10s or 5m");
 }
 
