@@ -168,7 +168,7 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
 TEST(TransformTwin, TheProverPassesNoContractThatWasMadeToFail) {
     std::size_t all = 0;
     std::size_t missed = 0;
-    const std::vector<std::uint64_t> all_seeds = seeds(60);
+    const std::vector<std::uint64_t> all_seeds = seeds(250);
     for (const std::uint64_t seed : all_seeds) {
         Sample sample(seed);
         const Evidence evidence{random_input(sample.transformation, 3 + seed % 4, sample.random), {}};
