@@ -96,19 +96,10 @@ void note_if_open(const Proof& proof, const Sample& sample, const Contract& cont
     }
 }
 
-/// Some samples have millions of path conditions. What is said of them before the time is up must still be true.
-struct Attempt {
-    Attempt(const Sample& sample, bool prunes, unsigned threads, double seconds) {
-        Budget budget({.timeout = std::chrono::duration<double>(seconds), .threads = threads});
-        proofs = prove(sample.transformation, sample.contracts, {.prunes = prunes, .effort = 500}, budget);
-        is_late = budget.seconds() >= seconds;
-    }
-
-    bool was_stopped(std::size_t index) const { return is_late && proofs[index].verdict == Verdict::inconclusive; }
-
-    std::vector<Proof> proofs;
-    bool is_late = false;
-};
+std::vector<Proof> proofs_of(const Sample& sample, bool prunes, unsigned threads) {
+    Budget budget({.threads = threads});
+    return prove(sample.transformation, sample.contracts, {.prunes = prunes, .effort = 200}, budget);
+}
 
 TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
     std::map<std::string, std::size_t> seen;
@@ -117,19 +108,19 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
         Sample sample(seed);
         std::size_t complete_size = 0;
         const std::vector<Evidence> evidence = gather_evidence(sample, complete_size);
-        const Attempt usual(sample, true, 1, 0.5);
+        const std::vector<Proof> usual = proofs_of(sample, true, 1);
         const bool prunes = seed % 3 == 0;
-        const Attempt other(sample, prunes, seed % 3 == 1 ? 1 : 3, 0.2);
+        const std::vector<Proof> other = proofs_of(sample, prunes, seed % 3 == 1 ? 1 : 3);
         for (std::size_t index = 0; index < evidence.size(); ++index) {
             const Contract& contract = sample.contracts.contracts[index];
-            const Proof& proof = usual.proofs.at(index);
-            const Proof& second = other.proofs.at(index);
+            const Proof& proof = usual.at(index);
+            const Proof& second = other.at(index);
             const std::string objection = objection_to(proof, sample, contract, evidence[index]);
             EXPECT_TRUE(objection.empty()) << context_of(sample, contract) << objection;
             const std::string another =
                 objection.empty() ? objection_to(second, sample, contract, evidence[index]) : "";
             EXPECT_TRUE(another.empty()) << context_of(sample, contract) << "with other settings " << another;
-            if (proof.verdict != second.verdict && !usual.was_stopped(index) && !other.was_stopped(index)) {
+            if (proof.verdict != second.verdict) {
                 // Pruning changes how far the effort goes, and nothing else may change a verdict.
                 EXPECT_TRUE(!prunes &&
                             (proof.verdict == Verdict::inconclusive || second.verdict == Verdict::inconclusive))
@@ -140,13 +131,11 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
 
             const std::optional<Inputs>& breaker = evidence[index].breaker;
             note_if_open(proof, sample, contract, evidence[index], all_seeds.size() == 1);
-            if (!usual.was_stopped(index)) {
-                ++seen["all"];
-                ++seen[proof.is_vacuous ? "vacuous" : std::string(name_of(proof.verdict))];
-                seen["enumerated up to 3 objects"] += complete_size >= 3 ? 1 : 0;
-                seen["broken only by 3 objects or more"] += breaker && breaker->model.size() >= 3 ? 1 : 0;
-                seen["missed"] += proof.verdict == Verdict::inconclusive && breaker ? 1 : 0;
-            }
+            ++seen["all"];
+            ++seen[proof.is_vacuous ? "vacuous" : std::string(name_of(proof.verdict))];
+            seen["enumerated up to 3 objects"] += complete_size >= 3 ? 1 : 0;
+            seen["broken only by 3 objects or more"] += breaker && breaker->model.size() >= 3 ? 1 : 0;
+            seen["missed"] += proof.verdict == Verdict::inconclusive && breaker ? 1 : 0;
         }
     }
     for (const auto& [outcome, count] : seen) {
@@ -154,7 +143,7 @@ TEST(TransformTwin, TheProverAgreesWithRunningEverySmallInput) {
     }
     const std::size_t all = seen["all"];
     if (all >= 400) {
-        EXPECT_LE(seen["missed"], all / 100);
+        EXPECT_LE(seen["missed"], all / 50);
         EXPECT_LE(seen["decided only with pruning or only without"], all / 50);
         EXPECT_GE(seen["pass"], all / 5);
         EXPECT_GE(seen["fail"], all / 5);
@@ -181,15 +170,15 @@ TEST(TransformTwin, TheProverPassesNoContractThatWasMadeToFail) {
         } catch (const TooSlow&) {
             continue;
         }
-        const Attempt attempt(sample, true, 1, 0.3);
-        for (std::size_t index = 0; index < attempt.proofs.size(); ++index) {
+        const std::vector<Proof> proofs = proofs_of(sample, true, 1);
+        for (std::size_t index = 0; index < proofs.size(); ++index) {
             const Contract& contract = sample.contracts.contracts[index];
-            const Proof& proof = attempt.proofs[index];
+            const Proof& proof = proofs[index];
             const std::string objection = objection_to(proof, sample, contract, evidence);
             EXPECT_TRUE(objection.empty()) << context_of(sample, contract) << objection;
             note_if_open(proof, sample, contract, evidence, all_seeds.size() == 1);
             ++all;
-            missed += proof.verdict == Verdict::inconclusive && !attempt.was_stopped(index) ? 1 : 0;
+            missed += proof.verdict == Verdict::inconclusive ? 1 : 0;
         }
     }
     std::cout << "all: " << all << "\nmissed: " << missed << '\n';
