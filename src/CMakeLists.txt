@@ -27,6 +27,7 @@ lockstep_layer(motion)
 lockstep_layer(transform ${cadical})
 lockstep_layer(crosscheck)
 lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
+lockstep_layer(editing)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 
 target_link_libraries(lockstep_lts PRIVATE PkgConfig::libcgraph)

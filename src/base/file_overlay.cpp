@@ -16,15 +16,17 @@ FileOverlay::FileOverlay(Texts texts) : texts_(std::move(texts)), outer_(std::ex
 FileOverlay::~FileOverlay() { current_overlay = outer_; }
 
 std::shared_ptr<const std::string> FileOverlay::open(const std::string& path) {
-    if (current_overlay == nullptr) {
-        return nullptr;
+    std::shared_ptr<const std::string> text;
+    for (FileOverlay* overlay = current_overlay; overlay != nullptr; overlay = overlay->outer_) {
+        const std::string plain = plain_path(path);
+        if (std::ranges::count(overlay->files_read_, plain) == 0) {
+            overlay->files_read_.push_back(plain);
+        }
+        if (const auto found = overlay->texts_.find(plain); !text && found != overlay->texts_.end()) {
+            text = found->second;
+        }
     }
-    const std::string plain = plain_path(path);
-    if (std::ranges::count(current_overlay->files_read_, plain) == 0) {
-        current_overlay->files_read_.push_back(plain);
-    }
-    const auto found = current_overlay->texts_.find(plain);
-    return found == current_overlay->texts_.end() ? nullptr : found->second;
+    return text;
 }
 
 std::string plain_path(const std::string& path) {

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <charconv>
 #include <memory>
+#include <mutex>
 #include <utility>
 
 #include "base/diagnostic.hpp"
@@ -166,6 +167,8 @@ Agnode_t* first_red_node(Agraph_t* graph) {
 }  // namespace
 
 MealyMachine read_mealy(const std::string& path) {
+    static std::mutex parser_turn;  // Graphviz's parser has global state
+    const std::lock_guard lock(parser_turn);
     const Dot graph = parse(Source::from_file(path));
     const auto refusal = [&](const std::string& reason, const char* hint) {
         return InputError::in_file(path, "this is no Mealy machine: " + reason, hint);

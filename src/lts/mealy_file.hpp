@@ -7,7 +7,7 @@
 namespace lockstep::lts {
 
 /// Reads a Graphviz file, as docs/learn.md defines it. Throws `InputError` unless it is a Mealy machine.
-/// Graphviz's parser has global state, so only one thread may call this at a time.
+/// Threads take turns.
 MealyMachine read_mealy(const std::string& path);
 
 void write_mealy(const MealyMachine& machine, const std::string& path);

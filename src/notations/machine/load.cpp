@@ -10,7 +10,7 @@
 
 namespace lockstep::machine {
 
-notations::Model load(const std::shared_ptr<Chart>& chart, Diagnostics& diagnostics) {
+notations::Model checked_model(const std::shared_ptr<Chart>& chart, Diagnostics& diagnostics) {
     complete(*chart, diagnostics);
     require_sense(*chart, diagnostics);
     const auto vocabulary = std::make_shared<const Vocabulary>(*chart);
@@ -22,7 +22,12 @@ notations::Model load(const std::shared_ptr<Chart>& chart, Diagnostics& diagnost
     notations::Model model{.semantics = interpret(chart, vocabulary), .properties = chart->properties, .chart = chart};
     logic::check_properties(model.properties, model.semantics->signature(), diagnostics);
     diagnostics.throw_if_errors();
-    model.kernel = std::make_shared<const kernel::Model>(lower(chart, *vocabulary));
+    return model;
+}
+
+notations::Model load(const std::shared_ptr<Chart>& chart, Diagnostics& diagnostics) {
+    notations::Model model = checked_model(chart, diagnostics);
+    model.kernel = std::make_shared<const kernel::Model>(lower(chart, Vocabulary(*chart)));
     model.system = explore::compile(*model.kernel);
     return model;
 }
