@@ -1,0 +1,44 @@
+// The run on show and the step in it that is looked at. The diagram, the time line and the panels all follow these.
+
+import { batch, computed, signal } from "@preact/signals";
+
+import type { Behaviour, Run, Snapshot } from "../api/behaviour";
+import { description } from "../shell/session";
+
+export const behaviour = computed(() => description.value as Behaviour);
+
+export const run = signal<Run | null>(null);
+/** What the run is, such as a counterexample. Null for the user's own. */
+export const run_title = signal<string | null>(null);
+/** How many of its steps have been taken: 0 is the initial state. */
+export const step = signal(0);
+
+export function snapshot_at(shown: Run, steps: number): Snapshot {
+  return shown.steps[steps - 1]?.target ?? shown.initial;
+}
+
+export const snapshot = computed(() => run.value && snapshot_at(run.value, step.value));
+/** The step that led to `snapshot`. */
+export const last_move = computed(() => run.value?.steps[step.value - 1] ?? null);
+
+/** Classes for the diagram, as in `Highlights`: by number for a chart, and by label for the steps of other models. */
+export interface Overlay {
+  states?: Record<number, string>;
+  transitions?: Record<number, string>;
+  labels?: Record<string, string>;
+}
+
+export const overlay = signal<Overlay | null>(null);
+
+export function go_to_step(wanted: number) {
+  step.value = Math.min(Math.max(wanted, 0), run.peek()?.steps.length ?? 0);
+}
+
+/** Shows a run, at its end unless `at` says otherwise. In a live page the user can go on from any of its steps. */
+export function play(shown: Run, title: string | null, at = shown.steps.length) {
+  batch(() => {
+    run.value = shown;
+    run_title.value = title;
+    go_to_step(at);
+  });
+}

@@ -1,0 +1,4 @@
+import type { Tab } from "../shell/Workbench";
+
+export const stages: Tab[] = [];
+export const panels: Tab[] = [];

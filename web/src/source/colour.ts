@@ -1,0 +1,45 @@
+// Colours by the look of the words. It knows no grammar, so it also serves the languages that users define.
+
+export interface Token {
+  text: string;
+  kind: "comment" | "keyword" | "literal" | "";
+}
+
+const keywords = new Set(
+  `after alternate always and array assuming between bool cascade component const contract ctl deep def defer do done
+  else end entry environment exists exit expect fail false final for forall function goto guard history if implies
+  import in independent initial input interleave interrupt internal invariant language layer list ltl match apply mcf
+  never not of on or ordered output parallel priority property raise reachable recoverable rendezvous restriction rule
+  semantics send simultaneous state sync then true type var when while act proc init sort map eqn sum`.split(/\s+/),
+);
+
+function pattern_for(name: string): RegExp {
+  if (/\.(scxml|xmi|ecore|xml|dsltrans)$/.test(name)) return /(<!--[^]*?(?:-->|$))|("[^"]*")|(<\/?[\w:.-]+|\/?>)/g;
+  const comment = /\.(mcrl2|mcf)$/.test(name) ? /%.*/ : /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
+  return new RegExp(`(${comment.source})|("[^"\\n]*"|\\d[\\d.]*)|[\\p{L}_][\\p{L}\\d_]*`, "gu");
+}
+
+/** The tokens of each line. */
+export function colour(name: string, raw: string): Token[][] {
+  const text = raw
+    .replace(/^\uFEFF/, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/\n$/, "");
+  const lines: Token[][] = [[]];
+  const add = (part: string, kind: Token["kind"]) =>
+    part.split("\n").forEach((piece, index) => {
+      if (index > 0) lines.push([]);
+      if (piece) lines.at(-1)?.push({ text: piece, kind });
+    });
+  let done = 0;
+  for (const match of text.matchAll(pattern_for(name))) {
+    const [word, comment, literal, tag] = match;
+    const kind = comment ? "comment" : literal ? "literal" : tag || keywords.has(word) ? "keyword" : "";
+    if (!kind) continue;
+    add(text.slice(done, match.index), "");
+    add(word, kind);
+    done = match.index + word.length;
+  }
+  add(text.slice(done), "");
+  return lines;
+}

@@ -1,0 +1,5 @@
+import { Workbench } from "../shell/Workbench";
+
+export function TransformView() {
+  return <Workbench stages={[]} />;
+}

@@ -1,0 +1,5 @@
+export * from "./components";
+export * from "./Diagnostics";
+export * from "./download";
+export * from "./Icon";
+export * from "./useAnswer";
