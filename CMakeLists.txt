@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Lockstep VERSION 0.1.0 LANGUAGES CXX)
 
 option(LOCKSTEP_TESTS "Build the tests" OFF)
+option(LOCKSTEP_UNITY "Compile the sources of a folder together" OFF)
 option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -31,6 +32,7 @@ pkg_check_modules(libcgraph REQUIRED IMPORTED_TARGET libcgraph)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
 
+include(cmake/unity.cmake)
 add_subdirectory(src)
 
 if(LOCKSTEP_TESTS)

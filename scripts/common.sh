@@ -95,20 +95,20 @@ require() {
     fi
 }
 
-# is_configured NAME=VALUE...: whether CMake's cache already holds all these settings.
+# is_configured FOLDER NAME=VALUE...: whether CMake's cache already holds all these settings.
 is_configured() {
     local setting
-    [[ -f build/CMakeCache.txt ]] || return 1
-    for setting; do
-        [[ $(sed -n "s/^${setting%%=*}:[A-Z]*=//p" build/CMakeCache.txt) == "${setting#*=}" ]] || return 1
+    [[ -f $1/CMakeCache.txt ]] || return 1
+    for setting in "${@:2}"; do
+        [[ $(sed -n "s/^${setting%%=*}:[A-Z]*=//p" "$1/CMakeCache.txt") == "${setting#*=}" ]] || return 1
     done
 }
 
-# configure [NAME=VALUE]...: runs CMake unless build/ has these settings already. Settings that are not named keep
-# their value, so the scripts can take turns without causing a rebuild. LOCKSTEP_WERROR=ON or OFF in the environment
-# sets the option of that name.
+# configure FOLDER [NAME=VALUE]...: runs CMake unless the folder has these settings already. Settings that are not
+# named keep their value, so the scripts can take turns without causing a rebuild. LOCKSTEP_WERROR and LOCKSTEP_UNITY,
+# ON or OFF in the environment, set the options of those names; the second is ON otherwise.
 configure() {
-    local launcher='' settings=(CMAKE_BUILD_TYPE=Release "$@")
+    local folder=$1 launcher='' settings=(CMAKE_BUILD_TYPE=Release "LOCKSTEP_UNITY=${LOCKSTEP_UNITY:-ON}" "${@:2}")
     if has_command ccache; then
         # With relative paths and the working directory left out of the hash, all checkouts share their objects.
         launcher="env;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;ccache"
@@ -119,10 +119,10 @@ configure() {
     fi
 
     # The cache of a moved or copied checkout still points at the old sources.
-    if ! is_configured "CMAKE_HOME_DIRECTORY=$root" CMAKE_GENERATOR=Ninja; then
-        rm -rf build/CMakeCache.txt build/CMakeFiles
+    if ! is_configured "$folder" "CMAKE_HOME_DIRECTORY=$root" CMAKE_GENERATOR=Ninja; then
+        rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles"
     fi
-    if [[ ! -f build/build.ninja ]] || ! is_configured "${settings[@]}"; then
-        cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "${settings[@]/#/-D}"
+    if [[ ! -f $folder/build.ninja ]] || ! is_configured "$folder" "${settings[@]}"; then
+        cmake -S "$root" -B "$root/$folder" -G Ninja --log-level=WARNING "${settings[@]/#/-D}"
     fi
 }

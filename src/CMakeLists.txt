@@ -2,7 +2,21 @@
 function(lockstep_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-    add_library(lockstep_${name} STATIC ${sources})
+    if(name STREQUAL cli)
+        # CLI11 runs once and is slow to optimise.
+        set(parsers cli/options.cpp cli/option_groups.cpp cli/testing_options.cpp cli/generation_options.cpp
+            cli/transform/options.cpp)
+        list(TRANSFORM parsers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+        list(REMOVE_ITEM sources ${parsers})
+        lockstep_join(parsers ${parsers} LABEL -parsers)
+        set_source_files_properties(${parsers} PROPERTIES
+            COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
+    endif()
+    # Highway's sources include themselves, once for each instruction set.
+    if(NOT name STREQUAL explore)
+        lockstep_join(sources ${sources})
+    endif()
+    add_library(lockstep_${name} STATIC ${sources} ${parsers})
     target_include_directories(lockstep_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(lockstep_${name} PUBLIC ${previous_layer} ${ARGN})
     set(previous_layer lockstep_${name} PARENT_SCOPE)
@@ -39,11 +53,6 @@ target_compile_definitions(lockstep_explore PRIVATE "HWY_DISABLED_TARGETS=(HWY_S
 
 # The engine's plain loops are written to be vectorised.
 target_compile_options(lockstep_explore PRIVATE $<$<CONFIG:Release>:-O3>)
-
-# CLI11 runs once and is slow to optimise.
-set_source_files_properties(cli/options.cpp cli/option_groups.cpp cli/testing_options.cpp cli/generation_options.cpp
-    cli/transform/options.cpp cli/editing/options.cpp
-    PROPERTIES COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 add_executable(lockstep cli/main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)
