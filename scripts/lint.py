@@ -3,8 +3,8 @@
 A pass of clang-tidy is remembered in $XDG_CACHE_HOME/lockstep/clang-tidy (by default under ~/.cache), so a file is
 checked again only when it, a header it reads, its flags, the configuration or the tool changes.
 
-Most of clang-tidy's time goes to the libraries' headers, so it gets several sources as one translation unit. If that
-fails, as it also does when their private names clash, each is checked alone.
+Most of clang-tidy's time goes to the libraries' headers, so it gets the sources of a folder as one translation unit, as
+the compiler does in a unity build. If that fails, those that it complains of are checked alone.
 """
 
 import argparse
@@ -19,13 +19,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-DATABASE = ROOT / "build" / "compile_commands.json"
+DATABASE = ROOT / "build" / "lint" / "compile_commands.json"
 CONFIG = ROOT / ".clang-tidy"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lockstep" / "clang-tidy"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -39,7 +39,7 @@ CLANG_TIDY = "clang-tidy-19"
 CLANG_SCAN_DEPS = "clang-scan-deps-19"  # Installed with clang-tidy.
 # Compiler warnings are the build's business. Its flags are for g++, and mean other things to clang.
 TIDY_OPTIONS = ("--quiet", "--extra-arg=-w")
-BATCH_SIZE = 12
+BATCH_SIZE = 16
 
 
 @dataclass
@@ -132,7 +132,7 @@ def fingerprint(source: Path, unit: Unit, version: str) -> str:
     """A hash of everything that clang-tidy's answer depends on, the same wherever the checkout is."""
 
     def portable(text: str) -> str:
-        return text.replace(str(ROOT), "<root>")
+        return text.replace(str(DATABASE.parent), "<root>/build").replace(str(ROOT), "<root>")
 
     inputs = (path for path in unit.reads | {source, CONFIG} if path.exists())
     contents = sorted((portable(str(path)), digest(path, path.stat().st_mtime_ns)) for path in inputs)
@@ -146,13 +146,13 @@ def flags_of(unit: Unit) -> tuple[str, ...]:
 
 
 def batches_of(sources: list[Path], units: dict[Path, Unit]) -> list[list[Path]]:
-    """Sources with the same flags, and from different folders, since those have their own namespaces."""
-    groups: dict[tuple[str, ...], list[Path]] = defaultdict(list)
-    for source in sorted(sources, key=lambda source: source.parent):
-        groups[flags_of(units[source])].append(source)
-    batches = [[source] for source in groups.pop((), [])]
-    for group in groups.values():
-        count = max(math.ceil(len(group) / BATCH_SIZE), *Counter(source.parent for source in group).values())
+    """Sources of one folder with the same flags. The unity build sees to it that their private names do not clash."""
+    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    for source in sorted(sources):
+        groups[source.parent, flags_of(units[source])].append(source)
+    batches = []
+    for (_, flags), group in groups.items():
+        count = math.ceil(len(group) / BATCH_SIZE) if flags else len(group)
         batches += [group[first::count] for first in range(count)]
     return batches
 

@@ -40,7 +40,7 @@ const std::map<Op, std::string> operations{{Op::less, "'<'"},
                                            {Op::conditional, "a conditional value"}};
 
 /// In the order of `kernel::Statement`, but for `Meet`.
-constexpr std::array statements{"an assignment", "an if", "an output", "a local", "a choice", "an error"};
+constexpr std::array machine_statements{"an assignment", "an if", "an output", "a local", "a choice", "an error"};
 
 struct Feature {
     const char* name;
@@ -87,9 +87,9 @@ constexpr std::array features{
 
 void note_block(const kernel::Block& block, bool is_branch, std::set<std::string>& seen) {
     for (const kernel::Statement& statement : block) {
-        if (statement.index() < statements.size()) {
-            seen.insert({statements[statement.index()],
-                         absl::StrCat(statements[statement.index()], is_branch ? " in a branch" : "")});
+        if (statement.index() < machine_statements.size()) {
+            seen.insert({machine_statements[statement.index()],
+                         absl::StrCat(machine_statements[statement.index()], is_branch ? " in a branch" : "")});
         }
         if (const auto* branch = std::get_if<kernel::If>(&statement)) {
             note_block(branch->then_block, true, seen);
@@ -101,7 +101,7 @@ void note_block(const kernel::Block& block, bool is_branch, std::set<std::string
 }  // namespace
 
 std::vector<std::string> machine_constructs() {
-    std::vector<std::string> all(statements.begin(), statements.end());
+    std::vector<std::string> all(machine_statements.begin(), machine_statements.end());
     const auto add = [&](const auto& entry) { all.push_back(entry.second); };
     std::ranges::for_each(simple_states, add);
     std::ranges::for_each(composite_states, add);
@@ -112,13 +112,13 @@ std::vector<std::string> machine_constructs() {
 
 std::vector<std::string> machine_pairs() {
     std::vector<std::string> all;
-    all.reserve(composite_states.size() * composite_states.size() + statements.size());
+    all.reserve(composite_states.size() * composite_states.size() + machine_statements.size());
     for (const auto& outer : composite_states) {
         for (const auto& inner : composite_states) {
             all.push_back(absl::StrCat(inner.second, " in ", outer.second));
         }
     }
-    for (const char* statement : statements) {
+    for (const char* statement : machine_statements) {
         all.push_back(absl::StrCat(statement, " in a branch"));
     }
     return all;

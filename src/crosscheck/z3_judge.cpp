@@ -23,7 +23,7 @@ struct Question {
 };
 
 /// The values if the formula can hold.
-using Answer = std::optional<std::vector<std::string>>;
+using Z3Answer = std::optional<std::vector<std::string>>;
 
 struct Transition {
     lts::StateId source = 0;
@@ -47,7 +47,7 @@ class Inquiry {
 
     Diagrams& diagrams() { return *diagrams_; }
 
-    std::vector<Answer> ask(std::span<const Question> questions, Budget& budget) {
+    std::vector<Z3Answer> ask(std::span<const Question> questions, Budget& budget) {
         for (const Question& question : questions) {
             lines_.add("(echo \"@\") (push 1) (assert {}) (check-sat)", question.formula);
             std::ranges::for_each(question.terms,
@@ -58,13 +58,13 @@ class Inquiry {
         if (replies.size() != questions.size() + 1) {
             throw ToolFailure("z3 did not answer", "");
         }
-        std::vector<Answer> answers;
+        std::vector<Z3Answer> answers;
         for (const std::vector<std::string>& reply : replies | std::views::drop(1)) {
             const std::size_t wanted = questions[answers.size()].terms.size();
             if (reply != std::vector<std::string>{"unsat"} && (reply.size() != wanted + 1 || reply.front() != "sat")) {
                 throw Stopped("because z3 could not decide");
             }
-            answers.push_back(reply.front() == "sat" ? Answer({reply.begin() + 1, reply.end()}) : std::nullopt);
+            answers.push_back(reply.front() == "sat" ? Z3Answer({reply.begin() + 1, reply.end()}) : std::nullopt);
         }
         return answers;
     }
@@ -190,7 +190,7 @@ class Examiner {
         for (const generate::Artifact::Claim& claim : hearing_.claims) {
             questions.push_back({fmt::format("(and {} (not {}))", is_reachable, claim.name)});
         }
-        const std::vector<Answer> answers = inquiry.ask(questions, hearing_.reference.budget());
+        const std::vector<Z3Answer> answers = inquiry.ask(questions, hearing_.reference.budget());
         for (std::size_t i = first_claim; i < answers.size(); ++i) {
             truths[hearing_.claims[i - first_claim].name] = !answers[i];
         }
@@ -199,7 +199,7 @@ class Examiner {
                              answers[0] ? "it starts in another state" : "'in_range' leaves out a reachable state"};
         }
         const auto steps = std::span(answers).first(first_claim);
-        const auto surplus = std::ranges::find_if(steps, &Answer::has_value);
+        const auto surplus = std::ranges::find_if(steps, &Z3Answer::has_value);
         return surplus == steps.end() ? std::nullopt : std::optional(describe_surplus(**surplus));
     }
 
@@ -241,8 +241,8 @@ class Examiner {
                 questions.push_back({fmt::format("(and transition {})", is_among({&group.front(), 1}, inquiry)),
                                      group.size() > 1 ? step_parts_ : std::span<const std::string>()});
             }
-            const std::vector<Answer> steps = inquiry.ask(questions, hearing_.reference.budget());
-            if (const auto lack = std::ranges::find_if_not(steps, &Answer::has_value); lack != steps.end()) {
+            const std::vector<Z3Answer> steps = inquiry.ask(questions, hearing_.reference.budget());
+            if (const auto lack = std::ranges::find_if_not(steps, &Z3Answer::has_value); lack != steps.end()) {
                 const Transition& missing = groups[lack - steps.begin()].front();
                 Judgement judgement{Verdict::fail, "it lacks the last of these steps", trace_to(missing.source)};
                 judgement.trace.push_back(graph_.labels()[missing.edge.label].text);
@@ -254,7 +254,7 @@ class Examiner {
     }
 
     /// The parts of each group for which the step that was found for its first transition will not always do.
-    std::vector<Group> not_served(std::span<const Group> groups, std::span<const Answer> steps) const {
+    std::vector<Group> not_served(std::span<const Group> groups, std::span<const Z3Answer> steps) const {
         Inquiry inquiry(script_, names_);
         std::vector<Question> questions;
         std::vector<const Group*> asked;
@@ -269,7 +269,7 @@ class Examiner {
         }
         std::vector<Group> parts;
         const auto answers =
-            asked.empty() ? std::vector<Answer>() : inquiry.ask(questions, hearing_.reference.budget());
+            asked.empty() ? std::vector<Z3Answer>() : inquiry.ask(questions, hearing_.reference.budget());
         for (std::size_t i = 0; i < asked.size(); ++i) {
             if (answers[i]) {
                 std::ranges::move(split(*asked[i]), std::back_inserter(parts));

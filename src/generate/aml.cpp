@@ -9,7 +9,7 @@
 namespace lockstep::generate {
 namespace {
 
-constexpr Reserved reserved{"true false nil if then else elsif end unless while do and or not in self"};
+constexpr Reserved aml_reserved{"true false nil if then else elsif end unless while do and or not in self"};
 
 std::string_view type_of(const data::TypePtr& type) {
     return type == data::boolean_type() ? ":boolean" : type->is_integer() ? ":integer" : ":string";
@@ -19,7 +19,7 @@ std::string_view type_of(const data::TypePtr& type) {
 class AmlWriter {
   public:
     explicit AmlWriter(const Job& job)
-        : job_(job), machine_(job.model), model_(machine_.model()), names_(model_, reserved) {}
+        : job_(job), machine_(job.model), model_(machine_.model()), names_(model_, aml_reserved) {}
 
     Artifact write() {
         std::vector<std::string> options;

@@ -20,7 +20,7 @@ bool may_be_macro(std::string_view name) {
     return name.size() > 4 && std::ranges::none_of(name, absl::ascii_islower);
 }
 
-constexpr std::string_view words =
+constexpr std::string_view promela_words =
     "active assert atomic bit bool break byte c_code c_decl c_expr c_state c_track chan d_step d_proctype D_proctype "
     "do "
     "else empty enabled eval false fi for full get_priority goto hidden if in init inline int len local ltl mtype "
@@ -51,7 +51,7 @@ class PromelaWriter {
             refuse(*wide, "promela", "values of more than 32 bits",
                    "a variable, or a result on the way to one, can be that large; narrow the ranges");
         }
-        Names names(machine_.model(), {words, may_be_macro, most_enumerators}, conditions_);
+        Names names(machine_.model(), {promela_words, may_be_macro, most_enumerators}, conditions_);
         PromelaSteps steps(machine_, names, lines_);
         const Spelling& spelling = steps.spelling();
         lines_.add("/* {} */\n/* Each step prints its label. A deadlock is an invalid end state. */\n",

@@ -13,7 +13,7 @@ namespace {
 using logic::temporal::Op;
 using logic::temporal::Quantifier;
 
-constexpr std::string_view words =
+constexpr std::string_view smv_words =
     "MODULE DEFINE MDEFINE CONSTANTS VAR IVAR FROZENVAR INIT TRANS INVAR SPEC CTLSPEC LTLSPEC PSLSPEC COMPUTE NAME "
     "INVARSPEC FAIRNESS JUSTICE COMPASSION ISA ASSIGN CONSTRAINT SIMPWFF CTLWFF LTLWFF PSLWFF COMPWFF NEXTWFF COMPID "
     "IN "
@@ -156,7 +156,7 @@ Names SmvPlan::prepare_claims(const Job& job) {
                                                          : "SMV has no fairness for one CTL formula alone"});
         }
     }
-    return {machine.model(), Reserved{words}, conditions_in(formulas)};
+    return {machine.model(), Reserved{smv_words}, conditions_in(formulas)};
 }
 
 /// NuSMV lists the values of a range one by one, and computes with 32 bits.

@@ -14,7 +14,7 @@ using formulas::Case;
 using formulas::Outcome;
 using formulas::Result;
 
-std::string shortened(std::string_view text) {
+std::string shortened_text(std::string_view text) {
     constexpr std::size_t longest = 400;
     const std::string_view start = first_characters(text, longest);
     return printable(start) + (start.size() < text.size() ? " ..." : "");
@@ -72,12 +72,13 @@ lts::Trace trace_of(const Result& result) {
 std::string FormulaSuiteReport::case_text(const Case& shown, const Style& style) const {
     const Result& result = shown.result;
     const bool has_failed = result.verdict == Verdict::fail;
-    std::string title = fmt::format("Test {} {}", shortened(result.name), has_failed ? "failed" : "is inconclusive");
+    std::string title =
+        fmt::format("Test {} {}", shortened_text(result.name), has_failed ? "failed" : "is inconclusive");
     title += shown.is_flaky ? ", but not when it was run again" : "";
     title += shown.times > 1 ? fmt::format(" (and {} more like it)", format_count(shown.times - 1)) : "";
-    std::string text = fmt::format("{}\n  {}\n", style.bold(title), shortened(result.formula));
+    std::string text = fmt::format("{}\n  {}\n", style.bold(title), shortened_text(result.formula));
     for (std::size_t step = 0; const std::string& label : trace_of(result)) {
-        text += fmt::format("{:5}  {}\n", ++step, shortened(label));
+        text += fmt::format("{:5}  {}\n", ++step, shortened_text(label));
     }
     text += "  " + what_happened(result) + "\n";
     if (!result.knows_model && result.fault.empty()) {

@@ -49,7 +49,7 @@ std::string effect(lts::StateView from, const lts::Move& move, const lts::System
     return printable(fmt::format("{}", fmt::join(changed, ", ")));
 }
 
-struct Row {
+struct RunRow {
     std::size_t number = 0;
     lts::Label label;
     std::string rule;
@@ -57,15 +57,15 @@ struct Row {
     bool starts_loop = false;
 };
 
-std::string table(std::span<const Row> rows, const Style& style) {
+std::string run_table(std::span<const RunRow> rows, const Style& style) {
     std::size_t label_width = 0;
     std::size_t rule_width = 0;
-    for (const Row& row : rows) {
+    for (const RunRow& row : rows) {
         label_width = std::max(label_width, count_characters(row.label.text));
         rule_width = std::max(rule_width, row.rule.size());
     }
     std::string text;
-    for (const Row& row : rows) {
+    for (const RunRow& row : rows) {
         const std::string shown = printable(row.label.text);
         text += row.starts_loop ? "  and then for ever:\n" : "";
         text +=
@@ -96,7 +96,7 @@ std::string describe(const explore::Extent& extent) {
 std::string describe_steps(const lts::Run& run, std::size_t first, const lts::System& system, const Style& style,
                            std::optional<std::size_t> loop) {
     const lts::Signature& signature = system.signature();
-    std::vector<Row> rows;
+    std::vector<RunRow> rows;
     for (std::size_t step = first, end = first; step < run.moves.size(); step = end) {
         const lts::LabelId id = run.moves[end++].label;
         lts::Label label = signature.labels[id];
@@ -111,7 +111,7 @@ std::string describe_steps(const lts::Run& run, std::size_t first, const lts::Sy
         rows.push_back({step + 1, std::move(label), rule_line(move, signature), effect(run.after(step), move, system),
                         step == loop});
     }
-    return table(rows, style);
+    return run_table(rows, style);
 }
 
 std::string describe_state(lts::StateView state, const lts::System& system) {
@@ -130,7 +130,7 @@ std::string describe_choices(lts::StateView state, std::span<const lts::Move> ch
     }
     std::map<lts::LabelId, std::size_t> uses;
     std::ranges::for_each(choices, [&](const lts::Move& move) { ++uses[move.label]; });
-    std::vector<Row> rows;
+    std::vector<RunRow> rows;
     rows.reserve(choices.size());
     for (const lts::Move& move : choices) {
         const lts::Label& label = system.signature().labels[move.label];
@@ -138,7 +138,7 @@ std::string describe_choices(lts::StateView state, std::span<const lts::Move> ch
         rows.push_back({rows.size() + 1, label, rule_line(move, system.signature()),
                         says_little && lts::is_machine(system) ? effect(state, move, system) : ""});
     }
-    return "Choices:\n" + table(rows, style);
+    return "Choices:\n" + run_table(rows, style);
 }
 
 }  // namespace lockstep::report

@@ -19,7 +19,7 @@
 namespace lockstep::motion {
 namespace {
 
-Model model_of(const std::string& text) {
+Model advised_model(const std::string& text) {
     Diagnostics diagnostics;
     return read_model(Source::from_text("m.motion", text), diagnostics);
 }
@@ -106,7 +106,7 @@ TEST(MotionAdvice, IdleRestrictionsAreThoseOfTheGrid) {
                          {.restrictions = 7, .sensors = 2, .hysteresis = true, .several_targets = seed % 3 == 0})
                 .text;
         SCOPED_TRACE(text);
-        const Model model = model_of(text);
+        const Model model = advised_model(text);
         std::vector<Situation> all;
         walk({model}, [&](const std::vector<Situation>& after) { all.push_back(after.front()); });
         const auto can_win = [&](std::size_t number, const Numbers& rivals) {
@@ -154,13 +154,14 @@ TEST(MotionAdvice, ARepairedTextIsNoLongerBlamed) {
     std::set<Pattern> repaired;
     for (std::uint64_t seed = 0; seed < 40; ++seed) {
         Random random(seed);
-        const Model model = model_of(random_model(random, {.hysteresis = true, .zero_divisors = seed % 3 == 0}).text);
+        const Model model =
+            advised_model(random_model(random, {.hysteresis = true, .zero_divisors = seed % 3 == 0}).text);
         for (const Repair& repair : find_repairs(model, check(model, budget), budget)) {
             for (const std::vector<Edit>& way : repair.ways) {
                 const std::string text = edited(model, way);
                 SCOPED_TRACE(fmt::format("{}\nbecomes\n{}", model.source->text(), text));
                 repaired.insert(repair.pattern);
-                for (const Result& result : check(model_of(text), budget).results) {
+                for (const Result& result : check(advised_model(text), budget).results) {
                     EXPECT_TRUE(result.pattern != repair.pattern ||
                                 std::ranges::count(result.witnesses, Numbers{repair.limit}, &Witness::limits) == 0);
                 }
@@ -188,7 +189,7 @@ TEST(MotionCompare, FindsEachDifferenceOnTheGridAndNoFalseOne) {
         const std::vector<notations::RandomModel> others = drawn.simplified();
         std::vector<Model> models;
         try {
-            models = {model_of(drawn.text), model_of(random.pick(others).text)};
+            models = {advised_model(drawn.text), advised_model(random.pick(others).text)};
         } catch (const InputError&) {
             continue;
         }
@@ -266,7 +267,7 @@ TEST(MotionPlots, ShowTheWholeModelAndEachViolation) {
     std::size_t loops = 0;
     for (std::uint64_t seed = 0; seed < 60; ++seed) {
         Random random(seed);
-        const Model model = model_of(
+        const Model model = advised_model(
             random_model(random, {.restrictions = 5, .objects = 3, .hysteresis = true, .several_targets = true}).text);
         SCOPED_TRACE(model.source->text());
         const Findings findings = check(model, budget);

@@ -13,7 +13,7 @@
 namespace lockstep::cli {
 namespace {
 
-void refuse_options(const Options& options, const std::string& file) {
+void refuse_test_options(const Options& options, const std::string& file) {
     const bool is_given = !options.suite.empty() || options.walk;
     const std::vector<std::tuple<bool, const char*, const char*>> refusals{
         {options.extra_states.has_value(), "--complete", "no finite test is complete for real readings"},
@@ -95,7 +95,7 @@ Answer run(const motion::Model* model, motion::Suite suite, const motion::Covera
 }  // namespace
 
 Answer test_motion_suite(const testing::Suite& file, Context& context) {
-    refuse_options(context.options, context.options.suite);
+    refuse_test_options(context.options, context.options.suite);
     prepare_outputs(context.options);
     return run(nullptr, stored_suite(file, nullptr, context.options), nullptr, context);
 }
@@ -103,7 +103,7 @@ Answer test_motion_suite(const testing::Suite& file, Context& context) {
 Answer test_motion(Context& context) {
     const Options& options = context.options;
     const motion::Model model = load_motion(context, options.model);
-    refuse_options(options, options.model);
+    refuse_test_options(options, options.model);
     prepare_outputs(options);
     if (!options.suite.empty()) {
         return run(&model, stored_suite(suite_to_run(Source::from_file(options.suite), options), &model, options),
@@ -125,7 +125,7 @@ Answer test_motion(Context& context) {
 Answer suite_motion(Context& context) {
     const Options& options = context.options;
     const motion::Model model = load_motion(context, options.model);
-    refuse_options(options, options.model);
+    refuse_test_options(options, options.model);
     prepare_outputs(options);
     motion::MadeSuite made = covering_suite(model, context);
     if (made.stopped) {

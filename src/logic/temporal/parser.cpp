@@ -28,7 +28,7 @@ Expr connect(data::Op op, const Location& location, Operands... operands) {
     return expr;
 }
 
-Expr negated(const Expr& expr) { return connect(data::Op::negation, expr.location, expr); }
+Expr negated_condition(const Expr& expr) { return connect(data::Op::negation, expr.location, expr); }
 
 /// The operators that a word such as `GF` or `AGEF` runs together; none if it is another word.
 std::vector<std::string_view> prefix_operators(std::string_view word) {
@@ -84,7 +84,7 @@ class ClaimParser : public data::ExprParser {
     Expr scoped_pattern(Property& property) {
         const Location at = in.here();
         const std::string_view word = in.take().text;
-        const Expr subject = word == "never" ? negated(expression()) : expression();
+        const Expr subject = word == "never" ? negated_condition(expression()) : expression();
         if (!in.accept("between")) {
             if (word == "always") {
                 property.kind = Property::Kind::always;  // until the checker finds that it names an action
@@ -97,7 +97,7 @@ class ClaimParser : public data::ExprParser {
         if (word != "eventually") {
             return apply("G", at, connect(data::Op::implication, at, opening, apply("W", at, subject, closing)));
         }
-        const Expr open = negated(closing);
+        const Expr open = negated_condition(closing);
         return apply("G", at,
                      connect(data::Op::implication, at, connect(data::Op::conjunction, opening.location, opening, open),
                              apply("W", at, open, connect(data::Op::conjunction, at, subject, open))));
@@ -119,7 +119,7 @@ class ClaimParser : public data::ExprParser {
         const Expr left = expression();
         const Location at = in.here();
         if (in.accept("precedes")) {
-            return apply("W", at, negated(expression()), left);
+            return apply("W", at, negated_condition(expression()), left);
         }
         if (!in.accept("leads")) {
             refuse();

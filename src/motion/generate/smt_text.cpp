@@ -12,7 +12,7 @@
 namespace lockstep::motion {
 namespace {
 
-using Op = Formulas::Op;
+using FormulaOp = Formulas::Op;
 
 constexpr std::size_t longest_term = 160;  // in characters; a longer one gets a name
 constexpr std::array operators{"", "", "", "+", "*", "/", "ite", "<", "<=", "=", "not", "and", "or"};
@@ -43,7 +43,7 @@ class Printer {
         for (std::size_t next = 0; next < needed.size();) {
             const Formulas::Node& node = f_[needed[next++]];
             std::ranges::for_each(node.operands, need);
-            if (node.op == Op::forall) {
+            if (node.op == FormulaOp::forall) {
                 bound_.insert(node.operands.begin(), node.operands.end() - 1);
             }
         }
@@ -65,10 +65,10 @@ class Printer {
 
     std::string term(const Formulas::Node& node) const {
         const std::vector<Formula>& parts = node.operands;
-        if (node.op == Op::add && f_[parts[1]].number < 0) {
+        if (node.op == FormulaOp::add && f_[parts[1]].number < 0) {
             return fmt::format("(- {} {})", texts_.at(parts[0]), literal(-f_[parts[1]].number));
         }
-        if (node.op == Op::multiply && f_[parts[0]].number == -1) {
+        if (node.op == FormulaOp::multiply && f_[parts[0]].number == -1) {
             return fmt::format("(- {})", texts_.at(parts[1]));
         }
         std::vector<std::string_view> texts;
@@ -76,7 +76,7 @@ class Printer {
         for (const Formula part : parts) {
             size += texts.emplace_back(texts_.at(part)).size();
         }
-        if (node.op != Op::forall) {
+        if (node.op != FormulaOp::forall) {
             return fmt::format("({} {})", operators.at(static_cast<std::size_t>(node.op)),
                                fmt::join(texts, size > longest_term ? "\n    " : " "));
         }
@@ -87,18 +87,18 @@ class Printer {
     void add(Formula formula) {
         checkpoint();
         const Formulas::Node& node = f_[formula];
-        const char* const sort = node.op <= Op::choice && node.op != Op::boolean ? "Real" : "Bool";
+        const char* const sort = node.op <= FormulaOp::choice && node.op != FormulaOp::boolean ? "Real" : "Bool";
         if (node.operands.empty()) {
-            const std::string& text = texts_[formula] = node.op == Op::number      ? literal(node.number)
-                                                        : formula == Formulas::yes ? "true"
-                                                        : formula == Formulas::no  ? "false"
-                                                                                   : symbol(node.name);
+            const std::string& text = texts_[formula] = node.op == FormulaOp::number ? literal(node.number)
+                                                        : formula == Formulas::yes   ? "true"
+                                                        : formula == Formulas::no    ? "false"
+                                                                                     : symbol(node.name);
             if (!node.name.empty() && !bound_.contains(formula)) {
                 declarations_ += fmt::format("(declare-const {} {})\n", text, sort);
             }
             return;
         }
-        const bool is_bound = node.op != Op::forall &&
+        const bool is_bound = node.op != FormulaOp::forall &&
                               std::ranges::any_of(node.operands, [&](Formula part) { return bound_.contains(part); });
         if (is_bound) {
             bound_.insert(formula);

@@ -17,7 +17,7 @@ constexpr Dimension duration{.time = 1};
 constexpr Dimension linear_speed{.length = 1, .time = -1};
 constexpr Dimension angular_speed{.angle = 1, .time = -1};
 
-constexpr int max_digits = 2000;
+constexpr int max_written_digits = 2000;
 
 mpz_class power_of_ten(std::size_t exponent) {
     mpz_class power;
@@ -28,8 +28,8 @@ mpz_class power_of_ten(std::size_t exponent) {
 std::optional<Number> read_decimal(std::string_view text) {
     int exponent = 0;
     if (const std::size_t mark = text.find_first_of("eE"); mark != std::string_view::npos) {
-        if (!absl::SimpleAtoi(std::string(text.substr(mark + 1)), &exponent) || exponent < -max_digits ||
-            exponent > max_digits) {
+        if (!absl::SimpleAtoi(std::string(text.substr(mark + 1)), &exponent) || exponent < -max_written_digits ||
+            exponent > max_written_digits) {
             return std::nullopt;
         }
         text = text.substr(0, mark);
@@ -40,7 +40,7 @@ std::optional<Number> read_decimal(std::string_view text) {
         digits.erase(point, 1);
         exponent -= static_cast<int>(digits.size() - point);
     }
-    if (digits.empty() || digits.size() > max_digits || !std::ranges::all_of(digits, absl::ascii_isdigit)) {
+    if (digits.empty() || digits.size() > max_written_digits || !std::ranges::all_of(digits, absl::ascii_isdigit)) {
         return std::nullopt;
     }
     const Number whole(sign * mpz_class(digits, 10));

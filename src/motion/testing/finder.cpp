@@ -10,7 +10,7 @@
 namespace lockstep::motion {
 namespace {
 
-using Op = Formulas::Op;
+using FormulaOp = Formulas::Op;
 
 constexpr int most_decimals = 6;
 constexpr int most_tries = 12;
@@ -59,29 +59,29 @@ class Valuation {
         const auto is_true = [&](Formula operand) { return values_[places_.at(operand)] != 0; };
         const auto truth = [&](bool holds) { value = holds ? 1 : 0; };
         switch (node.op) {
-            case Op::add:
+            case FormulaOp::add:
                 value = at(0) + at(1);
                 return;
-            case Op::multiply:
+            case FormulaOp::multiply:
                 value = at(0) * at(1);
                 return;
-            case Op::divide:
+            case FormulaOp::divide:
                 value = at(1) == 0 ? at(1) : Number(at(0) / at(1));
                 return;
-            case Op::choice:
+            case FormulaOp::choice:
                 value = at(at(0) != 0 ? 1 : 2);
                 return;
-            case Op::less:
+            case FormulaOp::less:
                 return truth(at(0) < at(1));
-            case Op::less_equal:
+            case FormulaOp::less_equal:
                 return truth(at(0) <= at(1));
-            case Op::equal:
+            case FormulaOp::equal:
                 return truth(at(0) == at(1));
-            case Op::negation:
+            case FormulaOp::negation:
                 return truth(at(0) == 0);
-            case Op::all:
+            case FormulaOp::all:
                 return truth(std::ranges::all_of(node.operands, is_true));
-            case Op::any:
+            case FormulaOp::any:
                 return truth(std::ranges::any_of(node.operands, is_true));
             default:
                 return;
@@ -171,7 +171,7 @@ Formula Finder::possibly(Moment& moment, Formula goal) {
     const Valuation valuation(f_, goal);
     Numbers read;
     for (const Formula part : valuation.parts()) {
-        if (f_[part].op == Op::real) {
+        if (f_[part].op == FormulaOp::real) {
             read.push_back(sensors_.at(part));
         }
     }
@@ -219,11 +219,11 @@ Formula Finder::tidy(Moment& moment, Formula goal, Found& found) {
     Valuation valuation(f_, goal);
     std::vector<Formula> variables;
     for (const Formula part : valuation.parts()) {
-        if (f_[part].op == Op::real) {
+        if (f_[part].op == FormulaOp::real) {
             variables.push_back(part);
             found.readings[sensors_.at(part)] = solver_.value(part);
             valuation.set(part, found.readings[sensors_.at(part)]);
-        } else if (f_[part].op == Op::boolean) {
+        } else if (f_[part].op == FormulaOp::boolean) {
             valuation.set(part, solver_.holds(part) ? 1 : 0);
         }
     }
@@ -257,7 +257,7 @@ Formula Finder::tidy(Moment& moment, Formula goal, Found& found) {
     const Formula margin = f_.number(Number(1, 1000));
     const Formula is_apart = f_.any({f_.less_equal(margin, gap), f_.less_equal(margin, f_.negative(gap))});
     // A doubt that no free sensor can end is in another group that is still on its way to rest, or in constants.
-    return f_[gap].op == Op::number ? Formulas::yes : is_apart;
+    return f_[gap].op == FormulaOp::number ? Formulas::yes : is_apart;
 }
 
 }  // namespace lockstep::motion

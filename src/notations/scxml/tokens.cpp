@@ -13,7 +13,7 @@
 namespace lockstep::scxml {
 namespace {
 
-using Kind = Token::Kind;
+using TokenKind = Token::Kind;
 constexpr std::size_t nowhere = std::string_view::npos;
 
 // A symbol stands before the shorter ones that it starts with.
@@ -25,9 +25,9 @@ bool is_in_word(char c) { return absl::ascii_isalnum(c) || c == '_' || c == '$' 
 
 /// Whether a token may be the last of an operand, so that a `/` after it divides.
 bool ends_operand(const Token& token) {
-    return token.kind == Kind::symbol ? token.is_any({")", "]", "}", "++", "--"})
-                                      : !token.is_any({"return", "typeof", "case", "in", "of", "else", "do", "void",
-                                                       "delete", "throw", "new", "var", "let", "const"});
+    return token.kind == TokenKind::symbol ? token.is_any({")", "]", "}", "++", "--"})
+                                           : !token.is_any({"return", "typeof", "case", "in", "of", "else", "do",
+                                                            "void", "delete", "throw", "new", "var", "let", "const"});
 }
 
 /// The length of the string, template or regular expression that the text starts with.
@@ -48,14 +48,14 @@ std::size_t quoted_length(std::string_view text) {
 Token string_of(std::string_view inner) {
     constexpr std::string_view escapes = "nrt\\'\"/";
     constexpr std::string_view meanings = "\n\r\t\\'\"/";
-    Token token{Kind::string};
+    Token token{TokenKind::string};
     for (std::size_t i = 0; i < inner.size(); ++i) {
         if (inner[i] != '\\') {
             token.text += inner[i];
         } else if (const std::size_t place = escapes.find(inner[++i]); place != nowhere) {
             token.text += meanings[place];
         } else {
-            return {Kind::other};
+            return {TokenKind::other};
         }
     }
     return token;
@@ -71,7 +71,7 @@ std::pair<Token, std::size_t> first_token(std::string_view text, bool after_oper
         if (size == nowhere || hides_code) {
             return {{}, nowhere};
         }
-        return {first == '`' || first == '/' ? Token{Kind::other} : string_of(whole.substr(1, size - 2)), size};
+        return {first == '`' || first == '/' ? Token{TokenKind::other} : string_of(whole.substr(1, size - 2)), size};
     }
     const bool is_number =
         absl::ascii_isdigit(first) || (first == '.' && text.size() > 1 && absl::ascii_isdigit(text[1]));
@@ -79,12 +79,12 @@ std::pair<Token, std::size_t> first_token(std::string_view text, bool after_oper
         const std::size_t size =
             std::ranges::find_if_not(text, [&](char c) { return is_in_word(c) || (is_number && c == '.'); }) -
             text.begin();
-        return {{is_number ? Kind::number : Kind::word, std::string(text.substr(0, size))}, size};
+        return {{is_number ? TokenKind::number : TokenKind::word, std::string(text.substr(0, size))}, size};
     }
     const auto* const found =
         std::ranges::find_if(long_symbols, [&](const char* symbol) { return text.starts_with(symbol); });
     const std::size_t size = found == long_symbols.end() ? 1 : std::strlen(*found);
-    return {{Kind::symbol, std::string(text.substr(0, size))}, first == '\\' ? nowhere : size};
+    return {{TokenKind::symbol, std::string(text.substr(0, size))}, first == '\\' ? nowhere : size};
 }
 
 class WriteFinder {
@@ -105,7 +105,7 @@ class WriteFinder {
             if (!before(i).is(".") && (is_global_object || token.is_any({"eval", "Function", "with"}))) {
                 writes_.everything = true;
             } else if (token.assigns() || (token.counts() && i > 0 && !token.starts_line && ends_operand(before(i)) &&
-                                           before(i).kind != Kind::symbol)) {
+                                           before(i).kind != TokenKind::symbol)) {
                 add_place_before(i);
             } else if (token.counts()) {
                 add_place_before(i);
@@ -138,7 +138,7 @@ class WriteFinder {
 
     void add(std::size_t i) {
         checkpoint();
-        if (tokens_[i].kind == Kind::word && (!before(i).is(".") || before(i, 2).is("this")) &&
+        if (tokens_[i].kind == TokenKind::word && (!before(i).is(".") || before(i, 2).is("this")) &&
             !tokens_[i].is_any({"var", "let", "const", "this"})) {
             (functions_ > 0 || all_deferred_ ? writes_.at_any_time : writes_.at_once).insert(tokens_[i].text);
         }
@@ -152,7 +152,8 @@ class WriteFinder {
         }
         const std::size_t start = before(i).is_any({")", "]", "}"}) ? partners_[i - 1] : i - 1;
         const Token& head = before(start);
-        const bool is_element = before(i).is("]") && (head.is("]") || (head.kind == Kind::word && ends_operand(head)));
+        const bool is_element =
+            before(i).is("]") && (head.is("]") || (head.kind == TokenKind::word && ends_operand(head)));
         for (std::size_t at = start; at < i && !is_element; ++at) {
             add(at);
         }
@@ -185,7 +186,7 @@ bool Token::is_any(std::initializer_list<std::string_view> wanted) const {
 }
 
 bool Token::assigns() const {
-    return kind == Kind::symbol && text.ends_with('=') && !is_any({"==", "===", "!=", "!==", "<=", ">="});
+    return kind == TokenKind::symbol && text.ends_with('=') && !is_any({"==", "===", "!=", "!==", "<=", ">="});
 }
 
 std::optional<std::vector<Token>> tokens_of(std::string_view code) {

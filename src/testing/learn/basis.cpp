@@ -3,18 +3,13 @@
 #include <algorithm>
 
 namespace lockstep::testing::learn {
-namespace {
-
-constexpr Node none = ObservationTree::none;
-
-}  // namespace
 
 void Basis::add_state(Node node) {
     const State added = nodes_.size();
     nodes_.push_back(node);
     const auto consider = [&](Edge& edge, State state) {
         const Node target = node_of(edge.transition);
-        if (target == none || !tree_.witness(target, nodes_[state])) {
+        if (target == ObservationTree::none || !tree_.witness(target, nodes_[state])) {
             edge.candidates.push_back(state);
         }
     };
@@ -43,7 +38,7 @@ void Basis::drop_candidates() {
     }
     for (Edge& edge : edges_) {
         const Node node = node_of(edge.transition);
-        if (node == none || edge.is_in_basis) {
+        if (node == ObservationTree::none || edge.is_in_basis) {
             continue;
         }
         const auto is_apart = [&](State state) { return tree_.witness(node, nodes_[state], updated_).has_value(); };
@@ -61,14 +56,15 @@ void Basis::drop_candidates() {
 void Basis::update() {
     drop_candidates();
     while (true) {
-        Node nearest = none;
+        Node nearest = ObservationTree::none;
         for (const Edge& edge : edges_) {
             const Node node = node_of(edge.transition);
-            if (edge.candidates.empty() && (nearest == none || tree_.depth(node) < tree_.depth(nearest))) {
+            if (edge.candidates.empty() &&
+                (nearest == ObservationTree::none || tree_.depth(node) < tree_.depth(nearest))) {
                 nearest = node;
             }
         }
-        if (nearest == none) {
+        if (nearest == ObservationTree::none) {
             return;
         }
         add_state(nearest);

@@ -7,7 +7,6 @@
 namespace lockstep::testing::learn {
 namespace {
 
-constexpr Node none = ObservationTree::none;
 constexpr std::size_t max_visits = 48;  // the newest ones, by which a transition is judged
 constexpr int max_passes = 3;
 
@@ -29,7 +28,7 @@ void Folding::rebuild() {
     for (Index at = 0; at < evidence_.size(); ++at) {
         const auto [source, input] = transition_at(at);
         drop_disproven({source, input});
-        if (const Node node = basis_.node_of({source, input}); node != none) {
+        if (const Node node = basis_.node_of({source, input}); node != ObservationTree::none) {
             hypothesis_.replies[source][input] = tree_.reply(node);
         }
     }
@@ -131,7 +130,7 @@ void Folding::fold_node(Node node) {
     Reply& reply = hypothesis_.replies[transition.source][transition.input];
     if (reply == no_reply) {
         const Node proven = basis_.node_of(transition);
-        reply = tree_.reply(proven != none ? proven : node);
+        reply = tree_.reply(proven != ObservationTree::none ? proven : node);
     }
     const State& target = hypothesis_.targets[transition.source][transition.input];
     if (reply != tree_.reply(node)) {
@@ -166,7 +165,8 @@ double Folding::misfit(Node node, State state, int depth) const {
     double sum = 0;
     for (Input input = 0; depth > 0 && state != no_state && input < tree_.inputs(); ++input) {
         const Node child = tree_.child(node, input);
-        if (const Reply reply = hypothesis_.replies[state][input]; child != none && reply != no_reply) {
+        if (const Reply reply = hypothesis_.replies[state][input];
+            child != ObservationTree::none && reply != no_reply) {
             sum += reply != tree_.reply(child) ? 1 : misfit(child, hypothesis_.targets[state][input], depth - 1) / 2;
         }
     }

@@ -10,7 +10,6 @@
 namespace lockstep::testing::learn {
 namespace {
 
-constexpr Node none = ObservationTree::none;
 constexpr unsigned chance_of_proof = 2;  // in percent
 constexpr int probe_lookahead = 3;
 constexpr int proof_lookahead = 5;
@@ -40,7 +39,7 @@ bool LSharp::is_open(Transition transition) const {
 std::optional<LSharp::Probe> LSharp::next_probe() {
     const Node current = teacher_.current();
     std::optional<Routes> routes;
-    if (current != none && tree_.depth(current) < longest_run_to_continue) {
+    if (current != ObservationTree::none && tree_.depth(current) < longest_run_to_continue) {
         routes.emplace(hypothesis_, folding_.state_of(current));
     }
     const auto goes_on_to = [&](State state) {
@@ -113,7 +112,7 @@ void LSharp::identify(Transition transition) {
     }
     const auto in_tree = [&](Node from, Input input) {
         const Node child = tree_.child(from, input);
-        return std::pair(child, child == none ? no_reply : tree_.reply(child));
+        return std::pair(child, child == ObservationTree::none ? no_reply : tree_.reply(child));
     };
     if (!distinguish(teacher_, start, std::move(suspects), in_tree, proof_lookahead, INT_MAX) &&
         candidates.size() > 1) {
@@ -157,7 +156,7 @@ void LSharp::shorten(Node conflict) {
 /// A transition that so loses its target has misled the folding once, and is identified by proof.
 void LSharp::explain(Node conflict) {
     const Transition last{folding_.state_of(tree_.parent(conflict)), tree_.input(conflict)};
-    if (basis_.node_of(last) == none) {
+    if (basis_.node_of(last) == ObservationTree::none) {
         teacher_.ask(hypothesis_.nodes[last.source], last.input);
         return;
     }

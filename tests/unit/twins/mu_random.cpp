@@ -9,10 +9,10 @@ namespace lockstep::twin {
 namespace {
 
 using data::TypePtr;
-using Op = Mu::Op;
+using MuOp = Mu::Op;
 using Body = std::function<Mu()>;
 
-Mu val(const Term& term) { return {.op = Op::val, .terms = {term}}; }
+Mu val(const Term& term) { return {.op = MuOp::val, .terms = {term}}; }
 
 class Generator {
   public:
@@ -25,7 +25,7 @@ class Generator {
         const Body rest = [&] { return state(size - 1); };
         const std::size_t kind = random_.below(100);
         if (kind < 20 && fixed_points_.size() < 3 && size > 1) {
-            return fixed_point(random_.percent(50) ? Op::mu : Op::nu, 35, rest);
+            return fixed_point(random_.percent(50) ? MuOp::mu : MuOp::nu, 35, rest);
         }
         if (kind < 32 && terms_.scope.size() < 2 && size > 1) {
             return quantifier(true, rest);
@@ -34,32 +34,32 @@ class Generator {
             return modality(regular(random_.percent(50) ? 0 : 2), rest);
         }
         if (kind < 72) {
-            return {Op::not_, {negated(rest)}};
+            return {MuOp::not_, {negated(rest)}};
         }
         const std::size_t left = random_.below(size);
         if (kind < 78) {
-            return {Op::implies, {negated([&] { return state(left); }), state(size - 1 - left)}};
+            return {MuOp::implies, {negated([&] { return state(left); }), state(size - 1 - left)}};
         }
-        return {random_.percent(50) ? Op::and_ : Op::or_, {state(left), state(size - 1 - left)}};
+        return {random_.percent(50) ? MuOp::and_ : MuOp::or_, {state(left), state(size - 1 - left)}};
     }
 
-    Mu alternation(Op op, std::size_t depth) {
+    Mu alternation(MuOp op, std::size_t depth) {
         if (depth == 0) {
             return steps(random_.between(2, 5));
         }
         return fixed_point(op, 10, [&] {
-            Mu inner = alternation(op == Op::mu ? Op::nu : Op::mu, depth - 1);
-            return random_.percent(25) ? Mu{random_.percent(50) ? Op::and_ : Op::or_, {steps(1), inner}} : inner;
+            Mu inner = alternation(op == MuOp::mu ? MuOp::nu : MuOp::mu, depth - 1);
+            return random_.percent(25) ? Mu{random_.percent(50) ? MuOp::and_ : MuOp::or_, {steps(1), inner}} : inner;
         });
     }
 
     Mu safety() {
         Mu path = regular(3);
         if (random_.percent(60)) {
-            path = {Op::sequence, {{Op::star, {Mu{Op::true_}}}, path}};
+            path = {MuOp::sequence, {{MuOp::star, {Mu{MuOp::true_}}}, path}};
         }
         const bool reads_state = !space_.variables.empty() && random_.percent(70);
-        return {Op::box, {path, reads_state ? val(terms_.condition(true)) : Mu{Op::false_}}};
+        return {MuOp::box, {path, reads_state ? val(terms_.condition(true)) : Mu{MuOp::false_}}};
     }
 
   private:
@@ -77,7 +77,7 @@ class Generator {
     }
 
     Mu modality(const Mu& path, const Body& body) {
-        return {random_.percent(50) ? Op::box : Op::diamond, {path, body()}};
+        return {random_.percent(50) ? MuOp::box : MuOp::diamond, {path, body()}};
     }
 
     /// This many modalities of one step, joined by `&&` and `||`.
@@ -86,7 +86,7 @@ class Generator {
             return modality(action(1), [&] { return leaf(); });
         }
         const std::size_t left = random_.between(1, count - 1);
-        return {random_.percent(50) ? Op::and_ : Op::or_, {steps(left), steps(count - left)}};
+        return {random_.percent(50) ? MuOp::and_ : MuOp::or_, {steps(left), steps(count - left)}};
     }
 
     Mu leaf() {
@@ -99,12 +99,12 @@ class Generator {
             return val(terms_.condition(true));
         }
         const bool truth = random_.percent(50);
-        Mu end{truth ? Op::true_ : Op::false_};
-        return random_.percent(25) ? end : Mu{truth ? Op::diamond : Op::box, {action(0), end}};
+        Mu end{truth ? MuOp::true_ : MuOp::false_};
+        return random_.percent(25) ? end : Mu{truth ? MuOp::diamond : MuOp::box, {action(0), end}};
     }
 
     Mu call(const FixedPoint& point) {
-        Mu formula{.op = Op::call, .name = point.name};
+        Mu formula{.op = MuOp::call, .name = point.name};
         for (const TypePtr& sort : point.sorts) {
             formula.terms.push_back(terms_.parameter(sort));
         }
@@ -119,10 +119,10 @@ class Generator {
         const Term counter = terms_.variable(place);
         formula.terms[0] = {Term::Op::plus, nat_sort(), {counter, constant_term(nat_sort(), 1)}};
         const Term guard = compare(Term::Op::less, counter, constant_term(nat_sort(), parameter_limit - 1));
-        return {random_.percent(50) ? Op::and_ : Op::implies, {val(guard), formula}};
+        return {random_.percent(50) ? MuOp::and_ : MuOp::implies, {val(guard), formula}};
     }
 
-    Mu fixed_point(Op op, unsigned parameter_chance, const Body& body) {
+    Mu fixed_point(MuOp op, unsigned parameter_chance, const Body& body) {
         Mu formula{.op = op, .name = "X" + std::to_string(fixed_points_.size())};
         const std::size_t outer = terms_.scope.size();
         while (outer + formula.sorts.size() < 3 && random_.percent(parameter_chance)) {
@@ -176,7 +176,7 @@ class Generator {
     /// Its variable is bounded by a `val`, or by an action, or else only used in ways that tell few values apart.
     Mu quantifier(bool is_state_formula, const Body& body) {
         const bool all = random_.percent(50);
-        const Op guarded = all ? Op::implies : Op::and_;
+        const MuOp guarded = all ? MuOp::implies : MuOp::and_;
         const TypePtr sort = draw_sort();
         terms_.scope.push_back({sort});
         const Term variable = terms_.variable(terms_.scope.size() - 1);
@@ -184,13 +184,13 @@ class Generator {
         if (is_number(sort) && random_.percent(35)) {
             inner = {guarded, {range_of(variable), body()}};
         } else if (const auto step = random_.percent(65) ? action_with(variable) : std::nullopt) {
-            inner = {!is_state_formula ? guarded : all ? Op::box : Op::diamond, {*step, body()}};
+            inner = {!is_state_formula ? guarded : all ? MuOp::box : MuOp::diamond, {*step, body()}};
         } else {
             terms_.scope.back().is_bounded = !is_number(sort);
             inner = body();
         }
         terms_.scope.pop_back();
-        return {.op = all ? Op::forall : Op::exists, .operands = {inner}, .sorts = {sort}};
+        return {.op = all ? MuOp::forall : MuOp::exists, .operands = {inner}, .sorts = {sort}};
     }
 
     Mu regular(std::size_t depth) {
@@ -198,9 +198,9 @@ class Generator {
             return action(2);
         }
         if (random_.percent(40)) {
-            return {random_.percent(65) ? Op::star : Op::plus, {regular(depth - 1)}};
+            return {random_.percent(65) ? MuOp::star : MuOp::plus, {regular(depth - 1)}};
         }
-        return {random_.percent(65) ? Op::sequence : Op::choice, {regular(depth - 1), regular(depth - 1)}};
+        return {random_.percent(65) ? MuOp::sequence : MuOp::choice, {regular(depth - 1), regular(depth - 1)}};
     }
 
     Mu action(std::size_t depth) {
@@ -208,35 +208,35 @@ class Generator {
             return single_action();
         }
         if (random_.percent(40)) {
-            return {Op::not_, {action(depth - 1)}};
+            return {MuOp::not_, {action(depth - 1)}};
         }
         if (random_.percent(30)) {
             return quantifier(false, [&] { return action(depth - 1); });
         }
-        return {random_.pick(std::array{Op::and_, Op::or_, Op::or_, Op::implies}),
+        return {random_.pick(std::array{MuOp::and_, MuOp::or_, MuOp::or_, MuOp::implies}),
                 {action(depth - 1), action(depth - 1)}};
     }
 
     Mu single_action() {
         if (random_.percent(25)) {
-            return {random_.percent(90) ? Op::true_ : Op::false_};
+            return {random_.percent(90) ? MuOp::true_ : MuOp::false_};
         }
         if (!terms_.scope.empty() && random_.percent(15)) {
             return val(terms_.condition(false));
         }
         const Label& label = random_label(space_, random_);
         if (label.actions.empty() || random_.percent(8)) {
-            return {.op = Op::text, .name = label.text};
+            return {.op = MuOp::text, .name = label.text};
         }
         if (label.actions.size() == 1 || random_.percent(25)) {
             return action_like(random_.pick(label.actions));
         }
         const std::size_t first = random_.below(2);
-        return {Op::multi_action, {action_like(label.actions[first]), action_like(label.actions[1 - first])}};
+        return {MuOp::multi_action, {action_like(label.actions[first]), action_like(label.actions[1 - first])}};
     }
 
     Mu action_like(const Action& action) {
-        Mu formula{.op = Op::action, .name = action.name};
+        Mu formula{.op = MuOp::action, .name = action.name};
         for (const std::string& argument : action.arguments) {
             formula.terms.push_back(terms_.argument(argument));
         }
@@ -255,7 +255,7 @@ class Generator {
 Mu random_mu(const Space& space, Random& random, std::size_t size) { return Generator(space, random).state(size); }
 
 Mu random_alternation(const Space& space, Random& random) {
-    const Op outermost = random.percent(50) ? Op::mu : Op::nu;
+    const MuOp outermost = random.percent(50) ? MuOp::mu : MuOp::nu;
     return Generator(space, random).alternation(outermost, random.between(2, 4));
 }
 

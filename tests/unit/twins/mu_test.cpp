@@ -19,7 +19,7 @@ Claim claim_of(const Mu& formula, const Space& space, Random& random) {
     return {"mcf " + print(formula, space, random), states_where(formula, space)[0], judge};
 }
 
-Claim any_formula(const Subject& subject, Random& random) {
+Claim any_mu_formula(const Subject& subject, Random& random) {
     return claim_of(random_mu(subject.space, random, random.between(2, 9)), subject.space, random);
 }
 
@@ -27,7 +27,7 @@ Claim alternation(const Subject& subject, Random& random) {
     return claim_of(random_alternation(subject.space, random), subject.space, random);
 }
 
-Claim safety(const Subject& subject, Random& random) {
+Claim mu_safety(const Subject& subject, Random& random) {
     const Space& space = subject.space;
     const Mu formula = random_safety(space, random);
     Claim claim = claim_of(formula, space, random);
@@ -40,12 +40,12 @@ Claim safety(const Subject& subject, Random& random) {
     return claim;
 }
 
-TEST(MuTwin, AgreesOnGraphs) { expect_twins_agree(2000, small_graph, any_formula); }
-TEST(MuTwin, AgreesOnPedalModels) { expect_twins_agree(200, small_pedal, any_formula); }
+TEST(MuTwin, AgreesOnGraphs) { expect_twins_agree(2000, small_graph, any_mu_formula); }
+TEST(MuTwin, AgreesOnPedalModels) { expect_twins_agree(200, small_pedal, any_mu_formula); }
 TEST(MuTwin, AgreesOnAlternationInGraphs) { expect_twins_agree(1000, small_graph, alternation); }
 TEST(MuTwin, AgreesOnAlternationInPedalModels) { expect_twins_agree(100, small_pedal, alternation); }
-TEST(MuTwin, SafetyTracesInGraphsAreShortest) { expect_twins_agree(1500, small_graph, safety); }
-TEST(MuTwin, SafetyTracesInPedalModelsAreShortest) { expect_twins_agree(200, small_pedal, safety); }
+TEST(MuTwin, SafetyTracesInGraphsAreShortest) { expect_twins_agree(1500, small_graph, mu_safety); }
+TEST(MuTwin, SafetyTracesInPedalModelsAreShortest) { expect_twins_agree(200, small_pedal, mu_safety); }
 
 }  // namespace
 }  // namespace lockstep::twin

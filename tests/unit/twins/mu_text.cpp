@@ -3,94 +3,103 @@
 namespace lockstep::twin {
 namespace {
 
-using Op = Mu::Op;
+using MuOp = Mu::Op;
 
 /// From loose to tight. A whole action formula is one operand of a regular formula.
-enum Level : std::uint8_t { choice, sequence, repetition, implication, disjunction, conjunction, prefix, primary };
+enum MuLevel : std::uint8_t {
+    mu_choice,
+    mu_sequence,
+    mu_repetition,
+    mu_implication,
+    mu_disjunction,
+    mu_conjunction,
+    mu_prefix,
+    mu_primary
+};
 
-bool is_binder(Op op) { return op == Op::forall || op == Op::exists || op == Op::mu || op == Op::nu; }
+bool is_binder(MuOp op) { return op == MuOp::forall || op == MuOp::exists || op == MuOp::mu || op == MuOp::nu; }
 
-Level level_of(Op op) {
+MuLevel level_of(MuOp op) {
     switch (op) {
-        case Op::choice:
-            return choice;
-        case Op::sequence:
-            return sequence;
-        case Op::star:
-        case Op::plus:
-            return repetition;
-        case Op::implies:
-            return implication;
-        case Op::or_:
-            return disjunction;
-        case Op::and_:
-            return conjunction;
-        case Op::not_:
-        case Op::box:
-        case Op::diamond:
-            return prefix;
+        case MuOp::choice:
+            return mu_choice;
+        case MuOp::sequence:
+            return mu_sequence;
+        case MuOp::star:
+        case MuOp::plus:
+            return mu_repetition;
+        case MuOp::implies:
+            return mu_implication;
+        case MuOp::or_:
+            return mu_disjunction;
+        case MuOp::and_:
+            return mu_conjunction;
+        case MuOp::not_:
+        case MuOp::box:
+        case MuOp::diamond:
+            return mu_prefix;
         default:
-            return is_binder(op) ? prefix : primary;
+            return is_binder(op) ? mu_prefix : mu_primary;
     }
 }
 
-class Printer {
+class MuPrinter {
   public:
-    Printer(const Space& space, bool minimal) : space_(space), minimal_(minimal) {}
+    MuPrinter(const Space& space, bool minimal) : space_(space), minimal_(minimal) {}
 
     /// `is_last` tells that nothing follows which a binder would take in.
-    std::string print(const Mu& formula, Level context, bool is_last) {
-        const Level level = level_of(formula.op);
-        const bool brackets = level < context || (is_binder(formula.op) && (!is_last || context > implication)) ||
-                              (!minimal_ && level != primary);
+    std::string print(const Mu& formula, MuLevel context, bool is_last) {
+        const MuLevel level = level_of(formula.op);
+        const bool brackets = level < context || (is_binder(formula.op) && (!is_last || context > mu_implication)) ||
+                              (!minimal_ && level != mu_primary);
         return brackets ? "(" + bare(formula, true) + ")" : bare(formula, is_last);
     }
 
   private:
     std::string bare(const Mu& formula, bool is_last) {
         const std::vector<Mu>& parts = formula.operands;
-        const auto infix = [&](const char* spelling, Level left, Level right) {
-            const bool is_regular = level_of(formula.op) < implication;
+        const auto infix = [&](const char* spelling, MuLevel left, MuLevel right) {
+            const bool is_regular = level_of(formula.op) < mu_implication;
             return print(parts[0], left, is_regular) + spelling + print(parts[1], right, is_last);
         };
         switch (formula.op) {
-            case Op::true_:
+            case MuOp::true_:
                 return "true";
-            case Op::false_:
+            case MuOp::false_:
                 return "false";
-            case Op::val:
+            case MuOp::val:
                 return "val(" + print(formula.terms[0]) + ")";
-            case Op::not_:
-                return "!" + print(parts[0], prefix, is_last);
-            case Op::and_:
-                return infix(" && ", conjunction, conjunction);
-            case Op::or_:
-                return infix(" || ", disjunction, disjunction);
-            case Op::implies:
-                return infix(" => ", disjunction, implication);
-            case Op::forall:
+            case MuOp::not_:
+                return "!" + print(parts[0], mu_prefix, is_last);
+            case MuOp::and_:
+                return infix(" && ", mu_conjunction, mu_conjunction);
+            case MuOp::or_:
+                return infix(" || ", mu_disjunction, mu_disjunction);
+            case MuOp::implies:
+                return infix(" => ", mu_disjunction, mu_implication);
+            case MuOp::forall:
                 return "forall " + binding(formula);
-            case Op::exists:
+            case MuOp::exists:
                 return "exists " + binding(formula);
-            case Op::mu:
+            case MuOp::mu:
                 return "mu " + binding(formula);
-            case Op::nu:
+            case MuOp::nu:
                 return "nu " + binding(formula);
-            case Op::box:
-                return "[" + print(parts[0], choice, true) + "]" + print(parts[1], prefix, is_last);
-            case Op::diamond:
-                return "<" + print(parts[0], choice, true) + ">" + print(parts[1], prefix, is_last);
-            case Op::choice:
-                return infix(" + ", choice, choice);
-            case Op::sequence:
-                return infix(" . ", sequence, sequence);
-            case Op::star:
-                return print(parts[0], repetition, true) + "*";
-            case Op::plus:
-                return print(parts[0], repetition, true) + "+";
-            case Op::multi_action:
-                return infix("|", primary, primary);
-            case Op::text:
+            case MuOp::box:
+                return "[" + print(parts[0], mu_choice, true) + "]" + print(parts[1], mu_prefix, is_last);
+            case MuOp::diamond:
+                return "<" + print(parts[0], mu_choice, true) + ">" + print(parts[1], mu_prefix, is_last);
+            case MuOp::choice:
+                return infix(" + ", mu_choice, mu_choice);
+            case MuOp::sequence:
+                return infix(" . ", mu_sequence, mu_sequence);
+            case MuOp::star:
+                return print(parts[0], mu_repetition, true) + "*";
+            case MuOp::plus:
+                return print(parts[0], mu_repetition, true) + "+";
+            case MuOp::multi_action:
+                return infix("|", mu_primary, mu_primary);
+            case MuOp::text:
                 return '"' + formula.name + '"';
             default:
                 return application(formula);
@@ -115,7 +124,7 @@ class Printer {
             declarations.push_back(bound_name(bound_ + i) + ": " + formula.sorts[i]->name + initial);
         }
         bound_ += formula.sorts.size();
-        const std::string body = print(formula.operands[0], implication, true);
+        const std::string body = print(formula.operands[0], mu_implication, true);
         bound_ -= formula.sorts.size();
         return (formula.name.empty() ? declarations[0] : lts::spell_label(formula.name, declarations)) + " . " + body;
     }
@@ -128,7 +137,7 @@ class Printer {
 }  // namespace
 
 std::string print(const Mu& formula, const Space& space, Random& random) {
-    return Printer(space, random.percent(50)).print(formula, implication, true);
+    return MuPrinter(space, random.percent(50)).print(formula, mu_implication, true);
 }
 
 }  // namespace lockstep::twin

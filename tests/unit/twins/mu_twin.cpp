@@ -6,7 +6,7 @@ namespace lockstep::twin {
 namespace {
 
 using data::Value;
-using Op = Mu::Op;
+using MuOp = Mu::Op;
 using Values = std::vector<Value>;
 
 /// An approximation of a fixed point, for all values of its parameters.
@@ -39,42 +39,42 @@ class Evaluator {
         const auto is_empty = [](const Set& set) {
             return std::none_of(std::begin(set), std::end(set), std::identity{});
         };
-        Set set(formula.op == Op::true_ || formula.op == Op::forall, size);
+        Set set(formula.op == MuOp::true_ || formula.op == MuOp::forall, size);
         switch (formula.op) {
-            case Op::true_:
-            case Op::false_:
+            case MuOp::true_:
+            case MuOp::false_:
                 return set;
-            case Op::val:
+            case MuOp::val:
                 for (std::size_t i = 0; i < size; ++i) {
                     set[i] = evaluate(formula.terms[0], bound_, space_.values[over == Over::states ? i : 0]) != 0;
                 }
                 return set;
-            case Op::not_:
+            case MuOp::not_:
                 return !operand(0);
-            case Op::and_:
+            case MuOp::and_:
                 set = operand(0);
                 return is_empty(set) ? set : Set(set && operand(1));
-            case Op::or_:
+            case MuOp::or_:
                 return operand(0) || operand(1);
-            case Op::implies:
+            case MuOp::implies:
                 set = operand(0);
                 return is_empty(set) ? Set(!set) : Set(!set || operand(1));
-            case Op::forall:
-            case Op::exists:
+            case MuOp::forall:
+            case MuOp::exists:
                 for (Value value = formula.sorts[0]->low; value <= formula.sorts[0]->high; ++value) {
                     bound_.push_back(value);
-                    set = formula.op == Op::forall ? Set(set && operand(0)) : Set(set || operand(0));
+                    set = formula.op == MuOp::forall ? Set(set && operand(0)) : Set(set || operand(0));
                     bound_.pop_back();
                 }
                 return set;
-            case Op::box:
+            case MuOp::box:
                 return !before(formula.operands[0], !operand(1));
-            case Op::diamond:
+            case MuOp::diamond:
                 return before(formula.operands[0], operand(1));
-            case Op::mu:
-            case Op::nu:
+            case MuOp::mu:
+            case MuOp::nu:
                 return solve(formula).at(arguments(formula));
-            case Op::call:
+            case MuOp::call:
                 return tables_.at(formula.name).at(arguments(formula));
             default:
                 return labels_that_are(formula);
@@ -94,7 +94,7 @@ class Evaluator {
         Table& table = tables_[formula.name];
         table.clear();
         for (const Values& values : all_arguments(formula.sorts)) {
-            table.emplace(values, Set(formula.op == Op::nu, space_.size()));
+            table.emplace(values, Set(formula.op == MuOp::nu, space_.size()));
         }
         for (bool changed = true; changed;) {
             changed = false;
@@ -113,13 +113,13 @@ class Evaluator {
     Set before(const Mu& regular, const Set& goal) {
         const std::vector<Mu>& parts = regular.operands;
         switch (regular.op) {
-            case Op::choice:
+            case MuOp::choice:
                 return before(parts[0], goal) || before(parts[1], goal);
-            case Op::sequence:
+            case MuOp::sequence:
                 return before(parts[0], before(parts[1], goal));
-            case Op::star:
-            case Op::plus:
-                return fixed_point(regular.op == Op::star ? goal : before(parts[0], goal),
+            case MuOp::star:
+            case MuOp::plus:
+                return fixed_point(regular.op == MuOp::star ? goal : before(parts[0], goal),
                                    [&](const Set& set) -> Set { return set || before(parts[0], set); });
             default:
                 break;
@@ -135,7 +135,7 @@ class Evaluator {
 
     Set labels_that_are(const Mu& formula) const {
         std::vector<Action> actions;
-        for (const Mu& part : formula.op == Op::action ? std::span(&formula, 1) : std::span(formula.operands)) {
+        for (const Mu& part : formula.op == MuOp::action ? std::span(&formula, 1) : std::span(formula.operands)) {
             Action& action = actions.emplace_back(Action{part.name});
             for (const Term& term : part.terms) {
                 action.arguments.push_back(term.sort->spell(evaluate(term, bound_, {})));
@@ -145,7 +145,7 @@ class Evaluator {
         Set set(space_.labels.size());
         for (std::size_t i = 0; i < set.size(); ++i) {
             const Label& label = space_.labels[i];
-            set[i] = formula.op == Op::text ? label.text == formula.name : label.actions == actions;
+            set[i] = formula.op == MuOp::text ? label.text == formula.name : label.actions == actions;
         }
         return set;
     }

@@ -11,7 +11,7 @@ namespace lockstep::twin {
 namespace {
 
 using data::Value;
-using Op = Term::Op;
+using TermOp = Term::Op;
 
 data::TypePtr numbers(std::string name, Value low, Value high) {
     return std::make_shared<data::Type>(data::Type{std::move(name), low, high});
@@ -20,12 +20,13 @@ data::TypePtr numbers(std::string name, Value low, Value high) {
 Value modulo(Value number, Value divisor) { return ((number % divisor) + divisor) % divisor; }
 
 /// The spelling of an infix operator, and how tightly it binds.
-const std::map<Op, std::pair<std::string, int>>& infixes() {
-    static const std::map<Op, std::pair<std::string, int>> all{
-        {Op::implies, {"=>", 1}},  {Op::or_, {"||", 2}},  {Op::and_, {"&&", 3}},    {Op::equal, {"==", 4}},
-        {Op::unequal, {"!=", 4}},  {Op::less, {"<", 5}},  {Op::at_most, {"<=", 5}}, {Op::greater, {">", 5}},
-        {Op::at_least, {">=", 5}}, {Op::plus, {"+", 6}},  {Op::minus, {"-", 6}},    {Op::times, {"*", 7}},
-        {Op::div, {"div", 7}},     {Op::mod, {"mod", 7}},
+const std::map<TermOp, std::pair<std::string, int>>& infixes() {
+    static const std::map<TermOp, std::pair<std::string, int>> all{
+        {TermOp::implies, {"=>", 1}}, {TermOp::or_, {"||", 2}},     {TermOp::and_, {"&&", 3}},
+        {TermOp::equal, {"==", 4}},   {TermOp::unequal, {"!=", 4}}, {TermOp::less, {"<", 5}},
+        {TermOp::at_most, {"<=", 5}}, {TermOp::greater, {">", 5}},  {TermOp::at_least, {">=", 5}},
+        {TermOp::plus, {"+", 6}},     {TermOp::minus, {"-", 6}},    {TermOp::times, {"*", 7}},
+        {TermOp::div, {"div", 7}},    {TermOp::mod, {"mod", 7}},
     };
     return all;
 }
@@ -54,53 +55,53 @@ Value evaluate(const Term& term, std::span<const Value> bound, std::span<const V
     const Value x = operand(0);
     const Value y = operand(1);
     switch (term.op) {
-        case Op::constant:
+        case TermOp::constant:
             return term.value;
-        case Op::bound:
+        case TermOp::bound:
             return bound[term.value];
-        case Op::model_variable:
+        case TermOp::model_variable:
             return state[term.value];
-        case Op::implies:
+        case TermOp::implies:
             return x == 0 || y != 0;
-        case Op::or_:
+        case TermOp::or_:
             return x | y;
-        case Op::and_:
+        case TermOp::and_:
             return x & y;
-        case Op::equal:
+        case TermOp::equal:
             return x == y;
-        case Op::unequal:
+        case TermOp::unequal:
             return x != y;
-        case Op::less:
+        case TermOp::less:
             return x < y;
-        case Op::at_most:
+        case TermOp::at_most:
             return x <= y;
-        case Op::greater:
+        case TermOp::greater:
             return x > y;
-        case Op::at_least:
+        case TermOp::at_least:
             return x >= y;
-        case Op::plus:
+        case TermOp::plus:
             return x + y;
-        case Op::minus:
+        case TermOp::minus:
             return x - y;
-        case Op::times:
+        case TermOp::times:
             return x * y;
-        case Op::div:
+        case TermOp::div:
             return (x - modulo(x, y)) / y;
-        case Op::mod:
+        case TermOp::mod:
             return modulo(x, y);
-        case Op::not_:
+        case TermOp::not_:
             return 1 - x;
-        case Op::min:
+        case TermOp::min:
             return std::min(x, y);
-        case Op::max:
+        case TermOp::max:
             return std::max(x, y);
-        case Op::abs:
+        case TermOp::abs:
             return std::abs(x);
-        case Op::succ:
+        case TermOp::succ:
             return x + 1;
-        case Op::pred:
+        case TermOp::pred:
             return x - 1;
-        case Op::if_:
+        case TermOp::if_:
             return x != 0 ? y : operand(2);
     }
     std::abort();
@@ -120,19 +121,20 @@ std::string print(const Term& term, std::span<const data::Variable> variables, b
         return operand(0, level) + " " + spelling + " " + operand(1, level);
     }
     switch (term.op) {
-        case Op::constant:
+        case TermOp::constant:
             return term.sort->spell(term.value);
-        case Op::bound:
+        case TermOp::bound:
             return bound_name(term.value);
-        case Op::model_variable:
+        case TermOp::model_variable:
             return variables[term.value].name;
-        case Op::not_:
+        case TermOp::not_:
             return "!" + operand(0, 7);
         default:
             break;
     }
-    static const std::map<Op, std::string> functions{{Op::min, "min"},   {Op::max, "max"},   {Op::abs, "abs"},
-                                                     {Op::succ, "succ"}, {Op::pred, "pred"}, {Op::if_, "if"}};
+    static const std::map<TermOp, std::string> functions{{TermOp::min, "min"},   {TermOp::max, "max"},
+                                                         {TermOp::abs, "abs"},   {TermOp::succ, "succ"},
+                                                         {TermOp::pred, "pred"}, {TermOp::if_, "if"}};
     std::vector<std::string> arguments;
     arguments.reserve(term.operands.size());
     for (std::size_t i = 0; i < term.operands.size(); ++i) {

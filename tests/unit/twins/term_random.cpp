@@ -7,23 +7,24 @@ namespace {
 
 using data::TypePtr;
 using data::Value;
-using Op = Term::Op;
+using TermOp = Term::Op;
 
-constexpr std::array equalities{Op::equal, Op::unequal};
-constexpr std::array comparisons{Op::equal, Op::unequal, Op::less, Op::at_most, Op::greater, Op::at_least};
+constexpr std::array equalities{TermOp::equal, TermOp::unequal};
+constexpr std::array comparisons{TermOp::equal,   TermOp::unequal, TermOp::less,
+                                 TermOp::at_most, TermOp::greater, TermOp::at_least};
 
 }  // namespace
 
 Term constant_term(const TypePtr& sort, Value value) { return {.sort = sort, .value = value}; }
 
-Term compare(Op op, const Term& left, const Term& right) { return {op, bool_sort(), {left, right}}; }
+Term compare(TermOp op, const Term& left, const Term& right) { return {op, bool_sort(), {left, right}}; }
 
 bool are_comparable(const TypePtr& left, const TypePtr& right) {
     return left == right || (is_number(left) && is_number(right));
 }
 
 Term TermSource::variable(std::size_t place) const {
-    return {.op = Op::bound, .sort = scope[place].sort, .value = static_cast<Value>(place)};
+    return {.op = TermOp::bound, .sort = scope[place].sort, .value = static_cast<Value>(place)};
 }
 
 Term TermSource::leaf(const TypePtr& sort, bool must_be_bounded) {
@@ -42,7 +43,7 @@ Term TermSource::leaf(const TypePtr& sort, bool must_be_bounded) {
 Term TermSource::state_test() {
     const std::size_t place = random_.below(space_.variables.size());
     const TypePtr& type = space_.variables[place].type;
-    Term read{.op = Op::model_variable, .sort = type, .value = static_cast<Value>(place)};
+    Term read{.op = TermOp::model_variable, .sort = type, .value = static_cast<Value>(place)};
     if (type == data::boolean_type()) {
         read.sort = bool_sort();
         return read;
@@ -64,10 +65,10 @@ Term TermSource::variable_test() {
 
 Term TermSource::condition(bool reads_state, std::size_t depth) {
     if (depth > 0 && random_.percent(15)) {
-        return {Op::not_, bool_sort(), {condition(reads_state, depth - 1)}};
+        return {TermOp::not_, bool_sort(), {condition(reads_state, depth - 1)}};
     }
     if (depth > 0 && random_.percent(25)) {
-        return {random_.pick(std::array{Op::and_, Op::or_, Op::implies}),
+        return {random_.pick(std::array{TermOp::and_, TermOp::or_, TermOp::implies}),
                 bool_sort(),
                 {condition(reads_state, depth - 1), condition(reads_state, depth - 1)}};
     }
@@ -87,13 +88,14 @@ Term TermSource::number(std::size_t depth) {
     const Term first = number(depth - 1);
     switch (random_.below(6)) {
         case 0:
-            return {random_.pick(std::array{Op::abs, Op::succ, Op::pred}), int_sort(), {first}};
+            return {random_.pick(std::array{TermOp::abs, TermOp::succ, TermOp::pred}), int_sort(), {first}};
         case 1:
-            return {random_.pick(std::array{Op::div, Op::mod}), int_sort(), {first, constant_term(nat_sort(), 2)}};
+            return {
+                random_.pick(std::array{TermOp::div, TermOp::mod}), int_sort(), {first, constant_term(nat_sort(), 2)}};
         case 2:
-            return {Op::if_, int_sort(), {leaf(bool_sort(), true), first, number(depth - 1)}};
+            return {TermOp::if_, int_sort(), {leaf(bool_sort(), true), first, number(depth - 1)}};
         default:
-            return {random_.pick(std::array{Op::plus, Op::minus, Op::times, Op::min, Op::max}),
+            return {random_.pick(std::array{TermOp::plus, TermOp::minus, TermOp::times, TermOp::min, TermOp::max}),
                     int_sort(),
                     {first, number(depth - 1)}};
     }
@@ -101,12 +103,12 @@ Term TermSource::number(std::size_t depth) {
 
 Term TermSource::parameter(const TypePtr& sort) {
     if (sort == bool_sort()) {
-        return {Op::not_, sort, {leaf(sort, true)}};
+        return {TermOp::not_, sort, {leaf(sort, true)}};
     }
     if (random_.percent(30)) {
-        return {Op::min, sort, {{Op::abs, sort, {number()}}, constant_term(sort, 2)}};
+        return {TermOp::min, sort, {{TermOp::abs, sort, {number()}}, constant_term(sort, 2)}};
     }
-    return {Op::mod, sort, {{Op::plus, sort, {number(1), constant_term(sort, 1)}}, constant_term(sort, 3)}};
+    return {TermOp::mod, sort, {{TermOp::plus, sort, {number(1), constant_term(sort, 1)}}, constant_term(sort, 3)}};
 }
 
 Term TermSource::literal(const std::string& text) const {
@@ -128,11 +130,11 @@ Term TermSource::literal(const std::string& text) const {
 Term TermSource::argument(const std::string& text) {
     Term given = literal(text);
     Term other = leaf(given.sort, false);
-    if (other.op == Op::constant) {
+    if (other.op == TermOp::constant) {
         return is_number(given.sort) && random_.percent(15) ? number() : given;
     }
     if (is_number(other.sort) && random_.percent(15)) {
-        return {Op::plus, other.sort, {other, constant_term(nat_sort(), 1)}};
+        return {TermOp::plus, other.sort, {other, constant_term(nat_sort(), 1)}};
     }
     return other;
 }

@@ -7,7 +7,7 @@
 namespace lockstep::custom::reader {
 namespace {
 
-using Kind = ast::Item::Kind;
+using ItemKind = ast::Item::Kind;
 using Associativity = Production::Associativity;
 
 constexpr const char* separated_hint = R"(a list with separators is written {Item ","}* or {Item ","}+)";
@@ -29,14 +29,14 @@ std::vector<ast::Item> items(Tokens& in) {
 
 /// What stands between round brackets.
 ast::Item group(Tokens& in) {
-    ast::Item choice{.kind = Kind::choice};
+    ast::Item choice{.kind = ItemKind::choice};
     do {
         const Location start = in.here();
         std::vector<ast::Item> row = items(in);
         if (row.empty()) {
             in.fail_expected("an item of the grammar", "to make a part optional, put '?' after it");
         }
-        choice.parts.push_back({.kind = Kind::sequence, .location = in.since(start), .parts = std::move(row)});
+        choice.parts.push_back({.kind = ItemKind::sequence, .location = in.since(start), .parts = std::move(row)});
     } while (in.accept("|"));
     return choice.parts.size() == 1 ? std::move(choice.parts.front()) : std::move(choice);
 }
@@ -47,7 +47,7 @@ ast::Item atom(Tokens& in) {
     if (in.at_text()) {
         result.text = in.take().unquoted();
     } else if (in.at_upper()) {
-        result = {.kind = Kind::named, .text = in.take_name().text};
+        result = {.kind = ItemKind::named, .text = in.take_name().text};
     } else if (in.accept("(")) {
         result = group(in);
         in.expect(")");
@@ -55,7 +55,7 @@ ast::Item atom(Tokens& in) {
         result.parts.push_back(item(in));
         result.parts.push_back(item(in));
         in.expect("}", separated_hint);
-        result.kind = in.at("+") ? Kind::plus : Kind::star;
+        result.kind = in.at("+") ? ItemKind::plus : ItemKind::star;
         if (!in.accept_any({"*", "+"})) {
             in.fail_expected("'*' or '+'", separated_hint);
         }
@@ -72,7 +72,7 @@ ast::Item item(Tokens& in) {
     if (!in.at_any({"?", "*", "+"})) {
         return part;
     }
-    ast::Item whole{.kind = in.at("?") ? Kind::option : in.at("*") ? Kind::star : Kind::plus};
+    ast::Item whole{.kind = in.at("?") ? ItemKind::option : in.at("*") ? ItemKind::star : ItemKind::plus};
     in.take();
     whole.location = in.since(part.location);
     whole.parts.push_back(std::move(part));

@@ -13,7 +13,7 @@ namespace {
 using rules::Term;
 using rules::Terms;
 
-constexpr std::size_t max_reports = 10;
+constexpr std::size_t max_ambiguities = 10;
 constexpr std::size_t max_shown = 160;
 
 /// A span, and a link that gives it other values than its first.
@@ -219,7 +219,7 @@ void report_ambiguities(Chart& chart, const Tokens& tokens, const std::vector<Sp
     std::optional<std::size_t> reported_end;
     std::size_t reports = 0;
     for (const Fork& fork : forks) {
-        if (reports < max_reports && (!reported_end || start(fork) > *reported_end)) {
+        if (reports < max_ambiguities && (!reported_end || start(fork) > *reported_end)) {
             report(chart, tokens, fork, program, diagnostics);
             reported_end = fork.span.end;
             ++reports;
