@@ -12,7 +12,7 @@
 namespace lockstep::scxml {
 namespace {
 
-using Kind = Syntax::Kind;
+using SyntaxKind = Syntax::Kind;
 
 /// The id in `In(id)` or `In('id')`, which every data model has.
 std::optional<std::string> id_asked_for(std::string_view code) {
@@ -70,26 +70,26 @@ Value Evaluator::value_of(const Syntax& syntax) {
         return value;
     };
     switch (syntax.kind) {
-        case Kind::opaque:
+        case SyntaxKind::opaque:
             return risky();
-        case Kind::literal:
+        case SyntaxKind::literal:
             return just(Sort::unknown);
-        case Kind::invalid:
+        case SyntaxKind::invalid:
             diagnostics_.warning(location_, "this is no expression, so it raises 'error.execution'");
             return just(Sort::error);
-        case Kind::number:
+        case SyntaxKind::number:
             return integer(data::number(syntax.number));
-        case Kind::string:
+        case SyntaxKind::string:
             return just(Sort::string, syntax.text);
-        case Kind::name:
+        case SyntaxKind::name:
             return name(syntax.text);
-        case Kind::member:
+        case SyntaxKind::member:
             return member(syntax);
-        case Kind::call:
+        case SyntaxKind::call:
             return call(syntax);
-        case Kind::unary:
+        case SyntaxKind::unary:
             return unary(syntax.text, operand(0));
-        case Kind::binary: {
+        case SyntaxKind::binary: {
             const Value left = operand(0);
             return binary(syntax.text, left, perhaps(1, left), location_);
         }
@@ -120,7 +120,7 @@ Value Evaluator::name(const std::string& word) {
 }
 
 bool Evaluator::is_built_in(const Syntax& syntax, const std::string& word) const {
-    return syntax.kind == Kind::name && syntax.text == word && !variables_.has(word);
+    return syntax.kind == SyntaxKind::name && syntax.text == word && !variables_.has(word);
 }
 
 Value Evaluator::member(const Syntax& syntax) {
@@ -145,17 +145,17 @@ Value Evaluator::call(const Syntax& syntax) {
             return is_active(id.text);
         }
         return mapped(value_of(id), [&](const Case& one) {
-            if (id.kind == Kind::string && !outline_.ids().contains(id.text)) {
+            if (id.kind == SyntaxKind::string && !outline_.ids().contains(id.text)) {
                 diagnostics_.warning(location_, "no state has the id " + in_quotes(id.text), "'In' is false for it");
             }
             return one.sort == Sort::string ? is_active(one.text) : just(Sort::unknown);
         });
     }
-    if (function.kind != Kind::member || !is_built_in(function.operands.front(), "Math")) {
+    if (function.kind != SyntaxKind::member || !is_built_in(function.operands.front(), "Math")) {
         return risky();
     }
     const bool rounds = function.text == "floor" || function.text == "ceil" || function.text == "trunc";
-    if (rounds && arguments.size() == 1 && arguments[0].kind == Kind::binary && arguments[0].text == "/") {
+    if (rounds && arguments.size() == 1 && arguments[0].kind == SyntaxKind::binary && arguments[0].text == "/") {
         return rounded_quotient(function.text, value_of(arguments[0].operands[0]), value_of(arguments[0].operands[1]));
     }
     std::vector<Value> values(arguments.size());

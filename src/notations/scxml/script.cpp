@@ -11,7 +11,7 @@
 namespace lockstep::scxml {
 namespace {
 
-using Kind = Syntax::Kind;
+using SyntaxKind = Syntax::Kind;
 
 bool starts_statement(const Token& token) {
     return token.is_any({"break", "case", "catch", "const", "continue", "debugger", "default", "do", "else", "finally",
@@ -37,18 +37,18 @@ int precedence_of(const Token& token) {
 Syntax number_of(std::string_view text) {
     const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
     if (!is_hex && text.size() > 1 && text.front() == '0' && text[1] != '.') {
-        return {Kind::literal};  // octal in some engines
+        return {SyntaxKind::literal};  // octal in some engines
     }
     text.remove_prefix(is_hex ? 2 : 0);
-    Syntax made{Kind::number};
+    Syntax made{SyntaxKind::number};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), made.number, is_hex ? 16 : 10);
     const std::string_view rest = text.substr(end - text.data());
     const bool is_whole = rest.empty() || (rest.front() == '.' && rest.find_first_not_of('0', 1) == std::string::npos);
-    return error == std::errc() && is_whole && made.number <= max_safe_integer ? made : Syntax{Kind::literal};
+    return error == std::errc() && is_whole && made.number <= max_safe_integer ? made : Syntax{SyntaxKind::literal};
 }
 
 template <class... Operands>
-Syntax node(Kind kind, std::string text, Operands... operands) {
+Syntax node(SyntaxKind kind, std::string text, Operands... operands) {
     Syntax made{kind, std::move(text)};
     (made.operands.push_back(std::move(operands)), ...);
     return made;
@@ -61,7 +61,7 @@ class ScriptParser {
 
     Syntax whole_expression() {
         if (at_end() || starts_statement(peek())) {
-            return {Kind::invalid};
+            return {SyntaxKind::invalid};
         }
         Syntax read = expression();
         accept(";");
@@ -126,14 +126,15 @@ class ScriptParser {
             statements_.push_back({{}, std::move(place)});
             return;
         }
-        const std::string target = place.kind == Kind::name ? place.text : "";
-        Syntax value = op.ends_with('=') ? expression() : Syntax{.kind = Kind::number, .number = 1};
+        const std::string target = place.kind == SyntaxKind::name ? place.text : "";
+        Syntax value = op.ends_with('=') ? expression() : Syntax{.kind = SyntaxKind::number, .number = 1};
         if (target.empty()) {
             value = {};
         } else if (!op.ends_with('=')) {
-            value = node(Kind::binary, op.substr(1), node(Kind::unary, "+", std::move(place)), std::move(value));
+            value = node(SyntaxKind::binary, op.substr(1), node(SyntaxKind::unary, "+", std::move(place)),
+                         std::move(value));
         } else if (op != "=") {
-            value = node(Kind::binary, op.substr(0, op.size() - 1), std::move(place), std::move(value));
+            value = node(SyntaxKind::binary, op.substr(0, op.size() - 1), std::move(place), std::move(value));
         }
         statements_.push_back({target, std::move(value)});
     }
@@ -145,14 +146,14 @@ class ScriptParser {
         }
         Syntax then = expression();
         require(accept(":"));
-        return node(Kind::conditional, {}, std::move(condition), std::move(then), expression());
+        return node(SyntaxKind::conditional, {}, std::move(condition), std::move(then), expression());
     }
 
     Syntax binary(int loosest) {
         Syntax left = unary();
         for (int level = precedence_of(peek()); level >= loosest; level = precedence_of(peek())) {
             const std::string op = take().text;
-            left = node(Kind::binary, op, std::move(left), binary(level + 1));
+            left = node(SyntaxKind::binary, op, std::move(left), binary(level + 1));
         }
         return left;
     }
@@ -164,7 +165,7 @@ class ScriptParser {
         }
         const std::string op = take().text;
         Syntax operand = unary();
-        return op == "new" ? Syntax{} : node(Kind::unary, op, std::move(operand));
+        return op == "new" ? Syntax{} : node(SyntaxKind::unary, op, std::move(operand));
     }
 
     Syntax suffixed() {
@@ -172,13 +173,14 @@ class ScriptParser {
         while (peek().is_any({".", "[", "("})) {
             require(++nodes_ <= max_nodes);
             if (accept(".")) {
-                read = node(Kind::member, word(), std::move(read));
+                read = node(SyntaxKind::member, word(), std::move(read));
             } else if (accept("[")) {
                 const Syntax index = expression();
                 require(accept("]"));
-                read = index.kind == Kind::string ? node(Kind::member, index.text, std::move(read)) : Syntax{};
+                read =
+                    index.kind == SyntaxKind::string ? node(SyntaxKind::member, index.text, std::move(read)) : Syntax{};
             } else if (accept("(")) {
-                read = node(Kind::call, {}, std::move(read));
+                read = node(SyntaxKind::call, {}, std::move(read));
                 while (!at_end() && !peek().is(")")) {
                     read.operands.push_back(expression());
                     require(peek().is(")") || accept(","));
@@ -211,22 +213,22 @@ class ScriptParser {
             next_ += peek().kind == Token::Kind::word ? 1 : 0;
             skip_brackets(true);
             skip_brackets(true);
-            return {Kind::literal};
+            return {SyntaxKind::literal};
         }
         if (peek().is_any({"[", "{"})) {
             const std::size_t start = next_;
             skip_brackets(false);
             const bool computes = std::any_of(tokens_.begin() + start, tokens_.begin() + next_,
                                               [](const Token& token) { return token.is_any({"(", "."}); });
-            return {computes ? Kind::opaque : Kind::literal};
+            return {computes ? SyntaxKind::opaque : SyntaxKind::literal};
         }
         require(!at_end() && peek().kind != Token::Kind::symbol && !starts_statement(peek()) &&
                 !peek().is_any({"class", "delete"}));
         const Token& token = take();
         return token.kind == Token::Kind::number   ? number_of(token.text)
-               : token.kind == Token::Kind::string ? Syntax{Kind::string, token.text}
-               : token.kind == Token::Kind::word   ? Syntax{Kind::name, token.text}
-                                                   : Syntax{Kind::literal};
+               : token.kind == Token::Kind::string ? Syntax{SyntaxKind::string, token.text}
+               : token.kind == Token::Kind::word   ? Syntax{SyntaxKind::name, token.text}
+                                                   : Syntax{SyntaxKind::literal};
     }
 
     std::vector<Token> tokens_;

@@ -7,16 +7,14 @@
 
 namespace lockstep::machine::lowering {
 
-using data::Op;
-
 Expr Coder::local(const data::TypePtr& type) {
     checkpoint();
     locals_.push_back(type);
-    return {.op = Op::local, .type = type, .value = static_cast<data::Value>(locals_.size() - 1)};
+    return {.op = data::Op::local, .type = type, .value = static_cast<data::Value>(locals_.size() - 1)};
 }
 
 Expr Coder::define(Expr value) {
-    if (value.op == Op::constant || value.op == Op::local) {
+    if (value.op == data::Op::constant || value.op == data::Op::local) {
         return value;
     }
     Expr name = local(value.type);
@@ -31,7 +29,7 @@ Expr Coder::define_choice(std::vector<Expr> options) {
 }
 
 Expr Coder::hold(Expr value) {
-    if (value.op == Op::constant || value.op == Op::local) {
+    if (value.op == data::Op::constant || value.op == data::Op::local) {
         return value;
     }
     Expr name = local(value.type);
@@ -50,7 +48,7 @@ void Coder::add_if(const Expr& condition, kernel::Statement statement) {
 }
 
 void Coder::branch(const Expr& condition, const std::function<void()>& then, const std::function<void()>& otherwise) {
-    if (condition.op == Op::constant) {
+    if (condition.op == data::Op::constant) {
         return condition.value != 0 ? then() : otherwise();
     }
     kernel::If statement{condition};
@@ -67,7 +65,7 @@ void Coder::need(const Expr& expr, std::map<std::size_t, const kernel::Statement
         checkpoint();
         const Expr* const next = open.back();
         open.pop_back();
-        data::for_each_use(*next, Op::local, [&](const Expr& name) {
+        data::for_each_use(*next, data::Op::local, [&](const Expr& name) {
             const auto definition = definitions_.find(name.value);
             if (definition != definitions_.end() && needed.emplace(name.value, &definition->second).second) {
                 for (const Expr& part : kernel::expressions_of(definition->second)) {

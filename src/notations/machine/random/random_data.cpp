@@ -13,12 +13,12 @@ namespace lockstep::machine {
 namespace {
 
 using Sort = RandomData::Sort;
-using Kind = Sort::Kind;
+using SortKind = Sort::Kind;
 
 /// How often an expression is left open to an error.
 constexpr unsigned careless_percent = 4;
 
-Sort range(int low, int high) { return {Kind::number, fmt::format("{}..{}", low, high), low, high}; }
+Sort range(int low, int high) { return {SortKind::number, fmt::format("{}..{}", low, high), low, high}; }
 
 std::string both(const std::string& first, const std::string& second) {
     return first.empty() ? second : fmt::format("({} and {})", first, second);
@@ -40,7 +40,7 @@ Sort RandomData::scalar() {
         const int low = random_.pick(std::array{0, 0, 0, 1, -1, -3});
         return range(low, low + last);
     }
-    const Sort sort{Kind::enumeration, fmt::format("E{}", ++names_), 0, last};
+    const Sort sort{SortKind::enumeration, fmt::format("E{}", ++names_), 0, last};
     return declared(sort, fmt::format(fmt::runtime(last == 1 ? "{0}a | {0}b" : "{0}a | {0}b | {0}c"), sort.name));
 }
 
@@ -56,20 +56,20 @@ Sort RandomData::sort(bool is_small) {
     const std::string name = fmt::format("T{}", ++names_);
     switch (random_.below(4)) {
         case 0:
-            return declared({Kind::record, name, 0, 0, {part, other}},
+            return declared({SortKind::record, name, 0, 0, {part, other}},
                             fmt::format("record {{ f0: {}, f1: {} }}", part.name, other.name));
         case 1: {
             const Sort index = is_small || !part.parts.empty() ? other : scalar();
-            return declared({Kind::array, name, 0, 0, {part, index}},
+            return declared({SortKind::array, name, 0, 0, {part, index}},
                             fmt::format("array[{}] of {}", index.name, part.name));
         }
         case 2: {
             const int capacity = is_small ? 1 : 2;
-            return declared({Kind::list, name, 0, capacity, {part, range(0, capacity - 1)}},
+            return declared({SortKind::list, name, 0, capacity, {part, range(0, capacity - 1)}},
                             fmt::format("list[{}] of {}", capacity, part.name));
         }
         default:
-            return declared({Kind::variant, name, 0, is_small ? 1 : 2, {part, other}},
+            return declared({SortKind::variant, name, 0, is_small ? 1 : 2, {part, other}},
                             fmt::format(fmt::runtime(is_small ? "{0}a | {0}b(f0: {1})"
                                                               : "{0}a | {0}b(f0: {1}) | {0}c(f0: {1}, f1: {2})"),
                                         name, part.name, other.name));
@@ -82,23 +82,23 @@ std::string RandomData::built(const Sort& sort, const std::function<std::string(
     const auto parts = [&](int count, bool are_alike) {
         std::vector<std::string> all(count);
         for (int i = 0; i < count; ++i) {
-            all[i] =
-                (sort.kind == Kind::record ? fmt::format("f{}: ", i) : "").append(part(sort.parts[are_alike ? 0 : i]));
+            all[i] = (sort.kind == SortKind::record ? fmt::format("f{}: ", i) : "")
+                         .append(part(sort.parts[are_alike ? 0 : i]));
         }
         return absl::StrJoin(all, ", ");
     };
     switch (sort.kind) {
-        case Kind::boolean:
+        case SortKind::boolean:
             return drawn != 0 ? "true" : "false";
-        case Kind::number:
+        case SortKind::number:
             return std::to_string(drawn);
-        case Kind::enumeration:
+        case SortKind::enumeration:
             return sort.constructor(drawn);
-        case Kind::record:
+        case SortKind::record:
             return fmt::format("{{{}}}", parts(2, false));
-        case Kind::array:
+        case SortKind::array:
             return fmt::format("[{}]", parts(sort.parts[1].high - sort.parts[1].low + 1, true));
-        case Kind::list:
+        case SortKind::list:
             return fmt::format("[{}]", parts(drawn, true));
         default:
             return drawn == 0 ? sort.constructor(0)
@@ -117,18 +117,18 @@ void RandomData::add_parts(const Value& whole, bool is_place, int depth, std::ve
         add_parts({std::move(text), part, needs.empty() ? whole.needs : both(whole.needs, needs)}, is_place, depth,
                   all);
     };
-    if (sort.kind == Kind::record) {
+    if (sort.kind == SortKind::record) {
         add(whole.text + ".f0", sort.parts[0], "");
         add(whole.text + ".f1", sort.parts[1], "");
-    } else if (sort.kind == Kind::array) {
+    } else if (sort.kind == SortKind::array) {
         add(fmt::format("{}[{}]", whole.text, depth > 0 ? value(sort.parts[1], depth - 1) : literal(sort.parts[1])),
             sort.parts[0], "");
-    } else if (sort.kind == Kind::list && !is_place) {
+    } else if (sort.kind == SortKind::list && !is_place) {
         const std::string index = depth > 0 ? value(sort.parts[1], 0) : literal(sort.parts[1]);
         add(fmt::format("len({})", whole.text), range(0, sort.high), "");
         add(fmt::format("head({})", whole.text), sort.parts[0], fmt::format("({} != [])", whole.text));
         add(fmt::format("{}[{}]", whole.text, index), sort.parts[0], fmt::format("({} < len({}))", index, whole.text));
-    } else if (sort.kind == Kind::variant && !is_place) {
+    } else if (sort.kind == SortKind::variant && !is_place) {
         add(whole.text + ".f0", sort.parts[0], fmt::format("(not {} is {})", whole.text, sort.constructor(0)));
         if (sort.high == 2) {
             add(whole.text + ".f1", sort.parts[1], fmt::format("({} is {})", whole.text, sort.constructor(2)));
@@ -184,7 +184,7 @@ std::string RandomData::quantified(std::string_view word, const Sort& domain,
 
 std::string RandomData::number(int depth) {
     if (depth <= 0 || random_.percent(25)) {
-        const std::vector<Value> numbers = reads(depth, [](const Sort& sort) { return sort.kind == Kind::number; });
+        const std::vector<Value> numbers = reads(depth, [](const Sort& sort) { return sort.kind == SortKind::number; });
         return numbers.empty() || random_.percent(25) ? literal(range(-1, 3)) : guarded(random_.pick(numbers), "1");
     }
     if (random_.percent(12)) {
@@ -235,13 +235,13 @@ std::string RandomData::comparison(int depth) {
     const Sort& sort = subject.sort;
     std::string test;
     if (has_old_values && random_.percent(15)) {
-        const char* change = sort.kind == Kind::boolean ? random_.pick(std::array{"rises", "falls"}) : "changes";
+        const char* change = sort.kind == SortKind::boolean ? random_.pick(std::array{"rises", "falls"}) : "changes";
         test = fmt::format("{}({})", change, subject.text);
-    } else if (sort.kind == Kind::variant && random_.percent(60)) {
+    } else if (sort.kind == SortKind::variant && random_.percent(60)) {
         test = fmt::format("({} is {})", subject.text, sort.constructor(static_cast<int>(random_.below(2))));
-    } else if ((sort.kind == Kind::array || sort.kind == Kind::list) && random_.percent(50)) {
+    } else if ((sort.kind == SortKind::array || sort.kind == SortKind::list) && random_.percent(50)) {
         test = fmt::format("({} in {})", value(sort.parts[0], depth - 1), subject.text);
-    } else if (sort.kind == Kind::number && random_.percent(60)) {
+    } else if (sort.kind == SortKind::number && random_.percent(60)) {
         static constexpr std::array patterns{" < $n)", " <= $n)", " > $n)", " >= $n)", " in [$v, $v])"};
         test = "(" + subject.text + expand(random_.pick(patterns), sort, depth);
     } else {
@@ -266,7 +266,7 @@ std::string RandomData::on_list(const Sort& sort, int depth) {
 std::string RandomData::value(const Sort& sort, int depth) {
     if (depth <= 0 || random_.percent(20)) {
         const std::vector<Value> alike = reads(depth, [&](const Sort& other) { return other == sort; });
-        if (alike.empty() && sort.kind == Kind::boolean) {
+        if (alike.empty() && sort.kind == SortKind::boolean) {
             return comparison(0);
         }
         const std::string constant = literal(sort);
@@ -279,21 +279,21 @@ std::string RandomData::value(const Sort& sort, int depth) {
     if (random_.percent(10)) {
         return expand("(if $b then $v else $v)", sort, depth);
     }
-    if (sort.kind == Kind::boolean && random_.percent(8)) {
+    if (sort.kind == SortKind::boolean && random_.percent(8)) {
         const char* word = random_.percent(50) ? "forall" : "exists";
         return fmt::format("({})", quantified(word, range(0, 1), [&] { return condition(depth - 1); }));
     }
-    if (sort.kind == Kind::boolean) {
+    if (sort.kind == SortKind::boolean) {
         static constexpr std::array patterns{"(not $b)", "(not $b)", "($b and $b)", "($b or $b)", "($b implies $b)"};
         return random_.percent(55) ? comparison(depth) : expand(random_.pick(patterns), sort, depth);
     }
-    if (sort.kind == Kind::number) {
+    if (sort.kind == SortKind::number) {
         return fitted(sort, depth);
     }
-    if (sort.kind == Kind::list && random_.percent(75)) {
+    if (sort.kind == SortKind::list && random_.percent(75)) {
         return on_list(sort, depth);
     }
-    if (sort.kind == Kind::array && random_.percent(30)) {
+    if (sort.kind == SortKind::array && random_.percent(30)) {
         return fmt::format("[{}]", quantified("for", sort.parts[1], [&] { return value(sort.parts[0], depth - 1); }));
     }
     return built(sort, [&](const Sort& part) { return value(part, depth - 1); });
