@@ -1,17 +1,16 @@
 # Most of a source's compile time goes to headers that its neighbours read too. CMake's own UNITY_BUILD is not used:
 # it writes absolute paths, so checkouts would not share ccache's objects, and it leaves out sources with their own flags.
 
+# A line for each source, with its group after a tab. scripts/lint checks the same groups.
+set(lockstep_groups ${PROJECT_BINARY_DIR}/groups.txt)
+file(WRITE ${lockstep_groups} "")
+
 # lockstep_join(VARIABLE SOURCE...): sets VARIABLE to what has to be compiled for these sources. Under LOCKSTEP_UNITY
 # that is one file for each group, which includes its members. A group holds sources of one folder. A large folder is
 # split by a hash of the names, so that a new source seldom moves the others. LABEL tells apart two calls for one folder.
 function(lockstep_join variable)
     cmake_parse_arguments(PARSE_ARGV 1 join "" LABEL "")
     set(sources ${join_UNPARSED_ARGUMENTS})
-    if(NOT LOCKSTEP_UNITY)
-        set(${variable} ${sources} PARENT_SCOPE)
-        return()
-    endif()
-
     set(group_size 16)
     foreach(source IN LISTS sources)
         cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
@@ -31,10 +30,15 @@ function(lockstep_join variable)
             string(REPLACE / - group ${folder}${join_LABEL}-${part})
             list(APPEND groups ${group})
             string(APPEND text_of_${group} "#include \"${way_back}/${name}\"\n")
+            file(APPEND ${lockstep_groups} "${CMAKE_CURRENT_SOURCE_DIR}/${name}\t${group}\n")
         endforeach()
     endforeach()
-    list(REMOVE_DUPLICATES groups)
+    if(NOT LOCKSTEP_UNITY)
+        set(${variable} ${sources} PARENT_SCOPE)
+        return()
+    endif()
 
+    list(REMOVE_DUPLICATES groups)
     foreach(group IN LISTS groups)
         file(CONFIGURE OUTPUT unity/${group}.cpp CONTENT "${text_of_${group}}" @ONLY)
         list(APPEND joined ${CMAKE_CURRENT_BINARY_DIR}/unity/${group}.cpp)

@@ -3,15 +3,14 @@
 A pass of clang-tidy is remembered in $XDG_CACHE_HOME/lockstep/clang-tidy (by default under ~/.cache), so a file is
 checked again only when it, a header it reads, its flags, the configuration or the tool changes.
 
-Most of clang-tidy's time goes to the libraries' headers, so it gets the sources of a folder as one translation unit, as
-the compiler does in a unity build. If that fails, those that it complains of are checked alone.
+Most of clang-tidy's time goes to the libraries' headers, so it gets each group of the unity build as one translation
+unit. If that fails, those that it complains of are checked alone.
 """
 
 import argparse
 import functools
 import hashlib
 import json
-import math
 import os
 import re
 import shlex
@@ -26,6 +25,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE = ROOT / "build" / "lint" / "compile_commands.json"
+GROUPS = DATABASE.parent / "groups.txt"
 CONFIG = ROOT / ".clang-tidy"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lockstep" / "clang-tidy"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -39,7 +39,6 @@ CLANG_TIDY = "clang-tidy-19"
 CLANG_SCAN_DEPS = "clang-scan-deps-19"  # Installed with clang-tidy.
 # Compiler warnings are the build's business. Its flags are for g++, and mean other things to clang.
 TIDY_OPTIONS = ("--quiet", "--extra-arg=-w")
-BATCH_SIZE = 16
 
 
 @dataclass
@@ -146,15 +145,13 @@ def flags_of(unit: Unit) -> tuple[str, ...]:
 
 
 def batches_of(sources: list[Path], units: dict[Path, Unit]) -> list[list[Path]]:
-    """Sources of one folder with the same flags. The unity build sees to it that their private names do not clash."""
-    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    """The groups of the unity build, whose private names do not clash. Any other source is a batch of its own."""
+    lines = (line.rpartition("\t") for line in GROUPS.read_text().splitlines())
+    groups = {Path(source).resolve(): group for source, _, group in lines}
+    batches: dict[tuple[str, tuple[str, ...]], list[Path]] = defaultdict(list)
     for source in sorted(sources):
-        groups[source.parent, flags_of(units[source])].append(source)
-    batches = []
-    for (_, flags), group in groups.items():
-        count = math.ceil(len(group) / BATCH_SIZE) if flags else len(group)
-        batches += [group[first::count] for first in range(count)]
-    return batches
+        batches[groups.get(source, str(source)), flags_of(units[source])].append(source)
+    return list(batches.values())
 
 
 def run_tidy(source: Path, *arguments: str) -> str:

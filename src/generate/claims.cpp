@@ -4,33 +4,34 @@ namespace lockstep::generate {
 namespace {
 
 using Kind = logic::Property::Kind;
-using logic::temporal::Op;
+using Temporal = logic::temporal::Op;
 using logic::temporal::Quantifier;
 
-Formula make(Op op, std::vector<Formula> operands = {}, Quantifier quantifier = Quantifier::none) {
+Formula make(Temporal op, std::vector<Formula> operands = {}, Quantifier quantifier = Quantifier::none) {
     return logic::temporal::make(op, {}, std::move(operands), quantifier);
 }
 
-Formula negated(Formula formula) { return make(Op::negation, {std::move(formula)}); }
-Formula often(Formula formula) { return make(Op::globally, {make(Op::eventually, {std::move(formula)})}); }
+Formula negated(Formula formula) { return make(Temporal::negation, {std::move(formula)}); }
+Formula often(Formula formula) { return make(Temporal::globally, {make(Temporal::eventually, {std::move(formula)})}); }
 
 /// What `always` and `no deadlock` ask of every state, and `reachable` of one.
 Formula condition_of(const logic::Property& property) {
-    return property.kind == Kind::no_deadlock ? negated(make(Op::deadlock))
-                                              : Formula{.op = Op::state, .expr = property.condition};
+    return property.kind == Kind::no_deadlock ? negated(make(Temporal::deadlock))
+                                              : Formula{.op = Temporal::state, .expr = property.condition};
 }
 
 std::optional<Formula> on_all_paths(Formula formula) {
     const auto is_temporal = [](const Formula& operand) { return !operand.is_condition; };
-    const bool fits = formula.is_condition || formula.op == Op::conjunction || formula.op == Op::globally ||
-                      formula.op == Op::next ||
-                      (formula.op == Op::implication && formula.operands.front().is_condition) ||
-                      (formula.op == Op::disjunction && std::ranges::count_if(formula.operands, is_temporal) == 1) ||
-                      (formula.op >= Op::next && std::ranges::none_of(formula.operands, is_temporal));
+    const bool fits =
+        formula.is_condition || formula.op == Temporal::conjunction || formula.op == Temporal::globally ||
+        formula.op == Temporal::next ||
+        (formula.op == Temporal::implication && formula.operands.front().is_condition) ||
+        (formula.op == Temporal::disjunction && std::ranges::count_if(formula.operands, is_temporal) == 1) ||
+        (formula.op >= Temporal::next && std::ranges::none_of(formula.operands, is_temporal));
     if (!fits) {
         return std::nullopt;
     }
-    formula.quantifier = formula.op >= Op::next ? Quantifier::all : Quantifier::none;
+    formula.quantifier = formula.op >= Temporal::next ? Quantifier::all : Quantifier::none;
     for (Formula& operand : formula.operands) {
         std::optional<Formula> part = on_all_paths(std::move(operand));
         if (!part) {
@@ -46,24 +47,24 @@ std::optional<Formula> on_all_paths(Formula formula) {
 std::optional<Formula> as_ltl(const logic::Property& property) {
     if (!property.is_temporal()) {
         const Formula condition = condition_of(property);
-        return make(Op::globally, {property.kind == Kind::reachable ? negated(condition) : condition});
+        return make(Temporal::globally, {property.kind == Kind::reachable ? negated(condition) : condition});
     }
     if (property.kind != Kind::ltl || property.temporal->fairness.empty()) {
         return property.kind == Kind::ltl ? std::optional(property.temporal->formula) : std::nullopt;
     }
     std::vector<Formula> assumptions;
     for (const logic::temporal::Fairness& fairness : property.temporal->fairness) {
-        assumptions.push_back(make(Op::implication, {often(fairness.request), often(fairness.response)}));
+        assumptions.push_back(make(Temporal::implication, {often(fairness.request), often(fairness.response)}));
     }
-    const Formula is_fair = make(
-        Op::disjunction, {make(Op::eventually, {make(Op::deadlock)}), make(Op::conjunction, std::move(assumptions))});
-    return make(Op::implication, {is_fair, property.temporal->formula});
+    const Formula is_fair = make(Temporal::disjunction, {make(Temporal::eventually, {make(Temporal::deadlock)}),
+                                                         make(Temporal::conjunction, std::move(assumptions))});
+    return make(Temporal::implication, {is_fair, property.temporal->formula});
 }
 
 std::optional<Formula> as_ctl(const logic::Property& property) {
     if (!property.is_temporal()) {
-        return property.kind == Kind::reachable ? make(Op::eventually, {condition_of(property)}, Quantifier::some)
-                                                : make(Op::globally, {condition_of(property)}, Quantifier::all);
+        return property.kind == Kind::reachable ? make(Temporal::eventually, {condition_of(property)}, Quantifier::some)
+                                                : make(Temporal::globally, {condition_of(property)}, Quantifier::all);
     }
     if (property.kind == Kind::mcf || !property.temporal->fairness.empty()) {
         return std::nullopt;
@@ -81,13 +82,15 @@ std::optional<std::string> why_unstated(const kernel::Model& model) {
 std::optional<Formula> observed_ctl(const logic::Property& property, Machine& machine) {
     const kernel::Model& model = machine.model();
     if (property.kind == Kind::no_deadlock && (model.traits.ignores_inputs || model.traits.error)) {
-        const auto state = [](data::Expr expr) { return Formula{.op = Op::state, .expr = std::move(expr)}; };
-        Formula goes_on = model.traits.ignores_inputs ? make(Op::next, {state(machine.has_moved())}, Quantifier::some)
-                                                      : state(machine.observe(condition_of(property)));
+        const auto state = [](data::Expr expr) { return Formula{.op = Temporal::state, .expr = std::move(expr)}; };
+        Formula goes_on = model.traits.ignores_inputs
+                              ? make(Temporal::next, {state(machine.has_moved())}, Quantifier::some)
+                              : state(machine.observe(condition_of(property)));
         if (model.traits.error) {
-            goes_on = make(Op::disjunction, {state(data::reference(model.variables, *model.traits.error)), goes_on});
+            goes_on =
+                make(Temporal::disjunction, {state(data::reference(model.variables, *model.traits.error)), goes_on});
         }
-        return make(Op::globally, {std::move(goes_on)}, Quantifier::all);
+        return make(Temporal::globally, {std::move(goes_on)}, Quantifier::all);
     }
     const std::optional<Formula> formula = as_ctl(property);
     const auto observe = [&](const Formula& condition) { return machine.observe(condition); };
@@ -97,7 +100,7 @@ std::optional<Formula> observed_ctl(const logic::Property& property, Machine& ma
 std::vector<data::Expr> conditions_in(std::span<const Formula> formulas) {
     std::vector<data::Expr> all;
     for (const Formula& formula : formulas) {
-        std::ranges::move(formula.op == Op::state ? std::vector{formula.expr} : conditions_in(formula.operands),
+        std::ranges::move(formula.op == Temporal::state ? std::vector{formula.expr} : conditions_in(formula.operands),
                           std::back_inserter(all));
     }
     return all;
@@ -105,23 +108,23 @@ std::vector<data::Expr> conditions_in(std::span<const Formula> formulas) {
 
 Formula simplified(const Formula& formula, const std::function<data::Expr(const Formula&)>& expr_of) {
     if (formula.is_condition) {
-        return {.op = Op::state, .expr = expr_of(formula)};
+        return {.op = Temporal::state, .expr = expr_of(formula)};
     }
     std::vector<Formula> parts;
     parts.reserve(formula.operands.size());
     for (const Formula& operand : formula.operands) {
         parts.push_back(simplified(operand, expr_of));
     }
-    if (formula.op != Op::weak_until && formula.op != Op::release) {
+    if (formula.op != Temporal::weak_until && formula.op != Temporal::release) {
         return make(formula.op, std::move(parts), formula.quantifier);
     }
-    if (formula.op == Op::weak_until) {  // p W q is q R (p or q)
-        parts = {parts[1], make(Op::disjunction, parts)};
+    if (formula.op == Temporal::weak_until) {  // p W q is q R (p or q)
+        parts = {parts[1], make(Temporal::disjunction, parts)};
     }
     const Quantifier dual = formula.quantifier == Quantifier::none  ? Quantifier::none
                             : formula.quantifier == Quantifier::all ? Quantifier::some
                                                                     : Quantifier::all;
-    return negated(make(Op::until, {negated(parts[0]), negated(parts[1])}, dual));
+    return negated(make(Temporal::until, {negated(parts[0]), negated(parts[1])}, dual));
 }
 
 std::string spell(const Formula& formula, const Spelling::Operators& operators,
@@ -133,19 +136,19 @@ std::string spell(const Formula& formula, const Spelling::Operators& operators,
         parts.push_back("(" + spell(operand, operators, condition, temporal) + ")");
     }
     switch (formula.op) {
-        case Op::state:
+        case Temporal::state:
             return condition(formula.expr);
-        case Op::negation:
+        case Temporal::negation:
             return "!" + parts[0];
-        case Op::equivalence:
+        case Temporal::equivalence:
             return fmt::format("({0} {2} {1}) {3} ({1} {2} {0})", parts[0], parts[1], operators.implication,
                                operators.conjunction);
-        case Op::conjunction:
-        case Op::disjunction:
-        case Op::implication: {
-            const std::string_view sign = formula.op == Op::conjunction   ? operators.conjunction
-                                          : formula.op == Op::disjunction ? operators.disjunction
-                                                                          : operators.implication;
+        case Temporal::conjunction:
+        case Temporal::disjunction:
+        case Temporal::implication: {
+            const std::string_view sign = formula.op == Temporal::conjunction   ? operators.conjunction
+                                          : formula.op == Temporal::disjunction ? operators.disjunction
+                                                                                : operators.implication;
             return fmt::format("{}", fmt::join(parts, fmt::format(" {} ", sign)));
         }
         default:

@@ -11,7 +11,7 @@
 namespace lockstep::generate {
 namespace {
 
-using logic::temporal::Op;
+using Temporal = logic::temporal::Op;
 using logic::temporal::Quantifier;
 
 /// The two processes of the pedal paper, with a parameter for each variable, which mCRL2 explores fastest.
@@ -143,12 +143,12 @@ std::string as_mcf(const Formula& formula, std::vector<data::Expr>& probes, std:
             fmt::format(fmt::runtime(part.quantifier == Quantifier::all ? "[!(exists {0}: Pos . holds({0}))]"
                                                                         : "<!(exists {0}: Pos . holds({0}))>"),
                         bound);
-        if (part.op == Op::next) {
+        if (part.op == Temporal::next) {
             return fmt::format("{}{}", next, operands[0]);
         }
-        return fmt::format(fmt::runtime(part.op == Op::globally     ? "nu X{0} . ({2} && {1}X{0})"
-                                        : part.op == Op::eventually ? "mu X{0} . ({2} || {1}X{0})"
-                                                                    : "mu X{0} . ({3} || ({2} && {1}X{0}))"),
+        return fmt::format(fmt::runtime(part.op == Temporal::globally     ? "nu X{0} . ({2} && {1}X{0})"
+                                        : part.op == Temporal::eventually ? "mu X{0} . ({2} || {1}X{0})"
+                                                                          : "mu X{0} . ({3} || ({2} && {1}X{0}))"),
                            ++fixed_points, next, operands.front(), operands.back());
     });
 }

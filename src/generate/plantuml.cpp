@@ -14,7 +14,6 @@
 namespace lockstep::generate {
 namespace {
 
-using machine::Kind;
 using machine::StateId;
 
 /// Text that PlantUML shows as it is, and takes for neither markup nor a command. A long one is cut short.
@@ -34,12 +33,12 @@ std::string escaped(std::string_view raw) {
     return absl::StrReplaceAll(result, {{"«", "<U+00AB>"}, {"»", "<U+00BB>"}, {"“", "<U+201C>"}, {"”", "<U+201D>"}});
 }
 
-const char* word_for(Kind kind) {
+const char* word_for(machine::Kind kind) {
     constexpr std::array words{
         "",          "final",    "history",      "deep history", "",        "interrupt", "sequence",
         "choice",    "parallel", "simultaneous", "independent",  "ordered", "cascade",   "interleave",
         "alternate", "sync",     "rendezvous"};
-    static_assert(words.size() == static_cast<std::size_t>(Kind::rendezvous) + 1);
+    static_assert(words.size() == static_cast<std::size_t>(machine::Kind::rendezvous) + 1);
     return words[static_cast<std::size_t>(kind)];
 }
 

@@ -8,7 +8,7 @@
 namespace lockstep::generate {
 namespace {
 
-using logic::temporal::Op;
+using Temporal = logic::temporal::Op;
 
 /// Variables become members of a structure in SPIN's verifier, whose macros would replace them.
 bool may_be_macro(std::string_view name) {
@@ -38,7 +38,7 @@ constexpr std::string_view promela_words =
 constexpr std::size_t most_enumerators = 255;
 
 bool has_next(const Formula& formula) {
-    return formula.op == Op::next || std::ranges::any_of(formula.operands, has_next);
+    return formula.op == Temporal::next || std::ranges::any_of(formula.operands, has_next);
 }
 
 class PromelaWriter {
@@ -74,8 +74,8 @@ class PromelaWriter {
             lines_.add("\n/* {}{} */", origin_of(claim.property->location),
                        claim.is_negated ? ": the state is reachable if this claim fails" : "");
             const auto temporal = [](const Formula& formula, const std::vector<std::string>& parts) {
-                return formula.op == Op::until ? parts[0] + " U " + parts[1]
-                                               : (formula.op == Op::globally ? "[] " : "<> ") + parts[0];
+                return formula.op == Temporal::until ? parts[0] + " U " + parts[1]
+                                                     : (formula.op == Temporal::globally ? "[] " : "<> ") + parts[0];
             };
             lines_.add("ltl {} {{ {} }}", claim.name,
                        spell(

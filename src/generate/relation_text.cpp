@@ -5,7 +5,7 @@
 namespace lockstep::generate {
 namespace {
 
-using symbolic::Op;
+using TermOp = symbolic::Op;
 using symbolic::Terms;
 
 constexpr std::size_t longest_repeated = 40;
@@ -28,23 +28,23 @@ RelationText::RelationText(const symbolic::Relation& relation, std::vector<Term>
 void RelationText::study(Term term) {
     const Terms::Node node = terms_[term];
     Facts& facts = facts_[term];
-    if (node.op == Op::variable) {
+    if (node.op == TermOp::variable) {
         facts.enumeration = is_enumeration(style_.types[node.value]) ? style_.types[node.value] : nullptr;
     }
     for (const Term operand : node.operands()) {
-        facts_[operand].uses += node.op == Op::within ? 2 : 1;
-        if (node.op == Op::conditional && !facts.enumeration) {
+        facts_[operand].uses += node.op == TermOp::within ? 2 : 1;
+        if (node.op == TermOp::conditional && !facts.enumeration) {
             facts.enumeration = facts_[operand].enumeration;
         }
     }
-    const bool is_product = node.op == Op::multiply && terms_[node.slots[1]].op != Op::constant;
-    is_linear_ = is_linear_ && !is_product && node.op != Op::divide && node.op != Op::modulo;
+    const bool is_product = node.op == TermOp::multiply && terms_[node.slots[1]].op != TermOp::constant;
+    is_linear_ = is_linear_ && !is_product && node.op != TermOp::divide && node.op != TermOp::modulo;
 }
 
 /// Only a constant, and a choice that may end in one, reads differently for each enumeration.
 RelationText::Key RelationText::key_of(Term term, const data::TypePtr& wanted) const {
     const Terms::Node node = terms_[term];
-    const bool is_typed = node.op == Op::conditional || node.op == Op::constant;
+    const bool is_typed = node.op == TermOp::conditional || node.op == TermOp::constant;
     const bool fits = is_enumeration(wanted) && wanted->contains(node.low) && wanted->contains(node.high);
     return {term, is_typed && fits && !node.is_boolean ? wanted : nullptr};
 }
@@ -52,7 +52,7 @@ RelationText::Key RelationText::key_of(Term term, const data::TypePtr& wanted) c
 std::vector<RelationText::Key> RelationText::operands_of(const Key& key) const {
     const Terms::Node node = terms_[key.first];
     data::TypePtr wanted = key.second;
-    if (node.op == Op::equal) {
+    if (node.op == TermOp::equal) {
         wanted = facts_[node.slots[facts_[node.slots[0]].enumeration ? 0 : 1]].enumeration;
     }
     std::vector<Key> operands(node.arity);
@@ -63,23 +63,23 @@ std::vector<RelationText::Key> RelationText::operands_of(const Key& key) const {
 std::string RelationText::spell(const Key& key, std::span<const Key> operands) const {
     const Terms::Node node = terms_[key.first];
     const auto number = [&](data::Value value) { return style_.constant(data::integer_type(0, 0), value); };
-    if (node.op == Op::variable) {
+    if (node.op == TermOp::variable) {
         return style_.variables[node.value];
     }
-    if (node.op == Op::constant) {
+    if (node.op == TermOp::constant) {
         return node.is_boolean ? style_.constant(data::boolean_type(), node.value)
                : key.second    ? style_.constant(key.second, node.value)
                                : number(node.value);
     }
-    const std::string_view format = style_.formats[static_cast<int>(node.op) - static_cast<int>(Op::negation)];
+    const std::string_view format = style_.formats[static_cast<int>(node.op) - static_cast<int>(TermOp::negation)];
     const std::string_view opening = format.substr(0, format.find('{'));
     std::array<std::string, 3> parts;
-    if (node.op == Op::within) {
+    if (node.op == TermOp::within) {
         parts = {"", number(node.low), number(node.high)};
     }
     for (std::size_t i = 0; i < operands.size(); ++i) {
         const std::string& text = texts_.at(operands[i]);
-        const bool goes_on = (node.op == Op::conjunction || node.op == Op::disjunction) &&
+        const bool goes_on = (node.op == TermOp::conjunction || node.op == TermOp::disjunction) &&
                              terms_[operands[i].first].op == node.op && text.starts_with(opening);
         parts[i] = goes_on ? text.substr(opening.size(), text.size() - opening.size() - 1) : text;
     }

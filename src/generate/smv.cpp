@@ -10,7 +10,7 @@
 namespace lockstep::generate {
 namespace {
 
-using logic::temporal::Op;
+using Temporal = logic::temporal::Op;
 using logic::temporal::Quantifier;
 
 constexpr std::string_view smv_words =
@@ -35,14 +35,14 @@ std::string temporal(const Formula& formula, const std::vector<std::string>& par
     const std::string_view quantifier = formula.quantifier == Quantifier::none  ? ""
                                         : formula.quantifier == Quantifier::all ? "A"
                                                                                 : "E";
-    if (formula.op == Op::until) {
+    if (formula.op == Temporal::until) {
         return fmt::format(fmt::runtime(quantifier.empty() ? "{}{} U {}" : "{}[{} U {}]"), quantifier, parts[0],
                            parts[1]);
     }
     return fmt::format("{}{} {}", quantifier,
-                       formula.op == Op::next       ? "X"
-                       : formula.op == Op::globally ? "G"
-                                                    : "F",
+                       formula.op == Temporal::next       ? "X"
+                       : formula.op == Temporal::globally ? "G"
+                                                          : "F",
                        parts[0]);
 }
 

@@ -24,17 +24,17 @@ std::string text_of(const Edit& edit, const Model& model) {
     return printable(text);
 }
 
-std::string describe(const Edit& edit, const Model& model) {
+std::string advice_for(const Edit& edit, const Model& model) {
     return edit.part == Edit::Part::condition
                ? fmt::format("drop '{}' from the activation", text_of(edit, model))
                : fmt::format("make the {} '{}'", part_names[static_cast<std::size_t>(edit.part)], edit.form);
 }
 
-std::string describe(const Model& model, const motion::Repair& repair) {
+std::string advice_for(const Model& model, const motion::Repair& repair) {
     std::vector<std::string> ways;
     for (const std::vector<Edit>& way : repair.ways) {
         std::vector<std::string> edits(way.size());
-        std::ranges::transform(way, edits.begin(), [&](const Edit& edit) { return describe(edit, model); });
+        std::ranges::transform(way, edits.begin(), [&](const Edit& edit) { return advice_for(edit, model); });
         ways.push_back(listed(edits, "and"));
     }
     return fmt::format("{}{}{}", repair.cause, repair.cause.empty() || ways.empty() ? "" : "; ",
@@ -94,7 +94,7 @@ std::vector<motion::Violation> with_hints(std::vector<motion::Violation> violati
             return one.pattern == violation.pattern && one.limit == violation.witness->limits.front();
         });
         if (repair != advice.repairs.end()) {
-            violation.diagnostic.hint = describe(model, *repair);
+            violation.diagnostic.hint = advice_for(model, *repair);
         }
     }
     return violations;

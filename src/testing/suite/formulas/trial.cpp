@@ -8,9 +8,9 @@ namespace {
 
 const Answer silence;
 
-enum class Truth : std::uint8_t { no, unknown, yes };
-
 }  // namespace
+
+enum class Truth : std::uint8_t { no, unknown, yes };
 
 std::string_view describe(Doubt doubt) {
     return std::array{
