@@ -7,14 +7,17 @@ file(WRITE ${lockstep_groups} "")
 
 # lockstep_join(VARIABLE SOURCE...): sets VARIABLE to what has to be compiled for these sources. Under LOCKSTEP_UNITY
 # that is one file for each group, which includes its members. A group holds sources of one folder. A large folder is
-# split by a hash of the names, so that a new source seldom moves the others. LABEL tells apart two calls for one folder.
+# split by a hash of the names, so that a new source seldom moves the others. With AS NAME, all count as one folder.
 function(lockstep_join variable)
-    cmake_parse_arguments(PARSE_ARGV 1 join "" LABEL "")
+    cmake_parse_arguments(PARSE_ARGV 1 join "" AS "")
     set(sources ${join_UNPARSED_ARGUMENTS})
     set(group_size 16)
     foreach(source IN LISTS sources)
         cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
         cmake_path(GET name PARENT_PATH folder)
+        if(join_AS)
+            set(folder ${join_AS})
+        endif()
         list(APPEND folders ${folder})
         list(APPEND names_in_${folder} ${name})
     endforeach()
@@ -27,7 +30,7 @@ function(lockstep_join variable)
             string(MD5 hash ${name})
             string(SUBSTRING ${hash} 0 4 hash)
             math(EXPR part "0x${hash} % ((${count} + ${group_size} - 1) / ${group_size})")
-            string(REPLACE / - group ${folder}${join_LABEL}-${part})
+            string(REPLACE / - group ${folder}-${part})
             list(APPEND groups ${group})
             string(APPEND text_of_${group} "#include \"${way_back}/${name}\"\n")
             file(APPEND ${lockstep_groups} "${CMAKE_CURRENT_SOURCE_DIR}/${name}\t${group}\n")

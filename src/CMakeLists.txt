@@ -8,7 +8,7 @@ function(lockstep_layer name)
             cli/transform/options.cpp)
         list(TRANSFORM parsers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
         list(REMOVE_ITEM sources ${parsers})
-        lockstep_join(parsers ${parsers} LABEL -parsers)
+        lockstep_join(parsers ${parsers} AS cli-parsers)
         set_source_files_properties(${parsers} PROPERTIES
             COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
     endif()
