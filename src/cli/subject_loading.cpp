@@ -8,7 +8,7 @@ namespace lockstep::cli {
 std::unique_ptr<lts::Subject> load_subject(Context& context) {
     const Options& options = context.options;
     std::unique_ptr<lts::Subject> subject =
-        notations::load_subject(options.model, context.diagnostics, settings_of(options));
+        notations::load_subject(options.model, context.budget, context.diagnostics, settings_of(options));
     if (!subject) {
         subject = testing::subject_of(context.load(options.model), options.relabelling, options.outputs, context.budget,
                                       context.diagnostics);

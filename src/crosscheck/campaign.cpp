@@ -104,7 +104,7 @@ class Runner {
         const std::optional<std::string> stopped = until_stopped([&] {
             const BudgetUse use(limited);
             Diagnostics unheard;
-            model = custom::load(plan_.notation.language, Source::from_file(path_), limited, unheard);
+            model = custom::load(plan_.notation.language, path_, limited, unheard);
             explore::Search search(*model->semantics, limited, {}, explore::Keep::graph);
             search.finish();
             for (lts::StateId state = 0; state < search.graph().states(); ++state) {

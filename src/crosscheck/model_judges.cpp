@@ -33,8 +33,7 @@ Judgement judge_by_reading(const Hearing& hearing) {
     Budget& budget = hearing.reference.budget();
     Diagnostics unheard;
     Judgement judgement = hearing.reference.compare(
-        hearing.language ? custom::load(hearing.language, Source::from_file(hearing.path), budget, unheard)
-                         : load(hearing.path, budget),
+        hearing.language ? custom::load(hearing.language, hearing.path, budget, unheard) : load(hearing.path, budget),
         relation_for(hearing), hearing.restoration);
     std::map<std::string, bool> truths;
     hearing.reference.compare_claims(judgement, hearing.claims, [&](const Claim& asked) {

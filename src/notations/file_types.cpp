@@ -147,7 +147,7 @@ Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnosti
                  std::uint64_t tick) {
     if (!settings.languages.empty()) {
         const auto language = language_of(path, settings, diagnostics);
-        return custom::load(language, Source::from_file(path), budget, diagnostics);
+        return custom::load(language, path, budget, diagnostics);
     }
     const ModelType& type = type_of(path, model_types, "a model", "; for a notation of your own, give --language");
     if (type.read != nullptr) {
@@ -162,13 +162,13 @@ Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnosti
     return type.load(path, budget, diagnostics);
 }
 
-std::unique_ptr<lts::Subject> load_subject(const std::string& path, Diagnostics& diagnostics,
+std::unique_ptr<lts::Subject> load_subject(const std::string& path, Budget& budget, Diagnostics& diagnostics,
                                            const Settings& settings) {
     if (settings.languages.empty()) {
         return nullptr;
     }
     const auto language = language_of(path, settings, diagnostics);
-    return language->satel ? custom::load_subject(language, Source::from_file(path), diagnostics) : nullptr;
+    return language->satel ? custom::load_subject(language, path, budget, diagnostics) : nullptr;
 }
 
 bool is_model_file(const std::string& path) {

@@ -19,7 +19,8 @@ Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnosti
                  std::uint64_t tick = 0);
 
 /// Null unless the model is in a user's language that is composed with SATEL. Throws `InputError`.
-std::unique_ptr<lts::Subject> load_subject(const std::string& path, Diagnostics& diagnostics, const Settings& settings);
+std::unique_ptr<lts::Subject> load_subject(const std::string& path, Budget& budget, Diagnostics& diagnostics,
+                                           const Settings& settings);
 
 /// Whether the end of the name is that of a built-in notation.
 bool is_model_file(const std::string& path);

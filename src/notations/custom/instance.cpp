@@ -17,10 +17,11 @@ auto Instance::explaining_faults(const Work& work) {
     }
 }
 
-Instance::Instance(std::shared_ptr<const Language> language, const std::shared_ptr<const Source>& source,
+Instance::Instance(std::shared_ptr<const Language> language, const std::string& path, Budget& budget,
                    Diagnostics& diagnostics)
     : language_(std::move(language)),
-      tree_(parse_model(*language_, source, terms)),
+      tree_(language_->abstract_syntax ? read_objects(*language_->abstract_syntax, path, terms, budget, diagnostics)
+                                       : parse_model(*language_, Source::from_file(path), terms)),
       compiled_(rules::compile(language_->program, terms, tree_.root())),
       interpreter_(rules::interpret(language_->program, terms, tree_.root())) {
     explaining_faults([&] { check_model(*language_, tree_, terms, *compiled_, diagnostics); });

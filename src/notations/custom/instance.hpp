@@ -17,7 +17,7 @@ namespace lockstep::custom {
 class Instance {
   public:
     /// Throws `InputError`.
-    Instance(std::shared_ptr<const Language> language, const std::shared_ptr<const Source>& source,
+    Instance(std::shared_ptr<const Language> language, const std::string& path, Budget& budget,
              Diagnostics& diagnostics);
 
     enum class By : std::uint8_t { compiled_code, interpreter };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "notations/custom/abstract_syntax.hpp"
 #include "notations/custom/grammar.hpp"
 #include "rules/program.hpp"
 
@@ -65,6 +66,7 @@ struct Language {
     Location location;
     std::vector<std::string> extensions;  // of its models' files, such as `.hall`; there may be none
     Grammar grammar;
+    std::optional<AbstractSyntax> abstract_syntax;  // if set, models are XMI files and the grammar is not used
     rules::Program program;
     std::vector<Check> checks;
     Behaviour behaviour;

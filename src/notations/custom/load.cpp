@@ -29,10 +29,10 @@ std::vector<logic::Property> properties_of(Transitions& model, Diagnostics& diag
 
 }  // namespace
 
-notations::Model load(const std::shared_ptr<const Language>& language, const std::shared_ptr<const Source>& source,
-                      Budget& budget, Diagnostics& diagnostics) {
+notations::Model load(const std::shared_ptr<const Language>& language, const std::string& path, Budget& budget,
+                      Diagnostics& diagnostics) {
     const auto shared =
-        std::make_shared<Transitions>(std::make_unique<Instance>(language, source, diagnostics), budget);
+        std::make_shared<Transitions>(std::make_unique<Instance>(language, path, budget, diagnostics), budget);
     const auto derivation = [shared](lts::StateView from, lts::LabelId label, lts::StateView to) {
         Instance& instance = *shared->instance;
         const std::lock_guard lock(instance.turn);

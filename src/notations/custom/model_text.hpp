@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <vector>
 
+#include "base/budget.hpp"
 #include "base/diagnostic.hpp"
 #include "notations/custom/language.hpp"
 #include "rules/evaluator.hpp"
@@ -25,12 +27,21 @@ struct Tree {
     /// Each before its parts. A list has its elements as its parts.
     std::vector<Node> nodes;
 
+    /// For each node, if the model is not one text. Then `source` only has its name.
+    std::vector<Location> places;
+
     rules::Term root() const { return nodes.front().term; }
-    Location location_of(std::size_t node) const { return {source, nodes[node].begin, nodes[node].end}; }
+    Location location_of(std::size_t node) const {
+        return places.empty() ? Location{source, nodes[node].begin, nodes[node].end} : places[node];
+    }
 };
 
 /// Throws `InputError` for a text that the grammar does not have, or has in two ways that yield different terms.
 Tree parse_model(const Language& language, const std::shared_ptr<const Source>& source, rules::Terms& terms);
+
+/// The same for an XMI file. The root of the tree is the map of the views, with the model's roots below it.
+Tree read_objects(const AbstractSyntax& syntax, const std::string& path, rules::Terms& terms, Budget& budget,
+                  Diagnostics& diagnostics);
 
 /// Reports what the language's static checks find.
 void check_model(const Language& language, const Tree& tree, rules::Terms& terms, rules::Evaluator& evaluator,

@@ -203,9 +203,9 @@ class ComposedSubject final : public lts::Subject {
 
 }  // namespace
 
-std::unique_ptr<lts::Subject> load_subject(const std::shared_ptr<const Language>& language,
-                                           const std::shared_ptr<const Source>& source, Diagnostics& diagnostics) {
-    return std::make_unique<ComposedSubject>(std::make_unique<Instance>(language, source, diagnostics));
+std::unique_ptr<lts::Subject> load_subject(const std::shared_ptr<const Language>& language, const std::string& path,
+                                           Budget& budget, Diagnostics& diagnostics) {
+    return std::make_unique<ComposedSubject>(std::make_unique<Instance>(language, path, budget, diagnostics));
 }
 
 }  // namespace lockstep::custom

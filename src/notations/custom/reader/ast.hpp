@@ -50,7 +50,7 @@ struct Term {
         interpolation,  // texts, and the terms in braces between them
         model,
         construct,  // `name(operands)`
-        call,       // `name(operands)`
+        call,       // `name(operands)`; `a.b` is a call of `.` on `a` and the text `b`
         tuple,
         list,
         open_list,  // its last operand is the rest

@@ -66,6 +66,12 @@ class ClauseBuilder {
     rules::Expr quantified(const ast::Term& term, Sort sort);
     rules::Expr call(const ast::Term& term, Sort sort);
 
+    // navigation.cpp
+    rules::Expr root_object(const ast::Term& term, Sort sort);
+    rules::Expr navigation(const ast::Term& term, Sort sort);
+    rules::Expr feature(const ast::Term& term, Sort sort);
+    std::optional<metamodel::ClassId> class_of(const ast::Term& term);
+
     // operators.cpp
     rules::Expr prefix(const ast::Term& term, Sort sort);
     rules::Expr infix(const ast::Term& term, Sort sort);

@@ -115,7 +115,7 @@ rules::Symbol head_of(Scope& scope, UnitId unit, const ast::Term& pattern) {
 
 void build_check(Scope& scope, UnitId unit, const ast::Check& written) {
     std::vector<rules::Definition>& definitions = scope.language.program.definitions;
-    Check check{.severity = written.severity, .relation = static_cast<rules::DefinitionId>(definitions.size())};
+    Check check{.severity = written.severity};
     ClauseBuilder builder(scope, unit);
     rules::Clause clause{.name = "check", .location = written.location};
     const rules::Slot node = written.place ? 0 : builder.hidden_slot("_node");
@@ -135,6 +135,7 @@ void build_check(Scope& scope, UnitId unit, const ast::Check& written) {
     clause.outputs.push_back(written.hint ? builder.expression(*written.hint, Sorts::text)
                                           : rules::Expr{.kind = rules::Expr::Kind::text, .location = written.location});
     clause.slots = builder.finish();
+    check.relation = static_cast<rules::DefinitionId>(definitions.size());
     definitions.push_back({"check", written.location, false, written.heads.size(), 3, row_of(std::move(clause))});
     scope.language.checks.push_back(std::move(check));
 }

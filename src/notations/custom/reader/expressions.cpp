@@ -72,6 +72,9 @@ Expr ClauseBuilder::lowered(const ast::Term& term, Sort sort) {
             std::ranges::generate(parts, [&] { return sorts_.unknown(); });
             return computed({}, Builtin::format, expressions(term.operands, parts));
         case Kind::model:
+            if (scope_.classes != nullptr) {
+                return root_object(term, sort);
+            }
             require(term, scope_.model_sort, sort);
             return {.kind = Expr::Kind::model};
         case Kind::construct: {

@@ -101,6 +101,9 @@ Expr ClauseBuilder::concatenation(const ast::Term& term, Sort sort) {
 
 Expr ClauseBuilder::built_in(const ast::Term& term, Sort sort) {
     const std::string& name = term.name.text;
+    if (name == "." || (scope_.classes != nullptr && (name == "feature" || name == "objects" || name == "is_a"))) {
+        return navigation(term, sort);
+    }
     if (name == "length" && term.operands.size() == 1) {
         require(term, Sorts::number, sort);
         Collection whole = collection(term.operands.front());

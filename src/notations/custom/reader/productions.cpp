@@ -8,6 +8,7 @@
 
 #include "base/budget.hpp"
 #include "base/text.hpp"
+#include "notations/custom/reader/navigation.hpp"
 
 namespace lockstep::custom::reader {
 namespace {
@@ -178,6 +179,10 @@ std::optional<UnitId> starting_unit(const Units& units, UnitId root) {
 void choose_start(Scope& scope) {
     const std::optional<UnitId> unit = starting_unit(scope.units, scope.root);
     if (!unit) {
+        return;
+    }
+    if (scope.classes != nullptr) {
+        start_at_class(scope, *unit);
         return;
     }
     const ast::File& file = scope.units[*unit].file;

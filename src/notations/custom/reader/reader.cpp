@@ -10,6 +10,7 @@
 #include "notations/custom/reader/coverage.hpp"
 #include "notations/custom/reader/definitions.hpp"
 #include "notations/custom/reader/grammar_checks.hpp"
+#include "notations/custom/reader/navigation.hpp"
 #include "notations/custom/reader/productions.hpp"
 #include "notations/custom/reader/satel.hpp"
 
@@ -22,6 +23,7 @@ void elaborate(Scope& scope) {
     bind_sorts(scope);
     scope.diagnostics.throw_if_errors();  // each use of a sort that is in doubt would be reported too
     scope.declare_types();
+    adopt_metamodel(scope);
     build_grammar(scope);
     check_grammar(scope.language.grammar, scope.diagnostics);
     scope.declare_callables();
@@ -44,6 +46,8 @@ void name_language(Scope& scope) {
     }
 }
 
+bool has_syntax(const Language& language) { return language.abstract_syntax || !language.grammar.sorts.empty(); }
+
 void require_closed_grammar(Scope& scope) {
     const std::vector<ast::Name> parameters = scope.units[scope.root].parameters();
     if (!parameters.empty()) {
@@ -51,7 +55,7 @@ void require_closed_grammar(Scope& scope) {
             parameters.front().location,
             fmt::format("the parameter {} is open, so the language has no models", in_quotes(parameters.front().text)),
             "use a language that binds the parameters of this file with 'compose'");
-    } else if (scope.language.grammar.sorts.empty()) {
+    } else if (!has_syntax(scope.language)) {
         scope.diagnostics.error(scope.language.location, "the language has no grammar",
                                 R"(add one, as in 'syntax Model = Model: "count" Number')");
     }
@@ -96,10 +100,12 @@ std::shared_ptr<const Language> read(const std::shared_ptr<const Source>& source
     const std::optional<Behaviour> behaviour = find_behaviour(scope, needs_models && is_closed);
     diagnostics.throw_if_errors();
     check_coverage(scope);
-    if (!behaviour || !is_closed || scope.language.grammar.sorts.empty()) {
+    if (!behaviour || !is_closed || !has_syntax(scope.language)) {
         return nullptr;
     }
-    report_unreachable(scope);
+    if (!scope.language.abstract_syntax) {
+        report_unreachable(scope);
+    }
     scope.language.behaviour = *behaviour;
     scope.language.satel = satel_binding(scope);
     return std::make_shared<const Language>(std::move(scope.language));

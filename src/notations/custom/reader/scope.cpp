@@ -147,7 +147,8 @@ void Scope::declare_types() {
         const Sort sort = sort_of(entry);
         if (entry.type != nullptr) {
             for (const auto& [name, parts] : entry.type->variants) {
-                declare_constructor(entry.unit, name, resolve(entry.unit, parts), sort, false);
+                declare_constructor(entry.unit, name, resolve(entry.unit, parts), sort,
+                                    units[entry.unit].classes.has_value());
             }
         }
     }

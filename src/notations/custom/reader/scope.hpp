@@ -93,6 +93,12 @@ class Scope {
     std::vector<SortEntry> sort_entries;
     std::vector<Callable> callables;
 
+    // If the language has a metamodel.
+    const Classes* classes = nullptr;
+    std::vector<Sort> class_sorts;
+    std::vector<Sort> feature_sorts;
+    std::optional<metamodel::ClassId> start_class;
+
   private:
     void declare_built_ins();
     void declare_sorts(UnitId unit);

@@ -144,15 +144,21 @@ class TermParser {
     Term indexed() {
         const Location start = in_.here();
         Term left = primary();
-        while (in_.accept("[")) {
+        while (in_.at("[") || (in_.at(".") && in_.peek(1).kind == data::TokenKind::word)) {
             Term whole{.kind = Kind::index, .location = start};
             whole.operands.push_back(std::move(left));
-            whole.operands.push_back(term());
-            if (in_.accept(":=")) {
-                whole.kind = Kind::update;
+            if (in_.accept("[")) {
                 whole.operands.push_back(term());
+                if (in_.accept(":=")) {
+                    whole.kind = Kind::update;
+                    whole.operands.push_back(term());
+                }
+                in_.expect("]");
+            } else {
+                whole.kind = Kind::call;
+                whole.name = in_.take_name();
+                whole.operands.push_back({.kind = Kind::text, .location = in_.here(), .name = in_.take_name()});
             }
-            in_.expect("]");
             left = finished(std::move(whole));
         }
         return left;

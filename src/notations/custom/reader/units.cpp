@@ -1,5 +1,6 @@
 #include "notations/custom/reader/units.hpp"
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "metamodel/files.hpp"
 #include "notations/custom/reader/parser.hpp"
 #include "notations/custom/reader/satel.hpp"
 
@@ -45,15 +47,19 @@ class Loader {
             }
         }
         open_.pop_back();
+        return add(std::move(unit), identity);
+    }
+
+    Units units() && { return std::move(units_); }
+
+  private:
+    UnitId add(Unit unit, const std::string& identity) {
         unit.sees.set(units_.size());
         known_[identity] = units_.size();
         units_.push_back(std::move(unit));
         return units_.size() - 1;
     }
 
-    Units units() && { return std::move(units_); }
-
-  private:
     std::optional<UnitId> follow(const ast::Use& use, const Source& from) {
         const auto& [name, location] = use.target;
         if (use.is_built_in && name != satel_name) {
@@ -77,17 +83,32 @@ class Loader {
                                "that is the limit");
             return std::nullopt;
         }
+        if (std::error_code failure; !use.is_built_in && !fs::is_regular_file(path, failure)) {
+            diagnostics_.error(location, "there is no file " + in_quotes(path.string()),
+                               "a path starts at the folder of the file that names it");
+            return std::nullopt;
+        }
+        if (absl::EndsWithIgnoreCase(name, ".ecore") || absl::EndsWithIgnoreCase(name, ".metamodel")) {
+            return load_classes(path.string(), location, identity);
+        }
         const std::shared_ptr<const Source> source = use.is_built_in ? satel_source() : read(path, location);
         return source ? std::optional(load(source, identity)) : std::nullopt;
     }
 
-    std::shared_ptr<const Source> read(const fs::path& path, const Location& location) {
-        std::error_code failure;
-        if (!fs::is_regular_file(path, failure)) {
-            diagnostics_.error(location, "there is no file " + in_quotes(path.string()),
-                               "a path starts at the folder of the file that names it");
-            return nullptr;
+    std::optional<UnitId> load_classes(const std::string& path, const Location& location, const std::string& identity) {
+        if (metamodel_import_) {
+            diagnostics_.error(location, "the language has a metamodel already",
+                               fmt::format("it is imported {}; the files that it refers to come with it",
+                                           place_of(metamodel_import_, location)));
+            return std::nullopt;
         }
+        metamodel_import_ = location;
+        Unit unit{.source = Source::from_text(path, "")};
+        unit.classes = declare_classes(metamodel::load_metamodel({&path, 1}, diagnostics_), location, unit.file.types);
+        return add(std::move(unit), identity);
+    }
+
+    std::shared_ptr<const Source> read(const fs::path& path, const Location& location) {
         try {
             return Source::from_file(path.string());
         } catch (const InputError& error) {
@@ -129,6 +150,7 @@ class Loader {
     std::map<std::string, std::optional<UnitId>> known_;     // without a place while it is open
     std::vector<std::pair<std::string, std::string>> open_;  // identities and names
     std::map<UnitId, Location> compositions_;
+    Location metamodel_import_;
 };
 
 }  // namespace

@@ -3,11 +3,13 @@
 #include <bitset>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.hpp"
 #include "notations/custom/reader/ast.hpp"
+#include "notations/custom/reader/classes.hpp"
 
 namespace lockstep::custom::reader {
 
@@ -23,8 +25,9 @@ struct Unit {
     std::shared_ptr<const Source> source;
     ast::File file;
     bool is_satel = false;
-    std::vector<UnitId> targets;  // for each of `file.uses`
-    std::bitset<max_units> sees;  // itself, the files that it names, those that they name, and so on
+    std::optional<Classes> classes;  // if it is a metamodel; `file` then has its sorts
+    std::vector<UnitId> targets;     // for each of `file.uses`
+    std::bitset<max_units> sees;     // itself, the files that it names, those that they name, and so on
 
     /// Those of sorts first.
     std::vector<ast::Name> parameters() const;

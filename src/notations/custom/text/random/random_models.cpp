@@ -106,6 +106,10 @@ class Nursery : public std::enable_shared_from_this<Nursery> {
 }  // namespace
 
 notations::RandomNotation random_notation(const std::shared_ptr<const Language>& language) {
+    if (language->abstract_syntax) {
+        throw InputError(language->location, "--random is not supported for a language with a metamodel",
+                         "random models are drawn from a grammar; give crosscheck a model of your own");
+    }
     const auto nursery = std::make_shared<Nursery>(language);
     return {language->extensions.empty() ? ".model" : language->extensions.front(),
             [nursery](Random& random) { return nursery->draw(random); }, language, nursery->productions};
