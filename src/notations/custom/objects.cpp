@@ -143,7 +143,7 @@ class ObjectTerms {
         std::optional<ObjectId> found;
         for (const ObjectId object : order_) {
             const Location location = model_.location_of(object);
-            if (!model_.container(object) && is_a(object, type) && location.source->name() == path_ &&
+            if (!model_.container(object) && is_a(object, type) && location.source == model_.location_of(0).source &&
                 std::exchange(found, object)) {
                 throw InputError(location, "this is a second root of the class " + name, hint);
             }
@@ -203,6 +203,10 @@ Tree read_objects(const AbstractSyntax& syntax, const std::string& path, rules::
     if (model.size() > max_objects) {
         throw InputError::in_file(path, fmt::format("the model has more than {} objects", format_count(max_objects)),
                                   "that is the limit for a model that rules run on");
+    }
+    if (!model.uris().empty()) {
+        throw InputError::in_file(path, "the model refers to " + in_quotes(model.uris().begin()->second),
+                                  "rules run only on objects that are in local files");
     }
     return ObjectTerms(syntax, model, path, terms, diagnostics).tree();
 }
