@@ -186,8 +186,8 @@ class Comparison {
         std::vector<lts::State> seen{system_->initial()};
         ASSERT_EQ(state_of(relation_.initial), seen.front());
         lts::Walker walker(*system_);
-        for (lts::State state = seen.front(); count-- > 0 && !testing::Test::HasFailure();) {
-            SCOPED_TRACE(testing::PrintToString(state));
+        for (lts::State state = seen.front(); count-- > 0 && !::testing::Test::HasFailure();) {
+            SCOPED_TRACE(::testing::PrintToString(state));
             const std::vector<lts::Move> moves = walker.moves(state);
             compare_steps(state, moves, lts::is_deadlock(*system_, walker, state));
             compare_marks_and_rules(state);
@@ -283,7 +283,7 @@ class Comparison {
 
 void expect_same_steps(const std::string& notation, std::uint64_t seeds, const std::vector<std::string>& expected) {
     Tally tally;
-    for (std::uint64_t seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
+    for (std::uint64_t seed = 0; seed < seeds && !::testing::Test::HasFailure(); ++seed) {
         Random random(seed);
         const test::Sample sample = test::random_sample(notation, random);
         SCOPED_TRACE("seed " + std::to_string(seed) + "\n" + sample.text);
