@@ -141,14 +141,16 @@ void check_users_model(const Job& job) {
         const SymbolLog of_the_language;
         return custom::read_language(Source::from_file(analysis.language), unheard);
     }();
-    analysis.keywords = custom::text::Tables(language->grammar).literals;
+    if (!language->abstract_syntax) {
+        analysis.keywords = custom::text::Tables(language->grammar).literals;
+    }
     std::erase_if(analysis.keywords, [](const std::string& literal) { return !is_word(literal); });
     for (const custom::Comment& comment : language->grammar.comments) {
         if (comment.close.empty()) {
             analysis.line_comments.push_back(comment.open);
         }
     }
-    const custom::Instance checked(language, Source::from_file(job.path), job.diagnostics);
+    const custom::Instance checked(language, job.path, job.budget, job.diagnostics);
 }
 
 void check_props(const Job& job) {
@@ -178,7 +180,7 @@ void check_satel(const Job& job) {
     Loading loading(job);
     std::unique_ptr<lts::Subject> subject;
     const auto load = [&](const std::string& path) {
-        subject = notations::load_subject(path, loading.unheard, loading.settings);
+        subject = notations::load_subject(path, loading.budget, loading.unheard, loading.settings);
         if (!subject) {
             subject =
                 testing::subject_of(notations::load_model(path, loading.budget, loading.unheard, loading.settings), {},

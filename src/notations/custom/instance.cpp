@@ -17,11 +17,21 @@ auto Instance::explaining_faults(const Work& work) {
     }
 }
 
-Instance::Instance(std::shared_ptr<const Language> language, const std::string& path, Budget& budget,
+Instance::Instance(const std::shared_ptr<const Language>& language, const std::string& path, Budget& budget,
                    Diagnostics& diagnostics)
+    : Instance(language, diagnostics, [&](rules::Terms& store) {
+          return language->abstract_syntax ? read_objects(*language->abstract_syntax, path, store, budget, diagnostics)
+                                           : parse_model(*language, Source::from_file(path), store);
+      }) {}
+
+Instance::Instance(const std::shared_ptr<const Language>& language, const std::shared_ptr<const Source>& source,
+                   Diagnostics& diagnostics)
+    : Instance(language, diagnostics, [&](rules::Terms& store) { return parse_model(*language, source, store); }) {}
+
+Instance::Instance(std::shared_ptr<const Language> language, Diagnostics& diagnostics,
+                   const std::function<Tree(rules::Terms&)>& read)
     : language_(std::move(language)),
-      tree_(language_->abstract_syntax ? read_objects(*language_->abstract_syntax, path, terms, budget, diagnostics)
-                                       : parse_model(*language_, Source::from_file(path), terms)),
+      tree_(read(terms)),
       compiled_(rules::compile(language_->program, terms, tree_.root())),
       interpreter_(rules::interpret(language_->program, terms, tree_.root())) {
     explaining_faults([&] { check_model(*language_, tree_, terms, *compiled_, diagnostics); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -16,8 +17,10 @@ namespace lockstep::custom {
 /// reported with the part of the model that they were working on.
 class Instance {
   public:
-    /// Throws `InputError`.
-    Instance(std::shared_ptr<const Language> language, const std::string& path, Budget& budget,
+    /// Both throw `InputError`. The second is for a language with a grammar.
+    Instance(const std::shared_ptr<const Language>& language, const std::string& path, Budget& budget,
+             Diagnostics& diagnostics);
+    Instance(const std::shared_ptr<const Language>& language, const std::shared_ptr<const Source>& source,
              Diagnostics& diagnostics);
 
     enum class By : std::uint8_t { compiled_code, interpreter };
@@ -45,6 +48,9 @@ class Instance {
     std::mutex turn;
 
   private:
+    Instance(std::shared_ptr<const Language> language, Diagnostics& diagnostics,
+             const std::function<Tree(rules::Terms&)>& read);
+
     template <class Work>
     auto explaining_faults(const Work& work);
     rules::Evaluator& evaluator(By by);
