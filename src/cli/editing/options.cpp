@@ -42,7 +42,7 @@ void add_languages(CLI::App& command, Options& options) {
     command.get_option("--timeout")->description("Stop the check of a saved file after this long, as in 10s or 5m");
 }
 
-[[maybe_unused]] void add_fmt(CLI::App& app, Options& options) {
+void add_fmt(CLI::App& app, Options& options) {
     CLI::App& command = add_command(app, options, "fmt", fmt_command, "Lay out source files in the standard way",
                                     "  lockstep fmt door.machine handler.pedal\n"
                                     "  lockstep fmt --check models/*.machine");
@@ -58,7 +58,7 @@ void add_editing_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Optio
 
     // add_lsp(app, options);
 
-    // add_fmt(app, options);
+    add_fmt(app, options);
 }
 
 }  // namespace lockstep::cli
