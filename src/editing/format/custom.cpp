@@ -189,7 +189,7 @@ class TreeMarker {
         const Phrase& phrase = owner(at);
         const bool is_node = phrase.kind == Phrase::Kind::node && phrase.symbol != rules::symbol::tuple;
         if (token.is({"(", "["})) {
-            const bool is_applied = (before.is_word() && !is_literal(at - 1)) || before.is({")", "]"});
+            const bool is_applied = (at > 0 && !is_literal(at - 1)) || before.is({")", "]"});
             token.is_tight_before = (is_applied && !(is_node && phrase.first == at)) ||
                                     literals_.functions.contains(before.text);
         } else if (token.is({",", ";", ":"})) {

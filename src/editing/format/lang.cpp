@@ -1,3 +1,5 @@
+#include <span>
+
 #include "base/budget.hpp"
 #include "editing/format/styles.hpp"
 #include "notations/custom/reader/tokens.hpp"
@@ -15,6 +17,7 @@ class LangMarker {
             checkpoint();
             Token& token = text_.tokens[at_];
             if (token.within == nowhere && declares(token)) {
+                end_declaration();
                 declaration_ = token.text;
                 start_ = at_;
                 token.make_head(1);
@@ -26,6 +29,7 @@ class LangMarker {
                 token.make_head(2, 1);
             }
         }
+        end_declaration();
     }
 
   private:
@@ -74,10 +78,10 @@ class LangMarker {
     void clause(Token& token) {
         if (token.text == "..") {
             token.make_tight(false);
-        } else if (token.text == "at" && before().is({"error", "warning"})) {
-            token.ends_operand = false;
-        } else if (token.text == "(" && (text_[at_ - 2].text == "at" && text_[at_ - 3].is({"error", "warning"}))) {
-            token.is_tight_before = before().is_word() && text_.touches(at_);  // a call, or a place and a message
+        } else if (token.text == "for" && token.within != nowhere) {
+            token.make_head(1, 1);
+        } else if (token.opens() && text_[at_ - 2].text == "at" && text_[at_ - 3].is({"error", "warning"})) {
+            token.is_tight_before = text_.touches(at_);  // a part of the place, or the start of the message
         }
         if (token.within != nowhere) {
             return;
@@ -97,20 +101,32 @@ class LangMarker {
         const bool is_first = token.text == text_[start_ + 1].text && before().ends_operand && next().text == "(";
         if (is_first || before().text == ";") {
             token.make_head(Token::statement);
-            is_in_head_ = token.starts_line;
+            is_in_head_ = true;
         } else if (token.text == "=" && is_in_head_) {
-            token.tab = 1;
-            token.max_padding = 12;
+            token.make_head(Token::statement + 1, 1);
+            equals_.push_back(at_);
             is_in_head_ = false;
         }
     }
 
+    /// Three or more equations of one line each make a table.
+    void end_declaration() {
+        const std::span tokens = std::span(text_.tokens).subspan(start_, at_ - start_);
+        if (equals_.size() > 2 && std::ranges::count_if(tokens, &Token::starts_line) == std::ssize(equals_) + 1) {
+            for (const std::size_t at : equals_) {
+                text_.tokens[at].tab = 1;
+            }
+        }
+        equals_.clear();
+    }
+
     /// Rules of one line each make a table.
     void rule(Token& token) {
-        if (!token.text.starts_with("---")) {
-            return;
+        const bool is_line = token.text.starts_with("---");
+        if (token.starts_line && (is_line || before().is({":", ","}) || before().text.starts_with("---"))) {
+            token.make_head(Token::statement);
         }
-        if (!token.starts_line && !next().starts_line && !next().text.empty()) {
+        if (is_line && !token.starts_line && !next().starts_line && !next().text.empty()) {
             token.spaces = text_.tokens[at_ + 1].spaces = 2;
             token.tab = 2;
             text_.tokens[std::min(start_ + 3, at_ - 1)].tab = 1;
@@ -121,7 +137,8 @@ class LangMarker {
     std::size_t at_ = 0;
     std::size_t start_ = 0;  // of the declaration
     std::string_view declaration_;
-    bool is_in_head_ = false;  // of an equation that starts a line
+    bool is_in_head_ = false;          // of an equation
+    std::vector<std::size_t> equals_;  // of the declaration's equations
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <absl/strings/str_split.h>
 
+#include <array>
 #include <bitset>
 #include <span>
 
@@ -15,6 +16,7 @@ constexpr std::size_t page_width = 120;  // which no lining up makes a line exce
 constexpr std::size_t max_hang = 60;     // lines hang under no token further to the right
 constexpr std::size_t max_indent = 200;
 constexpr std::uint8_t comment_tab = 3;
+constexpr std::array<std::size_t, comment_tab> max_padding{20, 60, 30};  // for each tab
 
 /// A token or a comment on a line.
 struct Piece {
@@ -28,6 +30,18 @@ struct Piece {
 struct Line {
     std::span<Piece> pieces;
     bool follows_blank = false;
+};
+
+/// Where the pieces stand that are to line up, and the most that follows one of them.
+struct Extent {
+    std::size_t least = nowhere;
+    std::size_t most = 0;
+    std::size_t rest = 0;
+
+    Extent with(const Extent& other) const {
+        return {std::min(least, other.least), std::max(most, other.most), std::max(rest, other.rest)};
+    }
+    bool fits(std::uint8_t tab) const { return most + rest <= page_width && most - least <= max_padding.at(tab - 1); }
 };
 
 std::size_t width_of(std::string_view piece) { return count_characters(piece.substr(piece.rfind('\n') + 1)); }
@@ -168,18 +182,17 @@ class Printer {
         }
     }
 
-    /// Takes as many lines in a row as fit together, again and again.
+    /// Code lines up in all the lines in a row that have this tab, or in none. Comments do so in as many as they can.
     void line_up(std::span<Line> lines, std::uint8_t tab) {
-        std::vector<std::pair<const Line*, Piece*>> group;
-        std::size_t least = 0;
-        std::size_t most = 0;
-        std::size_t rest = 0;
+        std::vector<std::pair<const Line*, Piece*>> cells;
+        Extent extent;
         const auto finish = [&] {
-            for (const auto& [line, piece] : group) {
-                piece->spaces += most - piece->column;
+            for (const auto& [line, piece] : cells) {
+                piece->spaces += extent.fits(tab) ? extent.most - piece->column : 0;
                 measure(*line);
             }
-            group.clear();
+            cells.clear();
+            extent = {};
         };
         for (const Line& line : lines) {
             const auto piece = std::ranges::find(line.pieces, tab, &Piece::tab);
@@ -187,17 +200,12 @@ class Printer {
                 finish();
                 continue;
             }
-            const std::size_t column = piece->column;
-            const std::size_t own_rest = code_width(line, tab) - column;
-            const std::size_t target = std::max(most, column);
-            if (target + std::max(rest, own_rest) > page_width ||
-                target - std::min(least, column) > text_[piece->token].max_padding) {
+            const Extent own{piece->column, piece->column, code_width(line, tab) - piece->column};
+            if (tab == comment_tab && !extent.with(own).fits(tab)) {
                 finish();
             }
-            least = group.empty() ? column : std::min(least, column);
-            most = group.empty() ? column : target;
-            rest = group.empty() ? own_rest : std::max(rest, own_rest);
-            group.emplace_back(&line, &*piece);
+            extent = extent.with(own);
+            cells.emplace_back(&line, &*piece);
         }
         finish();
     }

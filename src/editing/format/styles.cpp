@@ -100,7 +100,7 @@ void mcrl2_token(const Text& text, std::size_t at, Token& token) {
 /// A formula is an item, with or without `form` before it.
 void mcf_token(const Text& text, std::size_t at, Token& token) {
     if (at == 0 && token.rank == 0) {
-        token.make_head(1);
+        token.make_head(Token::statement);
     } else {
         mcrl2_token(text, at, token);
     }

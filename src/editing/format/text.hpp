@@ -46,8 +46,7 @@ struct Token {
     bool is_tight_after = false;
     bool keeps_gap = false;       // the spaces before it stay as they are
     std::uint8_t spaces = 1;      // before it, unless it is tight
-    std::uint8_t tab = 0;         // from 1: it lines up with tokens of this tab in the lines around
-    std::uint8_t max_padding = 60;
+    std::uint8_t tab = 0;         // 1 or 2: it lines up with tokens of this tab in the lines around
 
     // Structure.
     bool ends_operand = false;
