@@ -80,7 +80,7 @@ class ClassDeclarer {
     ast::Name fresh(std::string text, const Location& location) {
         checkpoint();
         std::ranges::replace_if(text, [](unsigned char c) { return c < 128 && !absl::ascii_isalnum(c); }, '_');
-        text.insert(0, text.empty() || !absl::ascii_isalpha(text.front()) ? "X" : "");
+        text.insert(0, text.empty() || !absl::ascii_isalpha(text.front()) ? 1 : 0, 'X');
         text.front() = absl::ascii_toupper(text.front());
         while (!taken_.insert(text).second) {
             text += '_';
