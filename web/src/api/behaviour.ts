@@ -8,6 +8,8 @@ export interface ChartState {
   kind: string;
   parent: number | null;
   is_initial: boolean;
+  /** Of a history state. */
+  is_deep: boolean;
   place: Place | null;
 }
 

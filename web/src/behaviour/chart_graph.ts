@@ -11,30 +11,29 @@ export interface ChartGraph extends GraphData {
 const one_at_a_time = new Set(["exclusive", "sequence", "interrupt"]);
 const plain = new Set(["basic", "exclusive", "final"]);
 
-/** "on e when g goto T { a }" becomes "e [g] / a". */
-export function label_of(text: string, with_actions: boolean): string {
-  const [, head = "", actions = ""] = /^([^{]*)(?:\{(.*)\})?/s.exec(text) ?? [];
+/** The cause and the actions of "on e when g { a }", as "e [g]" and "a". SCXML's are written "e [g] / a" already. */
+function parts_of(text: string, notation: string): [string, string?] {
+  if (notation === "scxml") {
+    const [, cause = "", actions] = /^([^[/]*(?:\[.*?\](?= \/|$))?) ?(?:\/ (.*))?/.exec(text) ?? [];
+    return [cause.trim() || (actions ? "" : text), actions];
+  }
+  const [, head = "", actions] = /^([^{]*)(?:\{ ?(.*?) ?\}?$)?/.exec(text) ?? [];
   const cause = head
-    .replace(/\s+/g, " ")
-    .replace(/(^| )(goto|priority) .*/, "")
-    .replace(/^on /, "")
-    .replace(/(^| )when (.*\S)/, "$1[$2]");
-  const effect = actions
     .trim()
-    .replace(/;?\s*\n\s*/g, "; ")
-    .replace(/\{; /g, "{ ")
-    .replace(/; \}/g, " }");
-  return with_actions && effect ? `${cause}\n/ ${effect}`.trim() : cause.trim();
+    .replace(/(^| )priority .*/, "")
+    .replace(/^on /, "")
+    .replace(/(^| )when (.*)/, "$1[$2]");
+  return [cause, actions?.replace(/([\w)\]]) (?=send |raise |if |for |[\w.]+(\[\S*\])? [:+-]=)/g, "$1; ")];
 }
 
-function node_of({ name, kind, place }: ChartState, id: string, parent?: string): GraphNode {
-  if (kind.includes("history")) {
+function node_of({ name, kind, place, is_deep }: ChartState, id: string, parent?: string): GraphNode {
+  if (kind === "history") {
     return {
       id,
       parent,
       place,
       shape: "circle",
-      label: kind.includes("deep") ? "H*" : "H",
+      label: is_deep ? "H*" : "H",
       tooltip: `${kind} ${name}`,
     };
   }
@@ -42,8 +41,9 @@ function node_of({ name, kind, place }: ChartState, id: string, parent?: string)
   return { id, parent, place, shape, label: name, tag: plain.has(kind) ? undefined : kind, details: [] };
 }
 
-/** State 0, which is around all others, is drawn only if it has transitions or regions. */
-export function chart_graph(chart: NonNullable<Behaviour["chart"]>, with_actions: boolean): ChartGraph {
+/** State 0, which is around all others, is drawn only if it has transitions. */
+export function chart_graph(model: Behaviour, with_actions: boolean): ChartGraph {
+  const chart = model.chart ?? { states: [], transitions: [] };
   const graph: ChartGraph = { nodes: [], edges: [], state_ids: [], transition_ids: [] };
   const counts = new Map<string, number>();
   const unique = (id: string) => {
@@ -77,14 +77,16 @@ export function chart_graph(chart: NonNullable<Behaviour["chart"]>, with_actions
   const drawn = new Set<string>();
   for (const { source, targets, text, place } of chart.transitions) {
     const from = graph.state_ids[source] ?? "";
-    const item = { label: label_of(text, with_actions), tooltip: text, place };
+    const [cause, actions] = parts_of(text, model.notation);
+    // Without targets and without a cause, only its actions tell what it is.
+    const has_actions = actions && (with_actions || (targets.length === 0 && !cause));
+    const item = { label: has_actions ? `${cause}\n/ ${actions}`.trim() : cause, tooltip: text, place };
     const ends = targets.length > 0 ? targets.map((target) => graph.state_ids[target]) : [undefined];
     const ids = ends.map((target) => {
       const id = JSON.stringify([from, target, text]);
       if (drawn.has(id)) return id;
       drawn.add(id);
-      if (target === undefined)
-        nodes[source]?.details?.push({ id, ...item, label: label_of(text, true).replace("\n", " ") });
+      if (target === undefined) nodes[source]?.details?.push({ id, ...item });
       else graph.edges.push({ id, source: from, target, ...item });
       return id;
     });

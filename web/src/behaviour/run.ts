@@ -4,6 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 
 import type { Behaviour, Run, Snapshot } from "../api/behaviour";
 import { description } from "../shell/session";
+import { macro_ends } from "./macro_steps";
 
 export const behaviour = computed(() => description.value as Behaviour);
 
@@ -42,3 +43,23 @@ export function play(shown: Run, title: string | null, at = shown.steps.length) 
     go_to_step(at);
   });
 }
+
+/** Whether the user takes, and goes back by, single steps rather than macro-steps. */
+export const is_micro = signal(false);
+
+/** Where the buttons of the time line stop. */
+export const stops = computed(() => {
+  if (!run.value) return [0];
+  if (!is_micro.value) return macro_ends(run.value, behaviour.value.chart !== null);
+  return [0, ...run.value.steps.map((_, index) => index + 1)];
+});
+
+export const previous_stop = computed(() => stops.value.findLast((stop) => stop < step.value) ?? 0);
+export const next_stop = computed(() => stops.value.find((stop) => stop > step.value));
+
+/** The steps since the previous stop, and the state before them. The page marks what these have done. */
+export const recent_moves = computed(() => run.value?.steps.slice(previous_stop.value, step.value) ?? []);
+export const earlier_snapshot = computed(() => run.value && snapshot_at(run.value, previous_stop.value));
+
+/** Names the files that the page offers. */
+export const file_stem = computed(() => behaviour.value.title.replace(/^.*\/|\.[^.]*$/g, ""));

@@ -23,7 +23,8 @@ export function ask<Answer>(question: string, request: object = {}, asking?: Ask
   return backend.ask<Answer>(question, chosen === null ? request : { semantics: chosen, ...request }, asking);
 }
 
-let revision: number | undefined;
+/** Counts the saves of the files. */
+export let revision: number | undefined;
 let describing = new AbortController();
 
 async function describe(expected = revision) {

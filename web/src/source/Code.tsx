@@ -2,7 +2,7 @@ import { useSignal, useSignalEffect } from "@preact/signals";
 import { useMemo, useRef } from "preact/hooks";
 
 import type { Token } from "./colour";
-import { line_marks, type LineMark, picked, revealed, shown_files } from "./marks";
+import { line_marks, type LineMark, picked, reveal, revealed, scrolled, shown_files } from "./marks";
 
 const line_height = 20;
 /** Lines are drawn in blocks, so most scrolling changes nothing. */
@@ -35,7 +35,7 @@ export function Code({ file, lines }: { file: number; lines: Token[][] }) {
   const columns = useMemo(() => lines.reduce((most, line) => Math.max(most, text_of(line).length), 0), [lines]);
 
   useSignalEffect(() => {
-    const [place, element] = [revealed.value, scroller.current];
+    const [place, element] = [scrolled.value, scroller.current];
     if (place?.file !== file || !element) return;
     const offset = (place.line - 1) * line_height - element.scrollTop;
     if (offset < 0 || offset > element.clientHeight - 2 * line_height) {
@@ -44,7 +44,8 @@ export function Code({ file, lines }: { file: number; lines: Token[][] }) {
   });
 
   function pick(line: number, column: number) {
-    picked.value = revealed.value = { file, line, column, end_line: line, end_column: column };
+    picked.value = { file, line, column, end_line: line, end_column: column };
+    reveal(picked.value);
   }
 
   const place = revealed.value?.file === file ? revealed.value : null;

@@ -4,13 +4,13 @@ import { useMemo } from "preact/hooks";
 import { Diagnostics, Empty } from "../ui";
 import { Code } from "./Code";
 import { colour } from "./colour";
-import { revealed, shown_files } from "./marks";
+import { scrolled, shown_files } from "./marks";
 import "./source.css";
 
 export function SourcePane() {
   const chosen = useSignal(0);
   useSignalEffect(() => {
-    if (revealed.value) chosen.value = revealed.value.file;
+    if (scrolled.value) chosen.value = scrolled.value.file;
   });
   const { sources = [], diagnostics = [], kind } = shown_files.value ?? {};
   const file = chosen.value < sources.length ? chosen.value : 0;

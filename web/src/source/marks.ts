@@ -15,7 +15,8 @@ export interface LineMark {
 
 export const shown_files = computed(() => broken.value ?? description.value);
 
-/** What the source pane highlights and has scrolled to. */
+/** What the source pane has scrolled to, and what it highlights. */
+export const scrolled = signal<Place | null>(null);
 export const revealed = signal<Place | null>(null);
 /** Where the user last pointed in the source. Pictures look for what is there. */
 export const picked = signal<Place | null>(null);
@@ -23,7 +24,12 @@ export const picked = signal<Place | null>(null);
 export const line_marks = signal<Record<string, LineMark[]>>({});
 
 export function reveal(place: Place | null) {
-  revealed.value = place && { ...place };
+  revealed.value = place;
+  if (place) scroll_to(place);
+}
+
+export function scroll_to(place: Place) {
+  scrolled.value = { ...place };
 }
 
 export function set_line_marks(owner: string, marks: LineMark[]) {

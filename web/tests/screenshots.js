@@ -1,0 +1,44 @@
+// Takes a picture of each view in both themes into web/screenshots, and docs/view.png for the README.
+// Arguments choose views: `npm run screenshots -- elevator`.
+
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, describe, test } from "node:test";
+
+import { arranged, close_browser, example, folder, root, view } from "./harness.js";
+import { take } from "./steps.js";
+
+const views = {
+  elevator: { model: "machines/elevator.machine", steps: ["call(2)", "+1 s", "+1 s", "call(0)"] },
+  bridge: { model: "machines/bridge.machine", steps: ["enter(red, 0)"] },
+  heating: { model: "machines/heating.machine" },
+  lights: { model: "machines/lights.machine" },
+  safe: { model: "machines/safe.machine" },
+  shutter: { model: "scxml/shutter.scxml" },
+  handler: { model: "xray/handler.pedal", steps: ["FrontalFluoOn", "ShotOn"] },
+  hall: { model: "hall/panel.hall", options: ["--language", example("hall/hall.lang")] },
+  broken: { text: "input press\n\nstate Off { on pres goto On }\nstate On { on press goto Of }\n" },
+};
+
+const picture = (name) => join(root, "web/screenshots", `${name}.png`);
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(views);
+
+describe("screenshots", () => {
+  after(close_browser);
+  for (const name of wanted) {
+    test(name, async (t) => {
+      const { model, text, options = [], steps = [] } = views[name];
+      const file = model ? example(model) : folder(t, { "lamp.machine": text })("lamp.machine");
+      const { page } = await view(t, [file, ...options]);
+      await take(page, ...steps);
+      await (model ? arranged(page) : page.getByRole("alert").first().waitFor());
+      await page.mouse.move(0, 0);
+      for (const colorScheme of ["light", "dark"]) {
+        await page.emulateMedia({ colorScheme });
+        await page.locator(`[data-theme=${colorScheme}]`).waitFor();
+        await page.screenshot({ path: picture(`${name}-${colorScheme}`) });
+      }
+      if (name === "elevator") copyFileSync(picture("elevator-light"), join(root, "docs/view.png"));
+    });
+  }
+});
