@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "cli/commands.hpp"
+#include "cli/editing/commands.hpp"
 #include "cli/motion/commands.hpp"
 #include "engines/engines.hpp"
 #include "report/fields.hpp"
@@ -20,7 +21,7 @@ Answer answer_to(const Options& options, Console& console) {
     Budget budget(options.limits, console.shows_progress() ? Budget::ProgressSink(show_progress) : nullptr);
     Context context{options, console, budget};
     Answer answer;
-    const auto command = is_about_motion(options) ? motion_command : options.command;
+    const auto command = options.command != view_command && is_about_motion(options) ? motion_command : options.command;
     if (const auto stopped = until_stopped([&] { answer = command(context); })) {
         answer.verdict = Verdict::inconclusive;
         answer.text = fmt::format("{}: stopped {}\n", console.style().verdict(answer.verdict), *stopped);

@@ -31,6 +31,10 @@ std::string spell_choices(const Run& run, const System& system) {
             choices.push_back(std::ranges::find(moves, run.moves[step].target, &Move::target) - moves.begin() + 1);
         }
     }
+    return spell_choices(choices);
+}
+
+std::string spell_choices(std::span<const std::size_t> choices) {
     return choices.empty() ? "" : fmt::format("{}{}\n", mark, fmt::join(choices, " "));
 }
 

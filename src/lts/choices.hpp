@@ -16,6 +16,7 @@ namespace lockstep::lts {
 
 /// That line with its end, or nothing if the labels leave no choice.
 std::string spell_choices(const Run& run, const System& system);
+std::string spell_choices(std::span<const std::size_t> choices);
 
 /// Empty if the file has no such line.
 std::vector<std::size_t> choices_in(const std::shared_ptr<const Source>& file);

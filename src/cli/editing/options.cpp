@@ -11,7 +11,7 @@ void add_languages(CLI::App& command, Options& options) {
         ->type_name("FILE");
 }
 
-[[maybe_unused]] void add_view(CLI::App& app, Options& options) {
+void add_view(CLI::App& app, Options& options) {
     CLI::App& command = add_command(app, options, "view", view_command, "Draw, simulate and check a model in a browser",
                                     "  lockstep view door.machine\n"
                                     "  lockstep view handler.pedal safety.props --timeout 1m\n"
@@ -54,7 +54,7 @@ void add_fmt(CLI::App& app, Options& options) {
 }  // namespace
 
 void add_editing_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Options& options) {
-    // add_view(app, options);
+    add_view(app, options);
 
     // add_lsp(app, options);
 

@@ -63,7 +63,7 @@ lts::Rule rule_of(const Chart& chart, const Transition& transition) {
             transition.location};
 }
 
-class Interpreter final : public lts::System {
+class Interpreter final : public DirectSystem {
   public:
     Interpreter(std::shared_ptr<const Chart> chart, std::shared_ptr<const Vocabulary> vocabulary)
         : chart_(std::move(chart)),
@@ -96,16 +96,27 @@ class Interpreter final : public lts::System {
     lts::Stepper stepper() const override {
         return [this](std::span<const lts::Word> batch, lts::Steps& steps) {
             for (std::uint32_t source = 0; source < batch.size(); ++source) {
-                std::set<std::pair<LabelId, lts::Word>> seen;
-                for_each_step(table_[batch[source]], [&](LabelId label, Outcome outcome) {
-                    const lts::Word target = outcome.error ? error_ : table_.number_of(std::move(outcome.target));
-                    if (seen.emplace(label, target).second) {
-                        steps.add(source, label, outcome.first_fired.value_or(lts::no_rule), {&target, 1});
-                    }
-                });
+                for (const Firing& firing : firings(batch.subspan(source, 1))) {
+                    steps.add(source, firing.move.label, firing.move.rule, firing.move.target);
+                }
             }
         };
     }
+
+    std::vector<Firing> firings(lts::StateView state) const override {
+        std::vector<Firing> all;
+        std::set<std::pair<LabelId, lts::Word>> seen;
+        for_each_step(table_[state.front()], [&](LabelId label, Outcome outcome) {
+            const lts::Word target = outcome.error ? error_ : table_.number_of(std::move(outcome.target));
+            if (seen.emplace(label, target).second) {
+                const auto rule = outcome.fired.empty() ? lts::no_rule : static_cast<lts::RuleId>(outcome.fired[0]);
+                all.push_back({{label, rule, {target}}, std::move(outcome.fired)});
+            }
+        });
+        return all;
+    }
+
+    const Snapshot& snapshot_of(lts::StateView state) const override { return table_[state.front()]; }
 
     std::vector<data::Value> values(lts::StateView state) const override {
         const Snapshot& snapshot = table_[state.front()];

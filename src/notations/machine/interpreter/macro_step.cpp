@@ -120,13 +120,13 @@ Snapshot settled(const Chart& chart, Snapshot snapshot, bool may_go_on) {
 }
 
 template <class Work>
-Outcome attempt(std::optional<TransitionId> first_fired, const Work& work) {
+Outcome attempt(const std::vector<TransitionId>& fired, const Work& work) {
     const auto failure = [&](const data::Fault& fault, const std::string& hint) {
         const std::string file = fault.location ? fault.location.source->name() : "";
-        return Outcome{{}, first_fired, Diagnostic{Severity::error, file, fault.location, fault.what(), hint}};
+        return Outcome{{}, fired, Diagnostic{Severity::error, file, fault.location, fault.what(), hint}};
     };
     try {
-        return {work(), first_fired};
+        return {work(), fired};
     } catch (const Error& error) {
         return failure(error, error.hint);
     } catch (const data::Fault& fault) {
@@ -195,15 +195,16 @@ std::vector<Outcome> advance(const Chart& chart, const Snapshot& snapshot, Need 
     Choices::in_every_way([&](Choices& guesses) {
         Enabling enabling(chart, snapshot, guesses);
         const std::vector<Step> steps = steps_of_root(chart, snapshot, enabling);
-        const auto add = [&](std::optional<TransitionId> first_fired, const auto& work) {
-            outcomes.push_back(attempt(first_fired, work));
+        const auto add = [&](const std::vector<TransitionId>& fired, const auto& work) {
+            outcomes.push_back(attempt(fired, work));
             outcomes.back().target.guessed |= enabling.has_guessed();
         };
         for (const Step& step : steps) {
-            const TransitionId first = *std::ranges::find_if(
-                enabling.candidates(), [&](TransitionId id) { return step.transitions.contains(id); });
+            std::vector<TransitionId> fired;
+            std::ranges::copy_if(enabling.candidates(), std::back_inserter(fired),
+                                 [&](TransitionId id) { return step.transitions.contains(id); });
             Choices::in_every_way([&](Choices& choices) {
-                add(first,
+                add(fired,
                     [&] { return settled(chart, fire(chart, snapshot, fired_in(step, enabling), choices), true); });
             });
         }

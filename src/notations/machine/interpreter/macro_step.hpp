@@ -13,7 +13,7 @@ namespace lockstep::machine::direct {
 /// One way in which a step can go.
 struct Outcome {
     Snapshot target;
-    std::optional<TransitionId> first_fired;
+    std::vector<TransitionId> fired;  // in the order of their actions
     std::optional<Diagnostic> error;  // in place of the target
 };
 
