@@ -41,11 +41,14 @@ lockstep_layer(motion)
 lockstep_layer(transform ${cadical})
 lockstep_layer(crosscheck)
 lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
+lockstep_layer(view)
 lockstep_layer(editing)
+lockstep_layer(server)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 
 target_link_libraries(lockstep_lts PRIVATE PkgConfig::libcgraph)
 target_link_libraries(lockstep_metamodel PRIVATE pugixml::pugixml)
+target_link_libraries(lockstep_server PRIVATE PkgConfig::httplib)
 
 # Only Highway's headers are used; explore/vector_target.hpp says why.
 target_include_directories(lockstep_explore SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "base/budget_use.hpp"
-#include "report/json.hpp"
 #include "server/guard.hpp"
 #include "view/page.hpp"
 
@@ -27,7 +26,7 @@ void stream_reply(view::Viewer& viewer, const std::string& question, const std::
     std::string progress;
     Budget budget(limits, [&](const std::string& text) {
         const std::scoped_lock lock(mutex);
-        progress = report::Json().text("progress", text).dump() + "\n";
+        progress = view::json_object_text({{"progress", text}}) + "\n";
     });
     std::future<std::string> reply = std::async(std::launch::async, [&] {
         const BudgetUse use(budget);

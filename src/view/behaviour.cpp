@@ -88,8 +88,8 @@ Json Behaviour::description() const {
     }
     const std::string extension = std::filesystem::path(origin_->inputs().model).extension();
     Json description = origin_->description("behaviour", warnings_);
-    description["notation"] = model_.language ? model_.language->name
-                                              : absl::AsciiStrToLower(extension.substr(extension.empty() ? 0 : 1));
+    description["notation"] =
+        model_.language ? model_.language->name : absl::AsciiStrToLower(extension.substr(extension.empty() ? 0 : 1));
     description["chart"] = model_.chart ? chart_json(*model_.chart, *origin_) : Json();
     description["variables"] = std::move(variables);
     description["has_timers"] = model_.chart && !model_.chart->timers.empty();

@@ -38,10 +38,10 @@ class BehaviourSubject final : public Subject {
             const std::shared_ptr<SharedLoad> load = load_for(request, budget);
             const auto turn = wait_for_turn(load->turn, budget);
             Behaviour& behaviour = load->behaviour;
-            return question == "simulate" ? simulation(behaviour, request, budget)
-                                          : behaviour.successors(behaviour.state_of(request.at("key")),
-                                                                 request.value("offset", std::size_t{0}),
-                                                                 request.value("filter", ""));
+            return question == "simulate"
+                       ? simulation(behaviour, request, budget)
+                       : behaviour.successors(behaviour.state_of(request.at("key")),
+                                              request.value("offset", std::size_t{0}), request.value("filter", ""));
         }
         throw unknown_question(question);
     }

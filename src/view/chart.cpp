@@ -16,9 +16,9 @@
 namespace lockstep::view {
 namespace {
 
-constexpr std::array state_kind_names{"basic",    "final",   "history",    "history",   "exclusive", "interrupt",
-                                      "sequence", "choice",  "parallel",   "parallel",  "independent",
-                                      "ordered",  "cascade", "interleave", "alternate", "sync",      "rendezvous"};
+constexpr std::array state_kind_names{"basic",    "final",      "history",   "history",  "exclusive",   "interrupt",
+                                      "sequence", "choice",     "parallel",  "parallel", "independent", "ordered",
+                                      "cascade",  "interleave", "alternate", "sync",     "rendezvous"};
 static_assert(state_kind_names.size() == static_cast<std::size_t>(machine::Kind::rendezvous) + 1);
 
 /// A caption is cut after the word that passes this length.

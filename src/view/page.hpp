@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -18,5 +19,8 @@ std::string saved_page(const Json& description, std::string_view command, const 
 
 /// On one line. Bytes that are not UTF-8 are replaced.
 std::string json_text(const Json& json);
+
+/// The same for an object whose members are strings.
+std::string json_object_text(const std::map<std::string, std::string>& members);
 
 }  // namespace lockstep::view

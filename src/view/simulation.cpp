@@ -170,9 +170,10 @@ class RequestedRun {
     }
 
     bool refuse(std::string_view label) {
-        diagnostics_.warning({}, fmt::format("the model does not allow {} after {}", in_quotes(label),
-                                             counted(run_.moves.size(), "step")),
-                             "the run ends there");
+        diagnostics_.warning(
+            {},
+            fmt::format("the model does not allow {} after {}", in_quotes(label), counted(run_.moves.size(), "step")),
+            "the run ends there");
         return false;
     }
 

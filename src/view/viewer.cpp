@@ -55,9 +55,8 @@ std::string Viewer::reply(std::string_view question, const std::string& request,
     Revision revision = current();
     Json reply;
     const auto refuse = [&](const std::string& message, std::span<const Diagnostic> diagnostics, bool is_stopped) {
-        reply = {{"error", message},
-                 {"diagnostics", revision.origin->diagnostics(diagnostics)},
-                 {"is_stopped", is_stopped}};
+        reply = {
+            {"error", message}, {"diagnostics", revision.origin->diagnostics(diagnostics)}, {"is_stopped", is_stopped}};
     };
     const auto ask = [&] {
         const Json parsed = parse_request(request);

@@ -9,6 +9,7 @@
 #include "cli/editing/commands.hpp"
 #include "cli/editing/view_inputs.hpp"
 #include "server/server.hpp"
+#include "view/page.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -44,10 +45,9 @@ Answer view_command(Context& context) {
     exit_on_signals();
     view::Viewer viewer(inputs);
     server::serve(viewer, options.port, options.limits, [&](const std::string& address) {
-        context.console.print(
-            options.json ? report::Json().text("verdict", name_of(Verdict::pass)).text("address", address).dump() + "\n"
-                         : fmt::format("Open this address to see {}. Ctrl-C stops the server.\n{}\n",
-                                       printable(options.model), address));
+        context.console.print(options.json ? view::json_object_text({{"verdict", "pass"}, {"address", address}}) + "\n"
+                                           : fmt::format("Open this address to see {}. Ctrl-C stops the server.\n{}\n",
+                                                         printable(options.model), address));
         context.console.flush();
     });
 }
