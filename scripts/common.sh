@@ -19,6 +19,7 @@ build_packages=(
     'libhwy-dev:<hwy/base.h>'
     'libbdd-dev:<bdd.h>'
     'libcadical-dev:<cadical.hpp>'
+    'libcpp-httplib-dev:<httplib.h>'
     'libedit-dev:<histedit.h>'
     'libgmp-dev:<gmpxx.h>'
     'libgraphviz-dev:<graphviz/cgraph.h>'
@@ -26,6 +27,8 @@ build_packages=(
     'libutfcpp-dev:<utf8cpp/utf8.h>'
     'libz3-dev:<z3++.h>'
 )
+# Node.js often comes from elsewhere, and Debian's would then be a second one.
+command -v npm >/dev/null || build_packages+=('nodejs:node' 'npm:npm')
 test_packages=(
     "${build_packages[@]}"
     'libgtest-dev:<gtest/gtest.h>'
@@ -34,6 +37,8 @@ test_packages=(
     'graphviz:dot'
     'spin:spin'
     'z3:z3'
+    'chromium:chromium'
+    'neovim:nvim'
 )
 # shellcheck disable=SC2034
 lint_packages=(

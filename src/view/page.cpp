@@ -15,9 +15,9 @@ std::string saved_page(const Json& description, std::string_view command, const 
     // Only a `<` can end a script element or change how it is read, and JSON has one only within strings.
     const std::string saved = absl::StrReplaceAll(
         json_text({{"description", description}, {"command", command}, {"report", report}}), {{"<", "\\u003c"}});
-    constexpr std::string_view tag = R"(<script id="saved" type="application/json">)";
-    const std::size_t start = page_html.rfind(tag) + tag.size();
-    return fmt::format("{}{}{}", page_html.substr(0, start), saved, page_html.substr(page_html.find('<', start)));
+    const std::size_t end = page_html.rfind("</body>");
+    return fmt::format(R"({}<script type="application/json" id="saved">{}</script>{})", page_html.substr(0, end), saved,
+                       page_html.substr(end));
 }
 
 }  // namespace lockstep::view

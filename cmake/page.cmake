@@ -27,3 +27,4 @@ add_custom_command(
 
 add_library(lockstep_page STATIC ${page_folder}.cpp)
 target_compile_options(lockstep_page PRIVATE -Wno-overlength-strings)
+set_target_properties(lockstep_page PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
