@@ -1,4 +1,5 @@
-"""Checks the C++ with clang-format and clang-tidy, and the Python in bench/, examples/ and scripts/ with mypy.
+"""Checks the C++ with clang-format and clang-tidy, the Python in bench/, examples/ and scripts/ with mypy, and each npm
+package in web/ and editors/ with its own `lint` script.
 
 A pass of clang-tidy is remembered in $XDG_CACHE_HOME/lockstep/clang-tidy (by default under ~/.cache), so a file is
 checked again only when it, a header it reads, its flags, the configuration or the tool changes.
@@ -33,6 +34,7 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 CPP_FOLDERS = ("examples", "src", "tests")
 CPP_SUFFIXES = (".cpp", ".cc", ".h", ".hpp")
 PYTHON_FOLDERS = ("bench", "examples", "scripts")
+NPM_PACKAGES = ("web/package.json", "editors/*/package.json")
 
 CLANG_FORMAT = "clang-format-19"
 CLANG_TIDY = "clang-tidy-19"
@@ -85,6 +87,19 @@ def check_types(files: list[Path]) -> bool:
         command += relative([path for path in files if path.is_relative_to(folder)])
         passed &= subprocess.run(command, cwd=ROOT, env=os.environ | {"MYPYPATH": str(folder)}).returncode == 0
     return report("mypy", passed, f"files: {len(files)}")
+
+
+def packages_in(limits: list[Path]) -> list[Path]:
+    folders = (path.parent for pattern in NPM_PACKAGES for path in sorted(ROOT.glob(pattern)))
+    return [one for one in folders if any(one.is_relative_to(limit) or limit.is_relative_to(one) for limit in limits)]
+
+
+def check_package(folder: Path, fix: bool) -> bool:
+    install = ["install", "--no-save", "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
+    steps = [install, *([["run", "--if-present", "format"]] if fix else []), ["run", "lint"]]
+    npm = ["npm", "--loglevel=error", "--no-update-notifier"]
+    passed = all(subprocess.run([*npm, *step], cwd=folder).returncode == 0 for step in steps)
+    return report("npm run lint", passed, *relative([folder]))
 
 
 def read_units() -> dict[Path, Unit]:
@@ -215,7 +230,7 @@ def check_tidy(files: list[Path]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/lint", description=__doc__)
-    parser.add_argument("--fix", action="store_true", help="format the C++ instead of checking its format")
+    parser.add_argument("--fix", action="store_true", help="format the C++ and TypeScript instead of checking them")
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="check only these files and folders")
     arguments = parser.parse_args()
     for path in arguments.paths:
@@ -225,13 +240,16 @@ def main() -> int:
     limits = [path.resolve() for path in arguments.paths] or [ROOT]
     cpp = [path for path in files_in(CPP_FOLDERS, limits) if path.suffix in CPP_SUFFIXES]
     python = [path for path in files_in(PYTHON_FOLDERS, limits) if is_python(path)]
-    if not cpp and not python:
+    packages = packages_in(limits)
+    if not cpp and not python and not packages:
         parser.error("there is nothing to check in these paths")
-    for tool in ([CLANG_FORMAT, CLANG_TIDY, CLANG_SCAN_DEPS] if cpp else []) + (["mypy"] if python else []):
-        if not shutil.which(tool):
+    needs = {CLANG_FORMAT: cpp, CLANG_TIDY: cpp, CLANG_SCAN_DEPS: cpp, "mypy": python, "npm": packages}
+    for tool, paths in needs.items():
+        if paths and not shutil.which(tool):
             parser.error(f"{tool} is not installed")
 
     results = [check_types(python)] if python else []
+    results += [check_package(folder, arguments.fix) for folder in packages]
     if cpp:
         results += [check_format(cpp, arguments.fix), check_tidy(cpp)]
     return 0 if all(results) else 1

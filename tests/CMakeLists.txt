@@ -35,6 +35,9 @@ foreach(script IN LISTS cli_tests)
     set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep> TIMEOUT 600)
 endforeach()
 
+add_test(NAME browser COMMAND ${npm} --silent --no-update-notifier test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
+set_tests_properties(browser PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep> TIMEOUT 600)
+
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page IN LISTS pages)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})

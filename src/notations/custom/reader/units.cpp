@@ -9,6 +9,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/file_overlay.hpp"
 #include "base/text.hpp"
 #include "metamodel/files.hpp"
 #include "notations/custom/reader/parser.hpp"
@@ -84,6 +85,7 @@ class Loader {
             return std::nullopt;
         }
         if (std::error_code failure; !use.is_built_in && !fs::is_regular_file(path, failure)) {
+            FileOverlay::open(path.string());  // noted for whoever waits for it
             diagnostics_.error(location, "there is no file " + in_quotes(path.string()),
                                "a path starts at the folder of the file that names it");
             return std::nullopt;

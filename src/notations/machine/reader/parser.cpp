@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "base/file_overlay.hpp"
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
 #include "logic/property_parser.hpp"
@@ -322,6 +323,7 @@ class FileParser {
         }
         const Location location = in.here();
         const fs::path path = fs::path(source_->name()).parent_path() / in.take().unquoted();
+        FileOverlay::open(path.string());  // noted even if it is missing, for whoever waits for it to change
         std::error_code problem;
         const fs::path identity = fs::canonical(path, problem);
         if (problem || !fs::is_regular_file(identity, problem)) {
