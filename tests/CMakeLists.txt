@@ -11,6 +11,7 @@ target_include_directories(unit_tests PRIVATE unit)
 target_link_libraries(unit_tests PRIVATE lockstep_cli GTest::gmock_main)
 add_dependencies(unit_tests lockstep)
 set_source_files_properties(unit/generate_test.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_PROGRAM="$<TARGET_FILE:lockstep>")
+set_source_files_properties(unit/editing/symbols_test.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 gtest_discover_tests(unit_tests PROPERTIES TIMEOUT 300)
 
 # On its own, since it is run for long on other seeds and needs only the lower layers.

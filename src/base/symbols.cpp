@@ -1,5 +1,7 @@
 #include "base/symbols.hpp"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -69,8 +71,19 @@ bool is_first_visit(const Location& part) {
 }
 
 Location name_in(const Location& part, std::string_view name) {
-    const std::size_t at = current_log != nullptr && part && !name.empty() ? part.text().find(name) : std::string::npos;
-    return at == std::string::npos ? Location() : Location{part.source, part.begin + at, part.begin + at + name.size()};
+    if (current_log == nullptr || !part || name.empty()) {
+        return {};
+    }
+    const std::string_view text = part.text();
+    const auto is_letter_at = [&](std::size_t at) {
+        return at < text.size() && (absl::ascii_isalnum(text[at]) || text[at] == '_');
+    };
+    for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+        if (!is_letter_at(at - 1) && !is_letter_at(at + name.size())) {
+            return {part.source, part.begin + at, part.begin + at + name.size()};
+        }
+    }
+    return {};
 }
 
 }  // namespace lockstep

@@ -73,15 +73,17 @@ void note_member(const Location& name, std::string_view group, const void* owner
 Location place_of_member(std::string_view name, std::string_view group, const void* owner = nullptr);
 void note_member_use(const Location& name, std::string_view group, const void* owner = nullptr);
 
-/// The group of a model's actions, which properties and intentions name.
+// The groups of a model that properties and intentions have names from
 constexpr std::string_view label_group = "label";
+constexpr std::string_view sort_group = "sort";
+constexpr std::string_view operation_group = "operation";
 
 bool is_logging_symbols();
 
 /// True only with a log, and once for each part of a text. For work that is done for the log's sake alone.
 bool is_first_visit(const Location& part);
 
-/// Where the name first stands in a longer part, such as a call. Empty without a log.
+/// Where the name first stands as a word in a longer part, such as a call. Empty without a log.
 Location name_in(const Location& part, std::string_view name);
 
 }  // namespace lockstep

@@ -9,6 +9,7 @@
 #include "base/budget.hpp"
 #include "base/text.hpp"
 #include "data/compute.hpp"
+#include "data/skim.hpp"
 #include "data/terms.hpp"
 
 namespace lockstep::data {
@@ -216,6 +217,9 @@ void Checker::connective(Expr& expr) {
         const bool is_last = &operand == &expr.operands.back();
         if (scope_->works_out_constants() && !is_last && operand.op == Op::constant &&
             (operand.value != 0) == (expr.op == Op::disjunction)) {
+            for (const Expr& rest : std::span(expr.operands).subspan(&operand - expr.operands.data() + 1)) {
+                skim(rest, *scope_, boolean_type());
+            }
             expr.operands.resize(&operand - expr.operands.data() + 1);
             expr = expr.op == Op::implication ? truth(true) : operation(expr.op, std::move(expr.operands));
             return;
@@ -246,6 +250,7 @@ void Checker::conditional(Expr& expr, const TypePtr& expected) {
         return;
     }
     if (parts[0].op == Op::constant) {
+        skim(parts[parts[0].value != 0 ? 2 : 1], *scope_, expected);
         expr = Expr(std::move(parts[parts[0].value != 0 ? 1 : 2]));
         infer(expr, expected);
         return;

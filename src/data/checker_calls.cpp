@@ -4,8 +4,10 @@
 #include <array>
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/checker.hpp"
+#include "data/skim.hpp"
 #include "data/terms.hpp"
 
 namespace lockstep::data {
@@ -58,6 +60,7 @@ void Checker::call(Expr& expr, const TypePtr& expected) {
     const Meaning* meaning = scope_->find(expr.name);
     if (meaning != nullptr &&
         (meaning->kind == Meaning::Kind::function || meaning->kind == Meaning::Kind::constructor)) {
+        note_use(name_in(expr.location, expr.name), meaning->location);
         become(expr, *meaning);
     } else if (is_built_in(expr.name)) {
         built_in(expr, expected);
@@ -89,7 +92,11 @@ void Checker::expand(Expr& expr, const Function& function) {
             Expr local = typed(Op::local, argument.type, {}, {}, number);
             computed.emplace_back(number, std::exchange(argument, std::move(local)));
         }
-        inside.add(name, {.value = std::move(argument)});
+        inside.add(name, {.location = place_of_member(name, "parameter", &function), .value = std::move(argument)});
+    }
+    if (is_skimming()) {
+        expr = typed(Op::local, function.result, {}, {}, Scope::fresh_local());
+        return;
     }
     expr = function.body;
     within(inside, [&] { check(expr, function.result, "the result"); });
@@ -245,11 +252,13 @@ void Checker::membership(Expr& expr) {
 /// The body for each value. It ends early at an error.
 std::vector<Expr> Checker::unrolled(const Expr& quantifier, const TypePtr& domain,
                                     const std::function<void(Expr&)>& check_body) {
+    note_declaration(quantifier.operands[0].location, SymbolKind::parameter, [&] { return domain->name; });
     std::vector<Expr> bodies;
     for (Value value = domain->low; value <= domain->high && (bodies.empty() || bodies.back().type); ++value) {
         Scope inside(scope_);
         inside.add(quantifier.operands[0].name,
-                   {.value = domain->is_integer() ? number(value) : constant(domain, value)});
+                   {.location = quantifier.operands[0].location,
+                    .value = domain->is_integer() ? number(value) : constant(domain, value)});
         within(inside, [&] { check_body(bodies.emplace_back(quantifier.operands[2])); });
     }
     return bodies;

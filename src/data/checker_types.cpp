@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/checker.hpp"
 
@@ -75,10 +76,16 @@ TypePtr Checker::type_of(const Expr& syntax) {
             }
             width += fields.back().type->width();
         }
-        return width > Scope::max_cells ? too_large() : record_type(std::move(fields));
+        TypePtr type = width > Scope::max_cells ? too_large() : record_type(std::move(fields));
+        for (std::size_t i = 0; type && i < parts.size(); i += 2) {
+            note_declaration(parts[i].location, SymbolKind::field);
+            note_member(parts[i].location, type->name);  // records that are built alike are one type
+        }
+        return type;
     }
     const Meaning* meaning = syntax.op == Op::name && parts.empty() ? scope_->find(syntax.name) : nullptr;
     if (meaning != nullptr && meaning->kind == Meaning::Kind::type) {
+        note_use(syntax.location, meaning->location);
         return meaning->type;
     }
     const std::string hint = "a type is 'bool', a range such as '0..9', a record, an array, a list, or a declared name";

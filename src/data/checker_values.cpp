@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/checker.hpp"
 
@@ -41,11 +42,14 @@ const Meaning* Checker::meaning_of(Expr& expr, const TypePtr& expected) {
         const bool is_enumerator = expected && expected->is_scalar() && expected != boolean_type();
         if (is_enumerator && (meaning == nullptr || meaning->value.type != expected)) {
             if (const auto found = std::ranges::find(expected->names, expr.name); found != expected->names.end()) {
+                note_member_use(expr.location, "value", expected.get());
                 expr = constant(expected, found - expected->names.begin());
                 return nullptr;
             }
         }
-        if (meaning == nullptr && !diagnostics_.full()) {
+        if (meaning != nullptr) {
+            note_use(name_in(expr.location, expr.name), meaning->location);
+        } else if (!diagnostics_.full()) {
             const std::string hint =
                 is_enumerator && !expected->is_integer()
                     ? fmt::format("the values of {} are {}", expected->name, listed(expected->names, "and"))
@@ -69,6 +73,8 @@ const Meaning* Checker::meaning_of(Expr& expr, const TypePtr& expected) {
         if (inner == nullptr) {
             reject(expr, fmt::format("{} has nothing named {}", in_quotes(whole.location.text()), in_quotes(part.name)),
                    suggestion(part.name, outer->inner->names()));
+        } else {
+            note_use(part.location, inner->location);
         }
         return inner;
     }
@@ -130,6 +136,7 @@ void Checker::field(Expr& expr) {
                suggestion(name, names, "its type is " + type->name));
         return;
     }
+    note_member_use(expr.operands[1].location, type->index ? std::string_view("field") : type->name, type->index.get());
     if (type->kind == Kind::record) {
         expr = part_of(std::move(whole), found->offset, found->type, "." + name);
         return;
@@ -186,6 +193,7 @@ void Checker::constructor_test(Expr& expr) {
                tags->names.empty() ? "compare values with '=='" : "it has " + listed(tags->names, "and"));
         return;
     }
+    note_member_use(tag.location, "value", tags.get());
     const Value number = found - tags->names.begin();
     expr = value.type->is_scalar() ? operation(Op::equal, {value, constant(tags, number)})
                                    : has_constructor(value, number);
@@ -230,6 +238,7 @@ void Checker::record(Expr& expr, const TypePtr& expected) {
             break;
         }
         given[field] = true;
+        note_member_use(expr.operands[i].location, expected->name);
         values[field] = std::move(expr.operands[i + 1]);
         check(values[field], expected->fields[field].type, "the field " + in_quotes(names[field]));
     }

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
 
@@ -21,6 +23,10 @@ void parse_type_definition(Parser& in, Declaration& declaration) {
         constructor.name = in.expect_name("the name of a value");
         if (in.at("(")) {
             constructor.fields = parse_parameters(in);
+        }
+        note_declaration(constructor.name.location, SymbolKind::member);
+        for (const Parameter& field : constructor.fields) {
+            note_declaration(field.name.location, SymbolKind::field);
         }
     } while (in.accept("|"));
 }
@@ -48,6 +54,7 @@ TypePtr variant_of(const Declaration& declaration, const TypePtr& tags, const Sc
                 return nullptr;
             }
             own.push_back(field);
+            note_member(name.location, "field", tags.get());
         }
     }
     if (width > Scope::max_cells) {
@@ -64,6 +71,7 @@ TypePtr declare_constructors(const Declaration& declaration, Scope& scope, Diagn
     TypePtr type = variant_of(declaration, tags, scope, diagnostics);
     for (Value tag = 0; tag <= tags->high; ++tag) {
         const Meaning::Kind kind = type && type != tags ? Meaning::Kind::constructor : Meaning::Kind::value;
+        note_member(declaration.constructors[tag].name.location, "value", tags.get());
         scope.declare(declaration.constructors[tag].name,
                       {.kind = kind, .value = type ? constant(tags, tag) : Expr(), .type = type}, diagnostics);
     }
@@ -88,6 +96,7 @@ std::vector<Parameter> parse_parameters(Parser& parser) {
 }
 
 Declaration parse_declaration(Parser& parser) {
+    const Location start = parser.here();
     const std::string_view word = parser.take().text;
     Declaration declaration{.kind = word == "const"  ? Declaration::Kind::constant
                                     : word == "type" ? Declaration::Kind::type
@@ -104,6 +113,12 @@ Declaration parse_declaration(Parser& parser) {
         parse_type_definition(parser, declaration);
     } else {
         declaration.value = parse_expression(parser);
+    }
+    constexpr std::array kinds{SymbolKind::constant, SymbolKind::type, SymbolKind::function};
+    note_declaration(declaration.name.location, kinds[static_cast<std::size_t>(declaration.kind)], {},
+                     parser.since(start));
+    for (const Parameter& parameter : declaration.parameters) {
+        note_declaration(parameter.name.location, SymbolKind::parameter);
     }
     return declaration;
 }
@@ -122,6 +137,9 @@ void declare(const Declaration& declaration, Scope& scope, Diagnostics& diagnost
             function.parameters.emplace_back(name.text, scope.type_of(syntax, diagnostics));
         }
         meaning = {.kind = Meaning::Kind::function, .function = std::make_shared<Function>(std::move(function))};
+        for (const Parameter& parameter : declaration.parameters) {
+            note_member(parameter.name.location, "parameter", meaning.function.get());
+        }
     } else if (type || !declaration.type) {
         meaning.value =
             scope.constant_of(declaration.value, type, "the constant " + in_quotes(declaration.name.text), diagnostics);

@@ -53,7 +53,7 @@ Scope::Scope(std::span<const Variable> variables) {
         add_values_of(variable.type);
     }
     for (std::size_t i = 0; i < variables.size(); ++i) {
-        add(variables[i].name, {.value = reference(variables, i)});
+        add(variables[i].name, {.location = variables[i].location, .value = reference(variables, i)});
     }
 }
 

@@ -50,11 +50,12 @@ struct Loading {
     notations::Settings settings;
 };
 
-void check_against_subject(const Job& job, std::vector<logic::Property> properties) {
+void check_against_subject(const Job& job, decltype(logic::parse_property_file) parse) {
     Loading loading(job);
     std::shared_ptr<const lts::System> system;
-    if (read_subject(job, [&](const std::string& path) { system = loading.semantics(path); }) &&
-        !job.diagnostics.has_errors()) {
+    read_subject(job, [&](const std::string& path) { system = loading.semantics(path); });
+    std::vector<logic::Property> properties = parse(Source::from_file(job.path), job.diagnostics);
+    if (system && !job.diagnostics.has_errors()) {
         logic::check_properties(properties, system->signature(), job.diagnostics);
     }
 }
@@ -137,10 +138,7 @@ void check_users_model(const Job& job) {
         return;
     }
     Diagnostics unheard;
-    const std::shared_ptr<const custom::Language> language = [&] {
-        const SymbolLog of_the_language;
-        return custom::read_language(Source::from_file(analysis.language), unheard);
-    }();
+    const auto language = custom::read_language(Source::from_file(analysis.language), unheard);
     if (!language->abstract_syntax) {
         analysis.keywords = custom::text::Tables(language->grammar).literals;
     }
@@ -162,7 +160,7 @@ void check_props(const Job& job) {
         check_within(job, [&](Diagnostics& all) { motion::read_model(Source::from_file(subject), all, {&source, 1}); });
         return;
     }
-    check_against_subject(job, logic::parse_property_file(source, job.diagnostics));
+    check_against_subject(job, logic::parse_property_file);
     if (subject.empty() && job.diagnostics.has_errors()) {
         Diagnostics as_motion;
         motion::syntax::parse_properties(source, as_motion);
@@ -172,9 +170,7 @@ void check_props(const Job& job) {
     }
 }
 
-void check_mcf(const Job& job) {
-    check_against_subject(job, logic::parse_formula_file(Source::from_file(job.path), job.diagnostics));
-}
+void check_mcf(const Job& job) { check_against_subject(job, logic::parse_formula_file); }
 
 void check_satel(const Job& job) {
     Loading loading(job);

@@ -142,7 +142,8 @@ constexpr std::array notation_table{
              Role::rules,
              Role::none,
              Dialect::lockstep,
-             {"import input output layer rule match create reuse unless exists lenient in and or not true false"}},
+             {"import input output layer rule match create reuse unless exists lenient reads writes as after group "
+              "exact from copies contains may be is set unset class type counter in and or not true false"}},
     Notation{"contracts",
              ".contracts",
              Form::words,
@@ -150,7 +151,8 @@ constexpr std::array notation_table{
              Role::none,
              Role::rules,
              Dialect::lockstep,
-             {"import part pre post contract assume rooted in for exists exactly no where holds input output if then "
+             {"import part pre post contract assume rooted in for exists exactly no where holds all one exact pivot "
+              "from contains may be is set unset class type input output if then "
               "and or not implies true false"}},
     Notation{"metamodel",
              ".metamodel",
@@ -159,7 +161,9 @@ constexpr std::array notation_table{
              Role::metamodel,
              Role::none,
              Dialect::lockstep,
-             {"import package abstract class extends contains enum datatype true false"}},
+             {"import package abstract class extends contains enum datatype uri prefix opposite id repeats transient "
+              "true false"},
+             {"Text Int Real Bool"}},
     Notation{"scxml", ".scxml", Form::other, check_scxml, Role::model},
     Notation{"aut", ".aut", Form::other, check_aut, Role::model},
     Notation{"dot", ".dot", Form::other, check_dot, Role::model},

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -51,7 +52,7 @@ struct Knowledge {
                 note(use.name, use.declaration);
             }
         }
-        analysed.push_back(path);
+        analysed[path] = analysis.diagnostics.size();
         if (!sources.contains(path) && notation_of(path).form != Notation::Form::other) {
             sources[path] = modest_source(path);
         }
@@ -72,8 +73,8 @@ struct Knowledge {
     std::map<std::shared_ptr<const Source>, std::string> paths;
     std::map<std::string, std::shared_ptr<const Source>> sources;
     std::map<Spot, Name> names;
-    std::vector<std::string> analysed;
-    std::set<std::string> languages;  // around the users' models among them
+    std::map<std::string, std::size_t> analysed;  // with how many diagnostics
+    std::set<std::string> languages;              // around the users' models among them
     std::string obstacle;
 };
 
@@ -103,7 +104,10 @@ Knowledge knowledge_about(const Location& declaration, const std::string& path, 
         const auto is_home = [&](const SymbolLog::Declaration& one) {
             return one.name.begin == declaration.begin && plain_path(one.name.source->name()) == home;
         };
-        if (std::ranges::any_of(analysis.declarations, is_home) || plain_path(analysis.subject) == home) {
+        const bool may_import =
+            source->text().find(std::filesystem::path(home).filename().string()) != std::string::npos &&
+            (!analysis.obstacle.empty() || notation.form == Notation::Form::other);
+        if (may_import || std::ranges::any_of(analysis.declarations, is_home) || plain_path(analysis.subject) == home) {
             knowledge.add(file, analysis);
             if (notation.form == Notation::Form::other) {
                 knowledge.obstacle = file + " may use this name, and names are not followed in such a file";
@@ -125,14 +129,16 @@ Location stray_in(const std::string& path, const Knowledge& knowledge, std::stri
             stray = {source, offset, offset + word.size()};
         }
     };
-    // The other notations have texts that are data, and texts that name files.
+    // Elsewhere a text is data, and counts only if it is the whole name, as the literal of an enumeration is.
     const bool quotes_names = notation.is == Notation::Role::model || notation.needs == Notation::Role::model;
     std::string_view previous;
     if (source) {
         for_each_token(source, [&](const data::Token& token) {
-            if (token.kind == data::TokenKind::string ? quotes_names && previous != "import"
-                                                      : notation.form == Notation::Form::words) {
-                token.kind == data::TokenKind::string ? for_each_word(token.text, look_at) : look_at(token.text);
+            if (token.kind != data::TokenKind::string) {
+                look_at(notation.form == Notation::Form::words ? token.text : token.text.substr(0, 0));
+            } else if (quotes_names ? previous != "import"
+                                    : notation.is != Notation::Role::language && token.unquoted() == name) {
+                for_each_word(token.text, look_at);
             }
             previous = token.text;
         });
@@ -146,7 +152,11 @@ std::string obstacle_for(const Location& declaration, const Knowledge& knowledge
         std::ranges::count(behaviour_names, name) > 0) {
         return in_quotes(name) + " has a meaning in every language";
     }
+    const bool is_of_metamodel = notation_of(declaration.source->name()).is == Notation::Role::metamodel;
     for (const auto& [path, source] : knowledge.sources) {
+        if (is_of_metamodel && notation_of(path).is == Notation::Role::rules && stray_in(path, knowledge, "copies")) {
+            return fmt::format("'copies' in {} pairs attributes by their names", path);
+        }
         if (const Location stray = stray_in(path, knowledge, name)) {
             return fmt::format("it is not known whether {} at {} is this name", in_quotes(stray.text()),
                                line_name(stray));
@@ -201,11 +211,14 @@ std::string trial(Knowledge& before, const std::vector<Location>& places, const 
     }
     const FileOverlay renamed(std::move(texts));
     Knowledge after;
-    for (const std::string& path : before.analysed) {
+    for (const auto& [path, warnings] : before.analysed) {
         const Analysis analysis = analyse(path, workspace, budget);
         const auto error = std::ranges::find(analysis.diagnostics, Severity::error, &Diagnostic::severity);
         if (error != analysis.diagnostics.end()) {
             return "with the new name there would be an error: " + error->message;
+        }
+        if (!analysis.subject.empty() && analysis.diagnostics.size() > warnings) {
+            return "with the new name there would be a warning: " + analysis.diagnostics.back().message;
         }
         after.add(path, analysis);
     }

@@ -90,7 +90,13 @@ void sort_uses(std::vector<Use>& uses) {
 void take_symbols(SymbolLog& log, Analysis& analysis) {
     std::vector<Declaration>& declarations = analysis.declarations = std::move(log.declarations);
     std::vector<Use>& uses = analysis.uses = std::move(log.uses);
-    FileSources sources(analysis.files);
+    std::vector<std::string> files = analysis.files;
+    std::erase_if(files, [&](const std::string& file) {
+        const Notation& notation = notation_of(file);
+        return notation.form == Notation::Form::other ||
+               (notation.is == Notation::Role::language && !analysis.language.empty());
+    });
+    FileSources sources(files);
     for (Declaration& declaration : declarations) {
         sources.unify(declaration.name);
         sources.unify(declaration.extent);
@@ -98,8 +104,8 @@ void take_symbols(SymbolLog& log, Analysis& analysis) {
     for (Use& use : uses) {
         sources.unify(use.name);
         sources.unify(use.declaration);
-        if (!use.declaration) {
-            declarations.push_back({use.name, SymbolKind::parameter});  // the binding of a built-in one
+        if (use.name && !use.declaration && notation_of(use.name.source->name()).is == Notation::Role::language) {
+            declarations.push_back({use.name, SymbolKind::parameter});  // the binding of one of SATEL's
         }
     }
     std::erase_if(declarations, [](const Declaration& declaration) { return !declaration.name; });

@@ -7,6 +7,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/scope.hpp"
 #include "logic/mcf/checker.hpp"
@@ -64,6 +65,7 @@ Property parse_named(data::Parser& parser) {
     Property property{.name = std::move(name.text), .location = name.location};
     parser.expect(":", "a property is written 'property NAME: always EXPR'");
     parse_body(parser, property);
+    note_declaration(name.location, SymbolKind::property, {}, parser.since(name.location));
     return property;
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/scope.hpp"
 #include "logic/action_names.hpp"
@@ -134,6 +135,7 @@ class Checker {
                                    : "an action stands in '[...]' or '<...>', and a fixed point after 'mu' or 'nu'");
             return;
         }
+        note_use(name_in(node.location, node.name), name_in(found->first->location, node.name));
         const std::vector<Binder>& parameters = found->first->binders;
         if (found->second != positive) {
             diagnostics_.error(node.location, "the formula is not monotone in " + in_quotes(node.name),
@@ -170,6 +172,7 @@ class Checker {
         } else if (node.kind == Kind::val) {
             truth(node.operands.front());
         } else if (node.kind == Kind::action) {
+            note_member_use(name_in(node.location, node.name), label_group);
             in_action_ = evaluator_.may_have_constructors(node.name);
             std::ranges::for_each(node.operands, [&](Node& argument) { term(argument, ""); });
             in_action_ = false;
@@ -252,7 +255,9 @@ class Checker {
     }
 
     std::string name(Node& node) {
+        const Location written = name_in(node.location, node.name);
         if (const Binder* binder = find_bound(node.name); binder != nullptr && node.operands.empty()) {
+            note_use(written, binder->location);
             node.kind = Kind::bound;
             node.index = binder->slot;
             node.slots = std::uint64_t{1} << binder->slot;
@@ -261,12 +266,14 @@ class Checker {
         const data::Meaning* meaning =
             signature_.traits.names && node.operands.empty() ? signature_.traits.names->find(node.name) : nullptr;
         if (meaning != nullptr && meaning->value.op == data::Op::active && !in_action_) {
+            note_use(written, meaning->location);
             node = as_node(signature_.traits.names->is_active(meaning->value.value), node.location);
             return "Bool";
         }
         if (variables_.contains(node.name) && node.operands.empty()) {
             node.kind = Kind::variable;
             node.index = variables_[node.name];
+            note_use(written, signature_.variables[node.index].location);
             node.reads_state = true;
             if (signature_.traits.names && signature_.variables[node.index].type->size() > data::Scope::max_cells) {
                 diagnostics_.error(node.location, "a variable with so many values is not supported in the mu-calculus",
@@ -279,6 +286,7 @@ class Checker {
             node.kind = Kind::call;
             return call(node);
         }
+        note_member_use(written, operation_group);
         node.kind = Kind::constructor;
         std::ranges::for_each(node.operands, [&](Node& argument) { term(argument, ""); });
         if (!is_known && (!in_action_ || !node.operands.empty() || ever_bound_.contains(node.name))) {
@@ -356,6 +364,7 @@ void warn_in(const Node& node, Evaluator& evaluator, const lts::Alphabet& labels
 
 void check_claim(Claim& claim, const lts::Signature& signature, Diagnostics& diagnostics) {
     const auto is_sound = [&](Node formula) {
+        const SymbolLog of_a_reading_that_may_not_count;
         Diagnostics problems;
         Checker(claim, signature, problems).state(formula, true);
         return !problems.has_errors();

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <utility>
+#include "base/symbols.hpp"
 
 namespace lockstep::logic::mcf {
 namespace {
@@ -59,7 +60,9 @@ Sort DataParser::sort() {
         result = sort();
         in.expect(")");
     } else {
-        result.name = identifier("a sort").text;
+        const data::Name name = identifier("a sort");
+        note_member_use(name.location, sort_group);
+        result.name = name.text;
         result.kind = basic.contains(result.name) ? basic.at(result.name) : Sort::Kind::opaque;
         if (result.kind == Sort::Kind::list) {
             in.expect("(");
@@ -141,6 +144,7 @@ Node DataParser::quantifier(const Parse& body) {
         do {
             nesting.emplace_back(in);
             data::Name name = identifier("a variable");
+            note_declaration(name.location, SymbolKind::parameter);
             binders.push_back({std::move(name.text), name.location});
         } while (in.accept(","));
         in.expect(":", "a variable has a sort, as in 'forall n: Nat . ...'");

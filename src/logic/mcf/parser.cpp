@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "logic/mcf/data_parser.hpp"
 
@@ -58,6 +59,8 @@ class FormulaParser : public DataParser {
         if (!in.accept("=")) {
             return;
         }
+        note_declaration(name.location, SymbolKind::type);
+        note_member(name.location, sort_group);
         Sort declared{Sort::Kind::enumeration, name.text};
         if (in.accept("struct")) {
             do {
@@ -73,7 +76,10 @@ class FormulaParser : public DataParser {
     }
 
     void constructor(Sort& declared) {
-        declared.values.push_back(identifier("a constructor").text);
+        const data::Name name = identifier("a constructor");
+        note_declaration(name.location, SymbolKind::member);
+        note_member(name.location, operation_group);
+        declared.values.push_back(name.text);
         if (in.accept("(")) {
             declared.kind = Sort::Kind::opaque;
             do {
@@ -154,12 +160,15 @@ class FormulaParser : public DataParser {
 
     Node fixpoint() {
         Node node = start(in.at("mu") ? Kind::mu : Kind::nu);
-        node.name = identifier("the name of a fixed point").text;
+        const data::Name own = identifier("the name of a fixed point");
+        note_declaration(own.location, SymbolKind::function);
+        node.name = own.text;
         node.operands.emplace_back();
         if (in.accept("(")) {
             constexpr const char* form = "a parameter has a sort and a first value, as in 'X(n: Nat = 0)'";
             do {
                 data::Name name = identifier("a parameter");
+                note_declaration(name.location, SymbolKind::parameter);
                 in.expect(":", form);
                 node.binders.push_back({std::move(name.text), name.location, sort()});
                 in.expect("=", form);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/budget.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/checker.hpp"
 #include "data/expr_parser.hpp"
@@ -122,6 +123,7 @@ class Checker {
     /// Calls `visit` with the quantifier's name standing for each of its first values.
     void for_each_value(const Expr& quantifier, std::size_t most, const std::function<void()>& visit) {
         const data::TypePtr type = scope_->index_type_of(quantifier.operands[1], diagnostics_);
+        note_declaration(quantifier.operands[0].location, SymbolKind::parameter);
         for (std::size_t i = 0; type && i < std::min(most, type->size()); ++i) {
             if (++instances_ > data::Scope::max_cells) {
                 throw InputError(quantifier.location, "this property has too many instances", "narrow the ranges");
@@ -129,7 +131,8 @@ class Checker {
             const data::Value value = type->low + static_cast<data::Value>(i);
             data::Scope inside(scope_);
             inside.add(quantifier.operands[0].name,
-                       {.value = type->is_integer() ? data::number(value) : data::constant(type, value)});
+                       {.location = quantifier.operands[0].location,
+                        .value = type->is_integer() ? data::number(value) : data::constant(type, value)});
             const data::Scope* const outer = std::exchange(scope_, &inside);
             visit();
             scope_ = outer;
@@ -198,6 +201,7 @@ class Checker {
         }
         Formula atom = make(Op::action, expr.location);
         atom.action.name = data::dotted_name(expr).value_or(expr.name);
+        note_member_use(name_in(expr.location, atom.action.name), label_group);
         for (const Expr& argument :
              std::span(expr.operands).first(expr.op == data::Op::form ? 0 : expr.operands.size())) {
             (atom.action.arguments ? *atom.action.arguments : atom.action.arguments.emplace())
@@ -214,6 +218,8 @@ class Checker {
         if (name == "\"") {
             Formula atom = make(Op::action, expr.location);
             atom.action = {.name = expr.operands.front().name, .is_text = true};
+            note_member_use(name_in(expr.location, atom.action.name.substr(0, atom.action.name.find('('))),
+                            label_group);
             return atom;
         }
         if (name == "enabled") {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/parser.hpp"
 
@@ -39,6 +40,7 @@ class Names {
     /// An unknown name is reported.
     std::optional<std::size_t> find(const data::Name& name) const {
         if (const auto found = numbers_.find(name.text); found != numbers_.end()) {
+            note_use(name.location, places_[found->second]);
             return found->second;
         }
         if (!diagnostics_.full()) {

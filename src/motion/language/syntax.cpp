@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "motion/language/words.hpp"
 
@@ -79,6 +80,7 @@ class Reader : public data::Parser {
         }
         property.condition = term();
         property.text = on_one_line(since(start));
+        note_declaration(property.name.location, SymbolKind::property, {}, since(property.name.location));
         if (!is_named) {
             property.name = {property.text, since(start)};
         }
@@ -107,28 +109,38 @@ class Reader : public data::Parser {
     }
 
     void declaration(File& file) {
+        const Location start = here();
+        const auto note = [&](const Name& name, SymbolKind kind) {
+            note_declaration(name.location, kind, {}, since(start));
+        };
         if (accept("object")) {
             file.objects.push_back(expect_name("the name of the object"));
+            note(file.objects.back(), SymbolKind::member);
         } else if (accept("model")) {
             file.geometries.push_back({expect_name("the name of the model"), at("userdependent")});
             if (!accept_any({"predefined", "userdependent"})) {
                 fail_expected("'predefined' or 'userdependent'", "as in: model Actuals predefined");
             }
+            note(file.geometries.back().name, SymbolKind::type);
         } else if (accept("function")) {
             file.functions.push_back(function());
+            note(file.functions.back().name, SymbolKind::function);
         } else if (at_any({"constant", "define"})) {
             const bool is_constant = take().text == "constant";
             Name name = expect_name("a name");
             expect("=", "as in: constant Margin = 35 mm");
             file.definitions.push_back({std::move(name), is_constant, term()});
+            note(file.definitions.back().name, is_constant ? SymbolKind::constant : SymbolKind::variable);
         } else if (accept("assume")) {
             Name name = expect_name("the name of the assumption");
             expect(":", "an assumption has a name, as in: assume Apart: Distance[Actuals](Table, Wall) > 1 m");
             file.assumptions.push_back({std::move(name), term()});
+            note(file.assumptions.back().name, SymbolKind::property);
         } else if (accept("property")) {
             file.properties.push_back(property(true));
         } else if (accept("restriction")) {
             file.restrictions.push_back(restriction());
+            note(file.restrictions.back().name, SymbolKind::rule);
         } else {
             fail_expected("a declaration", suggestion(peek().text, declaration_words,
                                                       "one starts with " + listed(declaration_words, "or")));

@@ -8,6 +8,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/mcrl2/builtins.hpp"
 
@@ -69,7 +70,8 @@ void DataChecker::bind(std::span<Node> declarations) {
         }
         const Node& part = declaration.parts[0];
         declaration.sort = declaration.op == Op::assignment ? part.sort : program.sorts.resolve(part);
-        scope.push_back({declaration.name, declaration.sort});
+        scope.push_back({declaration.name, declaration.sort, declaration.location});
+        note_declaration(declaration.location, SymbolKind::parameter, [&] { return declaration.sort->name; });
     }
     program.frame_size = std::max(program.frame_size, scope.size() + 2);
 }
@@ -155,6 +157,7 @@ void DataChecker::check_name(Node& node, const Sort* hint) {
         return become(Op::constant, node.name == "true" ? 1 : 0, boolean);
     }
     if (const auto slot = slot_of(node.name)) {
+        note_use(name_in(node.location, node.name), scope[*slot].location);
         return become(Op::slot, *slot, scope[*slot].sort);
     }
     // What fits the hint comes first, and then a constant.
@@ -170,6 +173,7 @@ void DataChecker::check_name(Node& node, const Sort* hint) {
     if (ranked.count(rank) > 1) {
         reject_ambiguity(node);
     }
+    note_member_use(name_in(node.location, node.name), operation_group);
     const Function& function = program.functions[number];
     const bool is_constant = function.kind == Function::Kind::constructor && function.sort->kind != Kind::function;
     become(is_constant ? Op::constant : Op::function, number, function.sort);
@@ -196,6 +200,7 @@ void DataChecker::check_call(Node& node, const Sort* hint) {
         reject_name(node);
     }
     if (const Overload* chosen = choose(node, overloads)) {
+        note_member_use(name_in(node.location, node.name), operation_group);
         node.op = Op::call;
         node.value = chosen->number;
         node.sort = program.functions[node.value].sort->parts.back();

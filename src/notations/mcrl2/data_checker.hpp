@@ -45,6 +45,7 @@ class DataChecker {
     struct Variable {
         std::string name;
         const Sort* sort;
+        Location location;
     };
 
     Program& program;

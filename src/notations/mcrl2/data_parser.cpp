@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::mcrl2 {
@@ -81,11 +82,15 @@ Node DataParser::identifier(std::string_view what) {
 
 Node DataParser::constructor() {
     Node node = identifier("a constructor");
+    note_declaration(node.location, SymbolKind::member);
+    note_member(node.location, operation_group);
     if (in.accept("(")) {
         do {
             Node field{.location = in.here()};
             if (in.at(":", 1)) {
                 field = identifier("a projection");
+                note_declaration(field.location, SymbolKind::field);
+                note_member(field.location, operation_group);
                 in.take();
             }
             field.op = Op::declaration;
@@ -96,6 +101,8 @@ Node DataParser::constructor() {
     }
     if (in.accept("?")) {
         node.parts.push_back(identifier("a recogniser"));
+        note_declaration(node.parts.back().location, SymbolKind::function);
+        note_member(node.parts.back().location, operation_group);
     }
     return node;
 }

@@ -1,8 +1,10 @@
 #include "notations/mcrl2/parser.hpp"
 
 #include <map>
+#include <span>
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "notations/mcrl2/data_parser.hpp"
 
 namespace lockstep::mcrl2 {
@@ -49,7 +51,12 @@ class Parser : DataParser {
         if (in.accept("sort")) {
             items([&] { sort_declaration(); });
         } else if (in.accept("map")) {
+            const std::size_t first = syntax_.maps.size();
             items([&] { declare(syntax_.maps); });
+            for (const Node& map : std::span(syntax_.maps).subspan(first)) {
+                note_declaration(map.location, SymbolKind::function);
+                note_member(map.location, operation_group);
+            }
         } else if (in.at_any({"var", "eqn"})) {
             equations(syntax_.sections.emplace_back());
         } else if (in.accept("act")) {
@@ -83,6 +90,8 @@ class Parser : DataParser {
         }
         in.expect("=");
         node.parts.push_back(in.at("struct") ? structure() : sort());
+        note_declaration(node.location, SymbolKind::type, {}, in.since(node.location));
+        note_member(node.location, sort_group);
         sorts.push_back(std::move(node));
     }
 
@@ -109,6 +118,7 @@ class Parser : DataParser {
         std::size_t next = syntax_.actions.size();
         do {
             syntax_.actions.push_back(identifier("an action"));
+            note_declaration(syntax_.actions.back().location, SymbolKind::event);
         } while (in.accept(","));
         if (in.accept(":")) {
             for (const std::vector<Node> domain = product(); next < syntax_.actions.size(); ++next) {
@@ -125,6 +135,7 @@ class Parser : DataParser {
         }
         in.expect("=");
         process.body = choice();
+        note_declaration(process.name.location, SymbolKind::module, {}, in.since(process.name.location));
         syntax_.processes.push_back(std::move(process));
     }
 

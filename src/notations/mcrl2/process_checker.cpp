@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::mcrl2 {
@@ -17,6 +18,7 @@ void ProcessChecker::add(const Node& name, Overload overload) {
         throw InputError(name.location, in_quotes(name.name) + " is declared twice with the same sorts", "rename one");
     }
     known.push_back(std::move(overload));
+    note_member(name.location, label_group);
 }
 
 void ProcessChecker::declare_action(const Node& declaration) {
@@ -37,6 +39,7 @@ void ProcessChecker::declare_process(Process& process) {
 }
 
 const std::vector<Overload>& ProcessChecker::meanings(const Node& name) const {
+    note_member_use(name_in(name.location, name.name), label_group);
     if (const auto found = names_.find(name.name); found != names_.end()) {
         return found->second;
     }
@@ -70,8 +73,12 @@ void ProcessChecker::check_assignments(Node& node) {
     std::vector<Node> arguments;
     for (const Node& parameter : parameters_of(candidates[0])) {
         if (const auto found = assigned(parameter); found != node.parts.end()) {
+            note_use(found->location, parameter.location);
             arguments.push_back(std::move(found->parts[0]));
-        } else if (slot_of(parameter.name)) {
+        } else if (const auto slot = slot_of(parameter.name)) {
+            // The two must keep one name.
+            note_member(parameter.location, "passed on");
+            note_member(scope[*slot].location, "passed on");
             arguments.push_back({.location = node.location, .name = parameter.name});
         } else {
             throw InputError(node.location, "the parameter " + in_quotes(parameter.name) + " gets no value",

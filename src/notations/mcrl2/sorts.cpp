@@ -6,6 +6,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::mcrl2 {
@@ -121,6 +122,7 @@ const Sort* Sorts::resolve(const Node& text, std::size_t depth) {
         }
         return text.op == Op::list_sort ? list(parts[0]) : function(std::move(parts));
     }
+    note_member_use(text.location, sort_group);
     if (const auto found = named_.find(text.name); found != named_.end()) {
         return found->second;
     }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/scope.hpp"
 #include "lts/alphabet.hpp"
@@ -111,10 +112,12 @@ class Checker {
         std::unordered_map<std::string, Location> rule_of;
         for (const data::Name& action : syntax_.actions) {
             actions.push_back(action.text);
+            note_member(action.location, label_group);
             rule_of[action.text] = {};
         }
         for (Rule& rule : syntax_.rules) {
             const data::Name& action = rule.action;
+            note_member_use(action.location, label_group);
             const auto first = rule_of.find(action.text);
             if (diagnostics_.full()) {
                 return;

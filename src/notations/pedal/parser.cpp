@@ -5,6 +5,7 @@
 #include <array>
 #include <map>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
 #include "logic/property_parser.hpp"
@@ -124,6 +125,8 @@ class PedalParser {
     void names(std::vector<data::Name>& list, std::string_view what) {
         while (!at_section_end()) {
             list.push_back(in_.expect_name(what));
+            note_declaration(list.back().location,
+                             &list == &syntax_.actions ? SymbolKind::event : SymbolKind::variable);
             if (in_.at("(")) {
                 in_.fail(in_.here(), "parameters are not supported", "declare a name for each value");
             }

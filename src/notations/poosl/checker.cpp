@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/budget.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::poosl {
@@ -35,12 +36,14 @@ class Table {
                                "remove or rename one of them");
         }
         keys_.push_back(key);
+        locations_.push_back(name.location);
     }
 
     std::optional<std::size_t> find(const Name& name) const { return find(in_quotes(name.text), name); }
     std::optional<std::size_t> find(const std::string& key, const Name& name) const {
         checkpoint();
         if (const auto entry = places_.find(name.text + key); entry != places_.end()) {
+            note_use(name.location, locations_[entry->second]);
             return entry->second;
         }
         diagnostics_.error(name.location, fmt::format("unknown {} {}", what_, key),
@@ -56,6 +59,7 @@ class Table {
     Diagnostics& diagnostics_;
     std::unordered_map<std::string, std::size_t> places_;
     std::vector<std::string> keys_;
+    std::vector<Location> locations_;
 };
 
 Table table_of(const char* what, std::span<const Name> names, Diagnostics& diagnostics) {
@@ -174,6 +178,9 @@ class ClassChecker {
             const std::string key = key_of(name, statement.values.size(), statement.variables.size());
             statement.target = methods_.find(key, name).value_or(0);
         } else if (const bool sent = kind == Kind::send; sent || kind == Kind::receive) {
+            if (ports_.has(statement.port)) {
+                ports_.find(statement.port);
+            }
             const std::size_t count = (sent ? statement.values : statement.variables).size();
             statement.target = messages_.find(key_of(statement.port, sent, name, count), name).value_or(0);
         }

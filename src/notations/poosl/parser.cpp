@@ -1,5 +1,6 @@
 #include "notations/poosl/parser.hpp"
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/poosl/statement_parser.hpp"
 
@@ -32,6 +33,7 @@ void parse_declarations(ExprParser& in, std::vector<Name>& names) {
     while (in.peek().kind == data::TokenKind::word && (in.at(",", 1) || in.at(":", 1))) {
         do {
             names.push_back(in.identifier("a variable"));
+            note_declaration(names.back().location, SymbolKind::variable);
         } while (in.accept(","));
         in.expect(":", "a declaration is written: a, b : Boolean");
         parse_type(in);
@@ -50,12 +52,15 @@ std::size_t parse_parameters(ExprParser& in, std::vector<Name>& names) {
 void parse_ports(ExprParser& in, Class& type, std::string_view next_section) {
     while (in.at_identifier() && (!in.at(next_section) || in.at(",", 1) || in.at(next_section, 1))) {
         type.ports.push_back(in.identifier("a port"));
+        note_declaration(type.ports.back().location, SymbolKind::field);
         in.accept(",");
     }
 }
 
 Message parse_signature(ExprParser& in) {
     Message message{in.identifier("a port"), in.take().text == "!", in.identifier("a message")};
+    note_declaration(message.name.location, SymbolKind::event);
+    note_member(message.name.location, label_group);  // processes meet by its name
     if (in.accept("(") && !in.accept(")")) {
         do {
             message.types.push_back(parse_type(in));
@@ -78,6 +83,7 @@ Method parse_method(ExprParser& in) {
         in.expect("|", "locals are written | a, b : Boolean |");
     }
     method.body = parse_statement(in);
+    note_declaration(method.name.location, SymbolKind::function, {}, in.since(method.name.location));
     return method;
 }
 
@@ -107,6 +113,7 @@ void parse_process(ExprParser& in, Class& type) {
 
 Instance parse_instance(ExprParser& in) {
     Instance instance{.name = in.identifier("an instance")};
+    note_declaration(instance.name.location, SymbolKind::constant);
     in.expect(":");
     instance.type = in.identifier("a class");
     if (in.accept("(") && !in.accept(")")) {
@@ -162,6 +169,8 @@ Class parse_class(ExprParser& in) {
         type.parameters = parse_parameters(in, type.variables);
     }
     (type.is_process ? parse_process : parse_cluster)(in, type);
+    note_declaration(type.name.text == "system" ? Location() : type.name.location, SymbolKind::module, {},
+                     in.since(type.name.location));
     return type;
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "testing/intentions/constants.hpp"
 #include "testing/intentions/passes.hpp"
@@ -102,9 +103,11 @@ class ModuleReader {
             if (!scope_.intentions.try_emplace(name.text, module_.intentions.size()).second) {
                 diagnostics_.error(name.location, "the intention " + in_quotes(name.text) + " is declared twice");
             }
+            note_member(name.location, "intention", name.location.source.get());
             module_.intentions.push_back({name.text, name.location, is_helper, is_built_in});
         }
         for (const auto& [name, kind] : syntax.variables) {
+            note_member(name.location, "variable", name.location.source.get());
             if (name.text == "T" || name.text == "_") {
                 diagnostics_.error(name.location, in_quotes(name.text) + " cannot be the name of a variable");
             } else if (!scope_.variables.try_emplace(name.text, type_named(kind)).second) {
@@ -133,6 +136,7 @@ class ModuleReader {
             diagnostics_.error(name.location, "unknown kind of variable " + in_quotes(name.text),
                                suggestion(name.text, names, "write " + listed(names, "or")));
         }
+        note_member_use(name_in(name.location, name.text), sort_group);
         return types[name.text];
     }
 

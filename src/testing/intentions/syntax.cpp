@@ -1,5 +1,6 @@
 #include "testing/intentions/syntax.hpp"
 
+#include "base/symbols.hpp"
 #include "data/expr_parser.hpp"
 
 namespace lockstep::testing::intentions {
@@ -40,6 +41,7 @@ class Reader : data::ExprParser {
         in.accept("intention");
         do {
             syntax_.intentions.push_back({in.expect_name("the name of an intention"), is_helper});
+            note_declaration(syntax_.intentions.back().name.location, SymbolKind::rule);
         } while (in.accept(","));
     }
 
@@ -47,6 +49,7 @@ class Reader : data::ExprParser {
         std::vector<data::Name> names;
         do {
             names.push_back(in.expect_name("the name of a variable"));
+            note_declaration(names.back().location, SymbolKind::variable);
         } while (in.accept(","));
         in.expect(":", "as in 'var t: formula;'");
         const data::Name kind = any_name("a kind of variable, or a sort of the model");

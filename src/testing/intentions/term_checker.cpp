@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/budget.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "testing/intentions/constants.hpp"
 
@@ -73,6 +74,7 @@ Term TermChecker::mismatch(const Expr& expr, const Type& found, const Type& want
 }
 
 std::size_t TermChecker::intention(const data::Name& name) {
+    note_member_use(name.location, "intention", name.location.source.get());
     if (const auto found = scope_.intentions.find(name.text); found != scope_.intentions.end()) {
         return found->second;
     }
@@ -91,6 +93,7 @@ std::optional<std::size_t> TermChecker::variable(const Expr& expr) {
     if (expr.op != Op::name || !expr.operands.empty() || declared == scope_.variables.end()) {
         return std::nullopt;
     }
+    note_member_use(expr.location, "variable", expr.location.source.get());
     const auto [place, is_new] = numbers_.try_emplace(expr.name, axiom_.variables.size());
     if (is_new) {
         axiom_.variables.push_back({.name = expr.name, .type = declared->second, .location = expr.location});
@@ -333,6 +336,7 @@ Term TermChecker::operation(const Expr& expr, const Type& wanted) {
     if (!best) {
         return unknown_name(expr);
     }
+    note_member_use(name_in(expr.location, expr.name), operation_group);
     const lts::Subject::Operation& chosen = all[best->second];
     if (!agree(vocabulary_.type_of(chosen.result), wanted)) {
         return mismatch(expr, vocabulary_.type_of(chosen.result), wanted);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "testing/intentions/term_checker.hpp"
 
@@ -51,6 +52,7 @@ Term TermChecker::call(const Expr& written, Side side) {
     });
     found = found == all.end() ? std::ranges::find(all, expr.name, &lts::Subject::Event::name) : found;
     if (found != all.end()) {
+        note_member_use(name_in(expr.location, expr.name), label_group);
         const Kind kind = side == Side::input ? Kind::input : Kind::output;
         return with_arguments({kind, found - all.begin(), {}, expr.location}, expr, found->parameters);
     }

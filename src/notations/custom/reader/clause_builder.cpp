@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::custom::reader {
@@ -129,6 +130,7 @@ rules::Slot ClauseBuilder::use(const ast::Term& term, Sort sort) {
     }
     const rules::Slot slot = bound_.contains(name) ? bound_[name] : bind(term.name, Sorts::broken);
     variables_[slot].is_used = true;
+    note_use(term.name.location, variables_[slot].name.location);
     require(term, variables_[slot].sort, sort);
     return slot;
 }
@@ -148,6 +150,7 @@ std::vector<std::string> ClauseBuilder::finish() {
                                        fmt::format("the variable {} is never used", in_quotes(name.text)),
                                        "if that is meant, write '_', or start its name with '_'");
         }
+        note_declaration(name.location, SymbolKind::parameter, [this, own = sort] { return sorts_.show(own); });
         names.push_back(name.text);
     }
     return names;

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::custom::reader {
@@ -84,6 +85,7 @@ void bind_sorts(Scope& scope, const Composition& composition) {
     for (const auto& [formal, effective] : composition.use->sorts) {
         if (mapping.take(formal)) {
             SortEntry& entry = scope.sort_entries[scope.sort_names.find(composition.target, formal.text).value()];
+            note_use(formal.location, entry.name.location);
             entry = {.name = formal, .alias = &effective, .unit = composition.unit};
             if (nonterminals.contains(formal.text)) {
                 bind_nonterminal(scope, entry, effective);
@@ -99,6 +101,7 @@ void bind_sorts(Scope& scope, const Composition& composition) {
 
 void bind_rule(Scope& scope, const Composition& composition, const ast::RuleBinding& binding) {
     Callable& formal = scope.callables[scope.callable_names.find(composition.target, binding.formal.text).value()];
+    note_use(binding.formal.location, formal.declaration->name.location);
     const std::string needed = scope.show(binding.effective.text, formal.signature);
     const auto place =
         scope.callable_names.resolve(composition.unit, binding.effective, fmt::format("declare '{}'", needed));

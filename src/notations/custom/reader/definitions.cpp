@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/custom/reader/clause_builder.hpp"
 #include "notations/custom/reader/forms.hpp"
@@ -38,6 +39,7 @@ void build_function(Scope& scope, const Callable& function) {
                             name.text));
             continue;
         }
+        note_use(equation.head.name.location, name.location);
         ClauseBuilder builder(scope, function.unit);
         rules::Clause clause = begin_clause(builder, function, equation.head, equation.premises);
         clause.location = equation.location;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/budget.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/custom/reader/clause_builder.hpp"
 #include "notations/custom/reader/forms.hpp"
@@ -159,6 +160,7 @@ Expr ClauseBuilder::call(const ast::Term& term, Sort sort) {
         return built_in(term, sort);
     }
     const Callable& callee = scope_.callables[*place];
+    note_use(term.name.location, callee.declaration->name.location);
     const auto& [is_function, inputs, outputs] = callee.signature;
     std::vector<Expr> arguments = expressions(term.operands, operand_sorts(term, inputs));
     if (is_function) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::custom::reader {
@@ -83,6 +84,7 @@ ast::Alternative alternative(Tokens& in, std::size_t level) {
     ast::Alternative result{.location = in.here(), .level = level};
     if (in.at_word() && in.at(":", 1)) {
         result.constructor = in.expect_upper("a constructor");
+        note_declaration(result.constructor->location, SymbolKind::member);
         in.take();
     }
     result.items = items(in);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/budget.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::custom::reader {
@@ -41,6 +42,10 @@ std::optional<std::size_t> NameTable::find(UnitId unit, const std::string& name)
 std::optional<std::size_t> NameTable::resolve(UnitId unit, const ast::Name& name, const std::string& hint,
                                               std::vector<std::string> others) const {
     const std::optional<std::size_t> number = find(unit, name.text);
+    if (number) {
+        const Entry* const formal = entry(unit, name.text);
+        note_use(name.location, (formal != nullptr ? formal : entry(no_unit, name.text))->location);
+    }
     if (number || diagnostics_.full()) {
         return number;
     }

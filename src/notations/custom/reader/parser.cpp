@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/custom/reader/grammar_parser.hpp"
 #include "notations/custom/reader/term_parser.hpp"
@@ -28,15 +29,22 @@ class FileParser {
     void declaration() {
         const bool is_equation = at_equation();
         const ast::Name word = in_.take_name();
+        const auto note = [&](const ast::Name& name, SymbolKind kind) {
+            note_declaration(name.location, kind, {}, in_.since(word.location));
+        };
         if (word.text == "syntax") {
             file_.syntaxes.push_back(parse_syntax(in_));
+            note(file_.syntaxes.back().name, SymbolKind::type);
         } else if (word.text == "type") {
             type();
+            note(file_.types.back().name, SymbolKind::type);
         } else if (word.text == "function" || word.text == "relation") {
             file_.callables.push_back(signature(word.text == "function"));
             equations(file_.callables.back());
+            note(file_.callables.back().name, SymbolKind::function);
         } else if (word.text == "rule") {
             rule();
+            note(file_.rules.back().name, SymbolKind::rule);
         } else if (word.text == "check") {
             check(word.location);
         } else if (word.text == "parameter") {
@@ -63,6 +71,7 @@ class FileParser {
                                         fmt::format("it is on line {}", name->location.position().line));
             }
             name = word.text == "start" ? in_.expect_upper("a sort") : in_.expect_word("the name of the language");
+            note_declaration(word.text == "start" ? Location() : name->location, SymbolKind::module);
         } else if (word.text == "files") {
             do {
                 file_.extensions.push_back(in_.expect_text("the ending of a file's name", R"(write files ".model")"));
@@ -128,6 +137,7 @@ class FileParser {
         do {
             type.variants.push_back(
                 {in_.expect_upper("a constructor"), in_.at("(") ? sorts() : std::vector<ast::Sort>{}});
+            note_declaration(type.variants.back().name.location, SymbolKind::member);
         } while (in_.accept("|"));
         const ast::Variant& first = type.variants.front();
         if (!has_bar && type.variants.size() == 1 && first.parts.empty() && first.name.text != type.name.text) {
@@ -224,9 +234,11 @@ class FileParser {
         if (in_.at_any({"syntax", "type"})) {
             const bool is_syntax = in_.take().text == "syntax";
             file_.sort_parameters.push_back({in_.expect_upper("the name of a sort"), is_syntax});
+            note_declaration(file_.sort_parameters.back().name.location, SymbolKind::type);
         } else if (in_.at_any({"function", "relation"})) {
             file_.callables.push_back(signature(in_.take().text == "function"));
             file_.callables.back().is_parameter = true;
+            note_declaration(file_.callables.back().name.location, SymbolKind::function);
         } else {
             in_.fail_expected("'syntax', 'type', 'function' or 'relation'");
         }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/budget.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/custom/reader/clause_builder.hpp"
 #include "notations/custom/reader/forms.hpp"
@@ -160,6 +161,7 @@ Premise ClauseBuilder::generator(const ast::Term& term) {
 Premise ClauseBuilder::goal(const ast::Premise& written, const ast::Term& call) {
     Premise result{.kind = Premise::Kind::derive, .location = written.location};
     if (const Callable* relation = relation_of(call)) {
+        note_use(call.name.location, relation->declaration->name.location);
         result.definition = relation->definition;
         result.values = expressions(call.operands, operand_sorts(call, relation->signature.inputs));
         for (const ast::Term* output : outputs_of(written, *relation)) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/budget.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/custom/reader/navigation.hpp"
 
@@ -46,6 +47,7 @@ class ProductionBuilder {
 
   private:
     rules::Symbol constructor(const ast::Name& name, std::vector<Sort> values, Sort own) {
+        note_member(name.location, "constructor", owner_.syntax);
         const auto [first, is_new] = constructors_.try_emplace(name.text);
         if (is_new) {
             first->second = scope_.declare_constructor(owner_.unit, name, std::move(values), own, true);

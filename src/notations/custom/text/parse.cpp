@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "notations/custom/text/names.hpp"
 #include "notations/custom/text/reading.hpp"
 
 namespace lockstep::custom {
@@ -33,12 +34,8 @@ void report_exhaustion(Chart& chart, const Tokens& tokens, const rules::Program&
     }
 }
 
-}  // namespace
-
-Tree parse(const Tables& tables, const rules::Program& program, const std::shared_ptr<const Source>& source,
-           rules::Terms& terms) {
-    Diagnostics diagnostics;
-    const Tokens tokens = cut(tables, source, diagnostics);
+Tree tree_of(const Tables& tables, const rules::Program& program, const Tokens& tokens, rules::Terms& terms,
+             Diagnostics& diagnostics) {
     diagnostics.throw_if_errors();
     Chart chart(tables);
     Tree tree;
@@ -56,6 +53,22 @@ Tree parse(const Tables& tables, const rules::Program& program, const std::share
     }
     diagnostics.throw_if_errors();
     return tree;
+}
+
+}  // namespace
+
+Tree parse(const Tables& tables, const rules::Program& program, const std::shared_ptr<const Source>& source,
+           rules::Terms& terms) {
+    Diagnostics diagnostics;
+    const Tokens tokens = cut(tables, source, diagnostics);
+    try {
+        Tree tree = tree_of(tables, program, tokens, terms, diagnostics);
+        note_names(tokens, tree);
+        return tree;
+    } catch (const InputError&) {
+        note_names(tokens, {});
+        throw;
+    }
 }
 
 }  // namespace text

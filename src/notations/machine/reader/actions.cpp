@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "data/skim.hpp"
 #include "notations/machine/reader/events.hpp"
 
 namespace lockstep::machine {
@@ -157,6 +158,7 @@ void add_conditional(Expansion& expansion, const Frame& frame, const data::Scope
                      std::vector<Action>& actions) {
     Expr condition = expansion.checked(scope, statement.value, data::boolean_type(), "'if'");
     if (condition.op == Op::constant) {
+        skim_actions(expansion, frame, scope, condition.value != 0 ? statement.otherwise : statement.body);
         return expand_actions(expansion, frame, scope, condition.value != 0 ? statement.body : statement.otherwise,
                               actions);
     }
@@ -191,6 +193,15 @@ void expand_actions(Expansion& expansion, const Frame& frame, const data::Scope&
                 break;
         }
     }
+}
+
+void skim_actions(const Expansion& expansion, const Frame& frame, const data::Scope& scope,
+                  const std::vector<Statement>& statements) {
+    data::skim(statements.empty() ? Location() : statements.front().location, [&](Diagnostics& unheard) {
+        Expansion aside{.chart = expansion.chart, .diagnostics = unheard, .environment = expansion.environment};
+        std::vector<Action> dropped;
+        expand_actions(aside, frame, scope, statements, dropped);
+    });
 }
 
 }  // namespace lockstep::machine

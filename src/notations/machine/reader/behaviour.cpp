@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
+#include "data/skim.hpp"
 #include "data/terms.hpp"
 #include "notations/machine/reader/actions.hpp"
 #include "notations/machine/reader/events.hpp"
@@ -44,6 +46,16 @@ std::vector<StateId> targets_of(const std::vector<Expr>& paths, const Scope& sco
     return targets;
 }
 
+/// A body is checked where it is called, which may be nowhere.
+void skim_functions(const Origin& origin) {
+    for (const auto& member : origin.body->declarations) {
+        const auto* declaration = std::get_if<data::Declaration>(&member);
+        if (declaration != nullptr && declaration->kind == data::Declaration::Kind::function) {
+            data::skim(*origin.frame->scope.find_within(declaration->name.text)->function);
+        }
+    }
+}
+
 class Behaviours {
   public:
     explicit Behaviours(Expansion& expansion)
@@ -62,6 +74,9 @@ class Behaviours {
         }
         for (const auto& [source, event] : std::views::reverse(completions_)) {
             raise_when_finished(source, event);
+        }
+        if (is_logging_symbols()) {
+            std::ranges::for_each(expansion_.origins, skim_functions);
         }
     }
 
@@ -148,7 +163,9 @@ class Behaviours {
         const bool is_void = written.guard && data::is_false(conditions.back());
         Diagnostics unheard;
         transition.targets = targets_of(written.targets, scope, is_void ? unheard : diagnostics_);
-        if (!is_void) {
+        if (is_void) {
+            skim_actions(expansion_, *frame_, scope, written.actions);
+        } else {
             expand_actions(expansion_, *frame_, scope, written.actions, transition.actions);
         }
         transition.guard.holds = is_void ? conditions.back() : data::operation(Op::conjunction, std::move(conditions));

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
 
@@ -35,6 +36,7 @@ syntax::EventUse event_use(Parser& in) {
 data::Parameter loop_head(Parser& in) {
     in.take();
     data::Name name = in.expect_name("a name");
+    note_declaration(name.location, SymbolKind::parameter);
     in.expect("in", "as in 'for i in 0..3 { ... }'");
     return {std::move(name), data::ExprParser(in).type()};
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "notations/machine/vocabulary.hpp"
 
@@ -40,6 +41,7 @@ void declare_events(Expansion& expansion, Frame& frame, const data::Name& name, 
                                     "with 'inputs = several' it is the input that starts a macro-step");
     }
     family.location = name.location;
+    note_member(role == Event::Role::internal ? Location() : name.location, label_group);
     family.first = events.size();
     if (const auto [entry, is_new] = frame.events.try_emplace(name.text, family); !is_new) {
         const Location& first = entry->second.location;
@@ -72,6 +74,7 @@ const Family* find_family(const Frame& frame, const std::string& name) {
 
 const Family* family_of(Expansion& expansion, const Frame& frame, const syntax::EventUse& use) {
     const Family* family = find_family(frame, use.name.text);
+    note_use(use.name.location, family == nullptr ? Location() : family->location);
     const std::string name = in_quotes(use.name.text);
     const char* const hint = "indices are written in square brackets and data in round ones, as they are declared";
     if (family == nullptr) {
@@ -100,6 +103,7 @@ std::vector<const Family*> families_of(Expansion& expansion, const Frame& frame,
             for (auto entry = at->events.lower_bound(prefix);
                  entry != at->events.end() && entry->first.starts_with(prefix); ++entry) {
                 if (find_family(frame, entry->first) == &entry->second) {
+                    note_use(use.name.location, entry->second.location);
                     all.push_back(&entry->second);
                 }
             }

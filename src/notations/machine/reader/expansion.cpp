@@ -57,7 +57,7 @@ void Expansion::repeat(const data::Scope& scope, const data::Parameter& counter,
          ++value) {
         grow(action_size, counter.name.location);
         data::Scope inside(&scope);
-        inside.add(counter.name.text, {.value = exact(type, value)});
+        inside.add(counter.name.text, {.location = counter.name.location, .value = exact(type, value)});
         visit(inside);
     }
 }

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/file_overlay.hpp"
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
 #include "logic/property_parser.hpp"
@@ -120,7 +121,9 @@ class FileParser {
             in.fail(in.here(), in_quotes(word) + " cannot stand at the top of an imported file",
                     "such a file holds declarations and components");
         } else if (is_state) {
-            body.states.push_back(state());
+            const Location start = in.here();
+            const data::Name& name = body.states.emplace_back(state()).name;
+            note_declaration(name.text.empty() ? Location() : name.location, SymbolKind::state, {}, in.since(start));
         } else if (at_behaviour(in)) {
             body.behaviours.push_back(parse_behaviour(in));
         } else if (in.at_any({"const", "type", "function"})) {
@@ -129,7 +132,7 @@ class FileParser {
             variables(body);
         } else if (in.at_any({"input", "output", "internal"})) {
             events(body);
-        } else if (in.accept("component")) {
+        } else if (in.at("component")) {
             body.components.push_back(component());
         } else if (in.at("semantics")) {
             semantics();
@@ -175,6 +178,7 @@ class FileParser {
         std::vector<data::Name> names;
         do {
             names.push_back(unreserved(in.expect_name("the name of a variable")));
+            note_declaration(names.back().location, SymbolKind::variable);
         } while (in.accept(","));
         in.expect(":", "a variable has a type, as in 'var n: 0..9 = 0'");
         variable.type = data::ExprParser(in).type();
@@ -193,7 +197,7 @@ class FileParser {
     /// A type, which may have a name before it for the reader's sake.
     data::Expr labelled_type() {
         if (in_->at_name() && in_->at(":", 1)) {
-            in_->take();
+            note_declaration(in_->location_of(in_->take()), SymbolKind::parameter);
             in_->take();
         }
         return data::ExprParser(*in_).type();
@@ -206,6 +210,7 @@ class FileParser {
             syntax::Event event{unreserved(parse_event_name(in)), word == "input"    ? Event::Role::input
                                                                   : word == "output" ? Event::Role::output
                                                                                      : Event::Role::internal};
+            note_declaration(event.name.location, SymbolKind::event);
             while (in.accept("[")) {
                 event.indices.push_back(labelled_type());
                 in.expect("]");
@@ -225,11 +230,16 @@ class FileParser {
     }
 
     syntax::Component component() {
+        const Location start = in_->location_of(in_->take());
         syntax::Component result{.name = in_->expect_name("the name of a component")};
         if (in_->at("(")) {
             result.parameters = data::parse_parameters(*in_);
         }
         members(result.body);
+        note_declaration(result.name.location, SymbolKind::module, {}, in_->since(start));
+        for (const data::Parameter& parameter : result.parameters) {
+            note_declaration(parameter.name.location, SymbolKind::parameter);
+        }
         return result;
     }
 
@@ -257,6 +267,7 @@ class FileParser {
         }
         while (in.accept("[")) {
             data::Name name = in.expect_name("the name of an index");
+            note_declaration(name.location, SymbolKind::parameter);
             in.expect(":", "as in 'state lift[i: 0..2]'");
             result.indices.push_back({std::move(name), data::ExprParser(in).type()});
             in.expect("]");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/checker.hpp"
 #include "notations/machine/reader/declarations.hpp"
@@ -87,6 +88,13 @@ class Structure {
             declare_with_value(expansion_, frame, declaration, given->second);
         } else {
             data::declare(declaration, frame.scope, diagnostics_);
+        }
+        if (id == 0) {
+            note_member(declaration.name.location,
+                        declaration.kind == data::Declaration::Kind::type ? sort_group : operation_group);
+            for (const data::Declaration::Constructor& constructor : declaration.constructors) {
+                note_member(constructor.name.location, operation_group);
+            }
         }
         const Meaning& meaning = *frame.scope.find_within(declaration.name.text);
         expansion_.grow(meaning.function ? meaning.function->body : meaning.value, declaration.name.location);
@@ -184,6 +192,7 @@ class Structure {
                           suggestion(name.text, component_names(head), "declare it with 'component', or import it"));
         }
         const syntax::Component& component = *home->components.at(name.text);
+        note_use(name.location, component.name.location);
         if (std::ranges::count(path_, &component.body) > 0) {
             return refuse(in_quotes(name.text) + " has an instance of itself in it",
                           "for a row of copies, write 'state cell[i: 0..3] = Cell(i)'");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/checker.hpp"
 #include "notations/machine/reader/events.hpp"
@@ -38,10 +39,11 @@ class Matcher {
                 if (!is_new_name(written, *type, scope)) {
                     continue;
                 }
+                note_declaration(written.location, SymbolKind::parameter, [&] { return type->name; });
                 match.bound.push_back({written.name, written.location});
                 for (data::Value value = type->low; value <= type->high && goes_on(value == type->low); ++value) {
                     Scope inside(&scope);
-                    inside.add(written.name, {.value = exact(type, value)});
+                    inside.add(written.name, {.location = written.location, .value = exact(type, value)});
                     bind_indices(term, index + 1, inside, match);
                 }
                 return;
@@ -143,7 +145,8 @@ class Matcher {
             Expr datum = data::typed(Op::local, type, {}, written.location, pattern.locals[i]);
             if (is_new_name(written, *type, scope)) {
                 datum.name = written.name;
-                scope.add(written.name, {.value = std::move(datum)});
+                note_declaration(written.location, SymbolKind::parameter, [&] { return type->name; });
+                scope.add(written.name, {.location = written.location, .value = std::move(datum)});
                 match.bound.push_back({written.name, written.location});
             } else if (!is_wildcard(written)) {
                 // A calculation that leaves the range is no error here: it equals no datum.
