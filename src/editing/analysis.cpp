@@ -1,7 +1,9 @@
 #include "editing/analysis.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
+#include <utility>
 
 #include "base/budget_use.hpp"
 #include "base/file_overlay.hpp"
@@ -40,6 +42,10 @@ Analysis analyse(const std::string& path, const Workspace& workspace, Budget& bu
     Analysis analysis{.keywords = notation.keywords(), .built_ins = notation.built_ins()};
     if (notation.needs != Notation::Role::language) {
         analysis.subject = companion_of(path, workspace);
+    }
+    if (!analysis.subject.empty()) {
+        const std::vector<std::string> own = std::exchange(analysis.built_ins, {});
+        std::ranges::set_union(own, notation_of(analysis.subject).built_ins(), std::back_inserter(analysis.built_ins));
     }
     analysis.language = language_for(analysis.subject.empty() ? path : analysis.subject, workspace);
     if (notation.form == Notation::Form::words) {

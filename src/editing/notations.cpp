@@ -40,7 +40,8 @@ constexpr std::string_view poosl_words =
     "default do else false fi if les nil od par rap sel skip switch then true while";
 
 constexpr std::string_view data_names = "bool min max abs len head tail append old now rises falls changes finished In";
-constexpr std::string_view temporal_names = "A E F G X U W R AF AG AX EF EG EX GF FG";
+constexpr std::string_view temporal_names =
+    "A E F G X U W R AF AG AX EF EG EX GF FG elapse react runtime_error Bool Pos Nat Int List";
 constexpr std::string_view mcrl2_names =
     "Bool Pos Nat Int List if min max abs succ pred exp head tail rhead rtail Int2Nat "
     "Int2Pos Nat2Pos Nat2Int Pos2Nat Pos2Int";
@@ -66,7 +67,7 @@ constexpr std::array notation_table{
              Dialect::lockstep,
              {"InActions Boolean Plane variables Init Rule guard do if then else fi and or not implies", property_words,
               formula_words},
-             {"OutputType OutputPlane Standby Fluo SingleShot Series NONE FR LT BI output", temporal_names}},
+             {"XRay Plane OutputType OutputPlane Standby Fluo SingleShot Series NONE FR LT BI output", temporal_names}},
     Notation{"machine",
              ".machine",
              Form::words,
@@ -84,7 +85,7 @@ constexpr std::array notation_table{
              Role::none,
              Dialect::poosl,
              {poosl_words},
-             {"Boolean Integer String Object Nil"}},
+             {"Boolean Integer String Object Nil min max abs"}},
     Notation{"mcrl2",
              ".mcrl2",
              Form::words,
@@ -114,16 +115,16 @@ constexpr std::array notation_table{
              {data_names, temporal_names}},
     Notation{
         "mcf", ".mcf", Form::words, check_mcf, Role::none, Role::model, Dialect::mcrl2, {formula_words}, {mcrl2_names}},
-    Notation{
-        "satel",
-        ".satel",
-        Form::words,
-        check_satel,
-        Role::none,
-        Role::model,
-        Dialect::lockstep,
-        {"intention helper var with in if then else and or not implies true false"},
-        {"T formula input output integer boolean nbEvents depth sequence positive trace uniformity subuniformity"}},
+    Notation{"satel",
+             ".satel",
+             Form::words,
+             check_satel,
+             Role::none,
+             Role::model,
+             Dialect::lockstep,
+             {"intention helper var with in if then else and or not implies true false"},
+             {"T elapse formula input output integer boolean nbEvents depth sequence positive trace uniformity "
+              "subuniformity"}},
     Notation{
         "lang",
         ".lang",
@@ -134,7 +135,7 @@ constexpr std::array notation_table{
         Dialect::lockstep,
         {language_words},
         {"Bool Int Text Label Domain Name Number String Input Output Action Tau Booleans Integers Words SATEL length "
-         "reverse sort entries erase join fail"}},
+         "reverse sort entries erase join fail objects is_a feature"}},
     Notation{"rules",
              ".rules",
              Form::words,

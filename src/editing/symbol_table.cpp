@@ -102,9 +102,10 @@ void take_symbols(SymbolLog& log, Analysis& analysis) {
         sources.unify(declaration.extent);
     }
     for (Use& use : uses) {
+        const bool is_built_in = use.declaration.source->name() == "SATEL";
         sources.unify(use.name);
         sources.unify(use.declaration);
-        if (use.name && !use.declaration && notation_of(use.name.source->name()).is == Notation::Role::language) {
+        if (is_built_in) {
             declarations.push_back({use.name, SymbolKind::parameter});  // the binding of one of SATEL's
         }
     }
@@ -126,6 +127,7 @@ void take_symbols(SymbolLog& log, Analysis& analysis) {
         }
         sort_uses(uses);
     }
+    std::erase_if(uses, [&](const Use& use) { return entry_at(declarations, use.declaration) == nullptr; });
     for (Declaration& declaration : declarations) {
         if (declaration.detail.empty()) {
             declaration.detail = line_of(declaration.name);

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "transform/load.hpp"
 #include "transform/resolve.hpp"
@@ -105,6 +106,7 @@ class ContractLoader {
             return nullptr;
         }
         used_.insert(found[0].second);
+        note_use(name_in(name.location, name.name), name_in(found[0].second->location, name.name));
         return found[0].second;
     }
 

@@ -5,9 +5,21 @@
 
 #include <fmt/format.h>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::transform {
+namespace {
+
+/// In `a.name`, `a -name-> b` or `name = ...`, where the node may be called the same.
+Location feature_name_in(const Location& part, std::string_view name) {
+    const Location first = name_in(part, name);
+    const Location rest{part.source, first.end, part.end};
+    const std::string_view next = first ? trimmed(rest.text()).substr(0, 1) : "";
+    return next == "." || (next == "-" && first.begin == part.begin) ? name_in(rest, name) : first;
+}
+
+}  // namespace
 
 std::vector<metamodel::PackageId> packages_of(const Transformation& transformation, bool is_output) {
     std::vector<metamodel::PackageId> all;
@@ -47,6 +59,10 @@ std::optional<ClassId> find_class(const metamodel::Metamodel& metamodel, std::sp
                                   Diagnostics& diagnostics) {
     const std::vector<ClassId> found = classes_named(metamodel, packages, package, name);
     if (found.size() == 1) {
+        // The place may start with a node of the same name.
+        const Location end{location.source, std::max(location.begin + name.size() + 2, location.end) - name.size() - 2,
+                           location.end};
+        note_use(name_in(end, name), name_in(metamodel.classes[found.front()].location, name));
         return found.front();
     }
     if (diagnostics.full()) {
@@ -116,6 +132,7 @@ std::optional<FeatureId> find_feature(const metamodel::Metamodel& metamodel, Cla
         return std::nullopt;
     }
     const metamodel::Feature& feature = metamodel.features[*found];
+    note_use(feature_name_in(location, name), name_in(feature.location, name));
     if (feature.is_reference != is_reference) {
         diagnostics.error(location,
                           fmt::format("{}.{} is {}, not {}", owner, name, is_reference ? "an attribute" : "a reference",

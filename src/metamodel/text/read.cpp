@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "metamodel/text/syntax.hpp"
 #include "metamodel/text/text.hpp"
@@ -69,6 +70,7 @@ class TextResolver {
         for (const auto& [type, location] : package.types) {
             claim(type.name, location);
             types_.push_back({id, type});
+            note_member(name_in(location, type.name), package.declared.name, &metamodel_);
         }
     }
 
@@ -94,7 +96,7 @@ class TextResolver {
         if (const auto entry = names_.find(name.name); entry != names_.end()) {
             for (const Meaning& meaning : entry->second) {
                 if (name.package.empty() && meaning.package == from) {
-                    return meaning;
+                    return used(name, meaning);
                 }
                 if (name.package.empty() || metamodel_.packages[meaning.package].name == name.package) {
                     found.push_back(&meaning);
@@ -108,7 +110,14 @@ class TextResolver {
                             printable(metamodel_.packages[found[0]->package].name), printable(name.name)));
             return {};
         }
-        return found.empty() ? built_in(name) : *found[0];
+        return found.empty() ? built_in(name) : used(name, *found[0]);
+    }
+
+    Meaning used(const QualifiedName& name, const Meaning& meaning) const {
+        note_use(name_in(name.location, name.name),
+                 meaning.target ? name_in(metamodel_.classes[*meaning.target].location, name.name)
+                                : place_of_member(name.name, metamodel_.packages[meaning.package].name, &metamodel_));
+        return meaning;
     }
 
     std::optional<Meaning> built_in(const QualifiedName& name) {
@@ -181,6 +190,8 @@ class TextResolver {
             if (const auto found = features_.find({type, name.text});
                 found != features_.end() && metamodel_.features[found->second].is_reference) {
                 feature.opposite = found->second;
+                note_use(name_in(name.location, name.text),
+                         name_in(metamodel_.features[found->second].location, name.text));
                 return;
             }
             if (seen.insert(type).second) {

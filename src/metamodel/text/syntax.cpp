@@ -40,6 +40,7 @@ class FileParser : WordParser {
             enumeration();
         } else if (accept("datatype")) {
             const data::Name name = word("a name for the type");
+            note(name, SymbolKind::type);
             file_.packages.back().types.emplace_back(data_type(name.text, string("its Java class").text),
                                                      name.location);
         } else {
@@ -58,6 +59,7 @@ class FileParser : WordParser {
             std::string& setting = take().text == "uri" ? declared.uri : declared.prefix;
             setting = string("a text").text;
         }
+        note({name.name, name.location}, SymbolKind::module);
         file_.packages.push_back({.declared = std::move(declared)});
     }
 
@@ -72,11 +74,13 @@ class FileParser : WordParser {
                 fail(literal.location, in_quotes(literal.text) + " is in this enumeration twice", "remove one");
             }
             type.literals.push_back(literal.text);
+            note(literal, SymbolKind::member);
             if (!at("}")) {
                 expect(",", "literals have commas between them");
             }
         }
         expect("}");
+        note(name, SymbolKind::type);
         file_.packages.back().types.emplace_back(std::move(type), name.location);
     }
 
@@ -94,6 +98,7 @@ class FileParser : WordParser {
             }
             expect("}", "a feature reads like 'name: Text' or 'contains parts: Part[*]'");
         }
+        note(result.name, SymbolKind::type);
         return result;
     }
 
@@ -104,6 +109,7 @@ class FileParser : WordParser {
         const data::Name name = any_word("a name for the feature");
         declared.name = name.text;
         declared.location = name.location;
+        note(name, SymbolKind::field);
         expect(":", "a feature reads like 'name: Text'");
         result.type = qualified("a type");
         if (accept("[")) {

@@ -100,6 +100,17 @@ data::Name WordParser::literal() {
     return {std::string(start.text()), start};
 }
 
+void WordParser::note(const data::Name& name, SymbolKind kind) const {
+    note_declaration(name_in(name.location, name.text), kind, {}, name.location ? since(name.location) : Location());
+}
+
+data::Name WordParser::shared_word(std::string_view what) {
+    data::Name name = word(what);
+    note(name, SymbolKind::constant);
+    note_member(name_in(name.location, name.text), what);
+    return name;
+}
+
 std::string path_beside(const std::string& from, const std::string& written) {
     return (std::filesystem::path(from).parent_path() / written).string();
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/symbols.hpp"
 #include "data/parser.hpp"
 
 namespace lockstep::metamodel {
@@ -33,6 +34,12 @@ class WordParser : public data::Parser {
 
     /// A text in quotes, a number, `true` or `false`.
     data::Name literal();
+
+    /// Tells the `SymbolLog` of a declaration that reaches from its name to here.
+    void note(const data::Name& name, SymbolKind kind) const;
+
+    /// The same for a name that is declared by being used, such as a pivot.
+    data::Name shared_word(std::string_view what);
 };
 
 /// A file's name as `from` has it, for opening.

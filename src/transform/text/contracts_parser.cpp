@@ -47,12 +47,13 @@ class ContractsParser : PatternParser {
             expect(":");
         }
         result.formula = formula();
+        note(result.name, SymbolKind::property);
         return result;
     }
 
     draft::Rule part(const Location& start) {
-        draft::Rule result{
-            .name = word("a name for the part").text, .models = {std::nullopt}, .location = since(start)};
+        const Name name = word("a name for the part");
+        draft::Rule result{.name = name.text, .models = {std::nullopt}, .location = since(start)};
         expect(":");
         std::vector<Clause> clauses;
         if (accept("pre")) {
@@ -64,6 +65,7 @@ class ContractsParser : PatternParser {
         if (!failed()) {
             fill_draft(clauses, result, diagnostics());
         }
+        note(name, SymbolKind::rule);
         return result;
     }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 
 namespace lockstep::transform {
@@ -90,6 +91,7 @@ class Drafter {
                                                  : "declare it with its class, as in 'a: A'"));
             return {};
         }
+        note_use(name_in(name.location, name.text), name_in(rule_.nodes[found->second].location, name.text));
         const Clause& home = *homes_[found->second];
         const bool is_hidden =
             home.kind == Where::unless || (is_link && home.kind == Where::create) || home.kind == Where::post;

@@ -70,6 +70,7 @@ void PatternParser::node(Pattern& pattern) {
         node.is_output = take().text == "output";
     }
     const Name name = word("a name for the node");
+    note(name, SymbolKind::parameter);
     expect(":");
     node.declared.is_exact = at_word(1) && accept("exact");
     metamodel::QualifiedName type = qualified("a class");
@@ -80,9 +81,9 @@ void PatternParser::node(Pattern& pattern) {
     while (at_any({"group", "pivot", "copies", "from", "{"})) {
         const std::string_view setting = take().text;
         if (setting == "group") {
-            node.declared.group = word("a group").text;
+            node.declared.group = shared_word("a name for the group").text;
         } else if (setting == "pivot") {
-            node.declared.pivots.push_back(word("a name for the pivot").text);
+            node.declared.pivots.push_back(shared_word("a name for the pivot").text);
         } else if (setting == "copies") {
             const Name source = word("a node");
             pattern.links.push_back(

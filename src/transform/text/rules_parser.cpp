@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "transform/text/drafter.hpp"
 #include "transform/text/read.hpp"
@@ -42,7 +43,9 @@ class RulesParser : syntax::PatternParser {
     void declaration() {
         const Location start = here();
         if (accept("input")) {
-            draft::Source port{.is_port = true, .name = at_name() || at_string(1) ? word("a name").text : ""};
+            const syntax::Name name = at_name() || at_string(1) ? word("a name") : syntax::Name();
+            note(name, SymbolKind::module);
+            draft::Source port{.is_port = true, .name = name.text};
             metamodel_of(port);
             port.path = accept("reads") ? string("a file's name").text : "";
             port.location = since(start);
@@ -73,7 +76,9 @@ class RulesParser : syntax::PatternParser {
 
     void layer(const Location& start) {
         draft::Source layer = output_.value_or(draft::Source{});
-        layer.name = word("a name for the layer").text;
+        const syntax::Name name = word("a name for the layer");
+        note(name, SymbolKind::module);
+        layer.name = name.text;
         layer.location = since(start);
         if (!output_) {
             diagnostics().error(layer.location, "this layer has no metamodel", R"(write 'output "FILE"' above it)");
@@ -81,7 +86,7 @@ class RulesParser : syntax::PatternParser {
         const std::size_t mentioned = mentions_.size();
         while (at_any({"after", "group", "writes"})) {
             if (accept("group")) {
-                layer.group = word("a name for the group").text;
+                layer.group = shared_word("a name for the group").text;
             } else if (accept("writes")) {
                 layer.path = string("a file's name").text;
             } else {
@@ -101,7 +106,8 @@ class RulesParser : syntax::PatternParser {
     }
 
     void rule(const Location& start) {
-        draft::Rule rule{.name = word("a name for the rule").text, .location = since(start)};
+        const syntax::Name name = word("a name for the rule");
+        draft::Rule rule{.name = name.text, .location = since(start)};
         std::vector<draft::Rule>& rules = result_.sources[*layer_].rules;
         ++rules_;
         if (rules_ > draft::max_rules) {
@@ -142,6 +148,7 @@ class RulesParser : syntax::PatternParser {
         if (!failed()) {
             fill_draft(clauses, rule, diagnostics());
         }
+        note(name, SymbolKind::rule);
         rules.push_back(std::move(rule));
     }
 
@@ -157,6 +164,8 @@ class RulesParser : syntax::PatternParser {
         }
         for (const auto& [name, source, model] : mentions_) {
             const std::vector<std::size_t>& found = named[name.text];
+            note_use(name_in(name.location, name.text),
+                     found.empty() ? Location() : name_in(result_.sources[found[0]].location, name.text));
             if (found.size() > 1) {
                 diagnostics().error(name.location, "several inputs or layers are named " + in_quotes(name.text),
                                     "give each its own name");
