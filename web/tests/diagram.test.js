@@ -11,14 +11,14 @@ const state = (page, name) => page.locator(names).filter({ hasText: name });
 
 test("a diagram is explored", async (t) => {
   const path = folder(t, { "my oven.machine": `\uFEFF${oven.replaceAll("\n", "\r\n")}` })("my oven.machine");
-  const { page, stop } = await view(t, [path], { allowed: /ERR_CONNECTION|ERR_EMPTY/ });
+  const { page, stop } = await view(t, [path], { allowed: /ERR_CONNECTION|ERR_EMPTY|403/ });
   await arranged(page);
 
   await t.test("either side finds the other", async () => {
     await state(page, "Cooking").click();
     assert.match(await page.locator(".line.revealed").first().textContent(), /state Cooking/);
     await page.locator(".line").getByText("after").click();
-    await page.locator(".caption.selected").getByText("after 3 s").last().waitFor();
+    await shows(page, ".caption.selected > title", ["after 3 s { send beep }"]);
   });
 
   await t.test("a search opens what is folded", async () => {
@@ -79,6 +79,11 @@ test("a diagram is explored", async (t) => {
   await t.test("the page tells when the server has gone", async () => {
     await stop();
     await page.getByText("The server has stopped").waitFor();
+  });
+
+  await t.test("and when another server, with another token, has taken its place", async () => {
+    await page.route("**/ask/*", (route) => route.fulfill({ status: 403 }));
+    await page.getByText("This page needs its token").waitFor();
   });
 });
 

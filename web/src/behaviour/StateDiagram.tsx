@@ -50,6 +50,7 @@ function Unfolding({ known, shown, at }: { known: Exploration; shown: Run; at: n
       graph={graph}
       highlights={highlights}
       focus={present ? [state_id(present)] : []}
+      least_scale={0.75}
       onActivate={unfold}
     >
       {backend.isLive && !selected && <span class="muted">Double-click a state to unfold it</span>}

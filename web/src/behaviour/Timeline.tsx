@@ -17,21 +17,23 @@ const reach = 40;
 const most_names = 6;
 
 /** Ticks in a row are added up, and silent steps are left out unless there is nothing else. */
-function names_of(moves: Move[]): { name: string; direction: string }[] {
+function names_of(moves: Move[], is_start: boolean): { name: string; direction: string }[] {
   const told = moves.filter((move) => move.label !== "tau");
   const ticks = told.filter((move) => move.direction === "time");
-  const names = (told.length > 0 ? told : moves.slice(0, 1))
+  const names = (told.length > 0 || is_start ? told : moves.slice(0, 1))
     .filter((move) => move.direction !== "time" || move === ticks[0])
     .map((move) => ({ name: step_name(move, ticks.length), direction: move.direction }));
   if (names.length <= most_names) return names;
   return [...names.slice(0, most_names - 1), { name: `${names.length - most_names + 1} more`, direction: "internal" }];
 }
 
+const step_back = () => Math.min(Math.max(previous_stop.value, stops.value[0] ?? 0), step.value);
+
 function Strip({ shown }: { shown: Run }) {
   const strip = useRef<HTMLOListElement>(null);
   const { loop, steps } = shown;
   const stretches = useMemo(() => {
-    const ends = [...new Set([...stops.value, loop ?? 0])].sort((a, b) => a - b);
+    const ends = [...new Set([...stops.value, loop ?? steps.length])].sort((a, b) => a - b);
     return ends.map((to, index): Stretch => ({ from: ends[index - 1] ?? 0, to }));
   }, [stops.value, loop]);
   const present = stretches.findIndex(({ to }) => to >= step.value);
@@ -43,7 +45,7 @@ function Strip({ shown }: { shown: Run }) {
   }, [present, shown]);
 
   function on_key(event: KeyboardEvent) {
-    const wanted = { ArrowLeft: previous_stop.value, ArrowRight: next_stop.value, Home: 0, End: steps.length }[
+    const wanted = { ArrowLeft: step_back(), ArrowRight: next_stop.value, Home: stops.value[0], End: steps.length }[
       event.key
     ];
     if (wanted === undefined) return;
@@ -64,8 +66,8 @@ function Strip({ shown }: { shown: Run }) {
               </span>
             )}
             <button aria-current={is_present && "step"} tabIndex={is_present ? 0 : -1} onClick={() => go_to_step(to)}>
-              {to === 0 && <span class="internal">start</span>}
-              {names_of(steps.slice(from, to)).map(({ name, direction }) => (
+              {to === stretches[0]?.to && <span class="internal">start</span>}
+              {names_of(steps.slice(from, to), to === stretches[0]?.to).map(({ name, direction }) => (
                 <span class={direction}>{name}</span>
               ))}
             </button>
@@ -94,15 +96,15 @@ export function Timeline() {
   const { length } = shown.steps;
 
   function play_or_pause() {
-    if (!playing.value && step.value === length) go_to_step(0);
+    if (!playing.value && step.value === length) go_to_step(stops.value[0] ?? 0);
     playing.value = playing.value ? null : shown;
   }
 
   return (
     <section class="timeline" aria-label="Time line">
       <div class="row">
-        <Button icon="first" label="To the start" onClick={() => go_to_step(0)} />
-        <Button icon="back" label="Step back" onClick={() => go_to_step(previous_stop.value)} />
+        <Button icon="first" label="To the start" onClick={() => go_to_step(stops.value[0] ?? 0)} />
+        <Button icon="back" label="Step back" onClick={() => go_to_step(step_back())} />
         <Button
           icon={playing.value ? "pause" : "play"}
           label={playing.value ? "Pause" : "Play"}

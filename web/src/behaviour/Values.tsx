@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 
 import { reveal } from "../source/marks";
 import { Section } from "../ui";
-import { behaviour, earlier_snapshot, snapshot } from "./run";
+import { behaviour, earlier_snapshot, is_idle_bookkeeping, is_micro, snapshot } from "./run";
 
 const most_rows = 200;
 
@@ -14,7 +14,9 @@ export function Values() {
   const [now, before] = [snapshot.value.values, earlier_snapshot.value?.values ?? []];
   const rows = variables
     .map((variable, index) => ({ ...variable, value: now[index], old: before[index] }))
+    .filter(({ value }, index) => is_micro.value || !is_idle_bookkeeping(index, value))
     .filter(({ name }) => name.toLowerCase().includes(filter.value.toLowerCase()));
+  if (rows.length === 0 && !filter.value) return null;
   const shown = rows.filter(({ value, old }, index) => index < most_rows || value !== old);
   return (
     <Section title="Variables">

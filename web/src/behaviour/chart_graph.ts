@@ -22,8 +22,8 @@ function parts_of(text: string, notation: string): [string, string?] {
     .trim()
     .replace(/(^| )priority .*/, "")
     .replace(/^on /, "")
-    .replace(/(^| )when (.*)/, "$1[$2]");
-  return [cause, actions?.replace(/([\w)\]]) (?=send |raise |if |for |[\w.]+(\[\S*\])? [:+-]=)/g, "$1; ")];
+    .replace(/(^| )when (.*)/, `${head.length > 34 ? "\n" : "$1"}[$2]`);
+  return [cause.trim(), actions?.replace(/([\w)\]]) (?=send |raise |if |for |[\w.]+(\[\S*\])? [:+-]=)/g, "$1; ")];
 }
 
 function node_of({ name, kind, place, is_deep }: ChartState, id: string, parent?: string): GraphNode {
@@ -37,6 +37,8 @@ function node_of({ name, kind, place, is_deep }: ChartState, id: string, parent?
       tooltip: `${kind} ${name}`,
     };
   }
+  // An operator without a name is numbered.
+  if (/^[^#]*#\d+$/.test(name)) return { id, parent, place, tag: kind, tooltip: name, details: [] };
   const shape = kind === "final" ? "final" : undefined;
   return { id, parent, place, shape, label: name, tag: plain.has(kind) ? undefined : kind, details: [] };
 }
@@ -53,6 +55,8 @@ export function chart_graph(model: Behaviour, with_actions: boolean): ChartGraph
   };
   const draws_root = chart.transitions.some(({ source }) => source === 0);
   const nodes: (GraphNode | undefined)[] = [];
+  // The name of a state in a component starts with that of its instance, which the box around it shows.
+  const prefixes: string[][] = [];
   const sizes = new Map<number | null, number>();
   for (const { parent } of chart.states) sizes.set(parent, (sizes.get(parent) ?? 0) + 1);
 
@@ -61,10 +65,12 @@ export function chart_graph(model: Behaviour, with_actions: boolean): ChartGraph
     const id = unique(`${parent ?? ""}/${state.name}`);
     graph.state_ids.push(id);
     if (index === 0 && !draws_root) continue;
-    const node = node_of(state, id, parent);
+    const prefix = prefixes[state.parent ?? -1]?.findLast((outer) => state.name.startsWith(outer)) ?? "";
+    prefixes[index] = [...(prefixes[state.parent ?? -1] ?? []), `${state.name}.`];
+    const node = { tooltip: state.name, ...node_of({ ...state, name: state.name.slice(prefix.length) }, id, parent) };
     const around = chart.states[state.parent ?? -1]?.kind ?? "exclusive";
     if (!one_at_a_time.has(around)) {
-      node.class = "dashed";
+      node.class = "dashed region";
     } else if (state.is_initial && (sizes.get(state.parent) ?? 0) > 1) {
       graph.nodes.push({ id: `start ${id}`, parent, shape: "dot" });
       graph.edges.push({ id: `enter ${id}`, source: `start ${id}`, target: id });

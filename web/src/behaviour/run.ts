@@ -63,3 +63,9 @@ export const earlier_snapshot = computed(() => run.value && snapshot_at(run.valu
 
 /** Names the files that the page offers. */
 export const file_stem = computed(() => behaviour.value.title.replace(/^.*\/|\.[^.]*$/g, ""));
+
+/** Whether it is one of the sets and queues that the semantics adds to a machine's variables, and is empty. */
+export function is_idle_bookkeeping(variable: number, value: string | undefined): boolean {
+  const { chart, variables } = behaviour.value;
+  return chart !== null && variables[variable]?.place === null && (value === "[]" || value === "{}");
+}

@@ -1,13 +1,13 @@
 import type { Move, Run, Snapshot } from "../api/behaviour";
 import type { GraphData, GraphEdge, GraphNode } from "../graph/Graph";
 import type { Exploration, Seen } from "./Exploration";
-import { behaviour, snapshot_at } from "./run";
+import { behaviour, is_idle_bookkeeping, snapshot_at } from "./run";
 
 /** So many moves of a state appear at a time. */
 export const page_size = 6;
 /** So many steps of a long run are drawn at a time. */
 export const run_window = 24;
-const most_lines = 4;
+const most_lines = 3;
 
 export interface StateGraph extends GraphData {
   /** By the id of its node, or of the node that stands for its further moves. */
@@ -19,13 +19,14 @@ export interface StateGraph extends GraphData {
 export const state_id = ({ number }: Seen) => `s${number}`;
 export const move_id = (from: Seen, move: Move, to: Seen) => `${from.number} ${to.number} ${move.label}`;
 
-/** All of a small state, and of a large one what differs from the initial state. */
-function state_node(seen: Seen, initial: Snapshot): GraphNode {
+/** All of a small state, and of a large one what differs from the state `before` it. */
+function state_node(seen: Seen, before: Snapshot, initial: Snapshot): GraphNode {
   const { variables, chart } = behaviour.value;
   const { values, active } = seen.snapshot;
   const leaves = active.flatMap((index) => (chart?.states[index]?.kind === "basic" ? chart.states[index].name : []));
   const all = values.map((value, index) => `${variables[index]?.name} = ${value}`);
-  const told = all.length <= most_lines ? all : all.filter((_, index) => values[index] !== initial.values[index]);
+  const own = all.filter((_, index) => !is_idle_bookkeeping(index, values[index]));
+  const told = own.length <= most_lines ? own : all.filter((_, index) => values[index] !== before.values[index]);
   const lines =
     told.length > most_lines ? [...told.slice(0, most_lines - 1), `and ${told.length - most_lines + 1} more`] : told;
   return {
@@ -41,15 +42,18 @@ function state_node(seen: Seen, initial: Snapshot): GraphNode {
 export function state_graph(known: Exploration, run: Run, first: number, open: string | null): StateGraph {
   const states = new Map<string, Seen>();
   const edges = new Map<string, GraphEdge>();
+  const sources = new Map<Seen, Seen>();
   const add_state = (seen: Seen) => states.set(state_id(seen), seen) && seen;
   const add_move = (from: Seen, move: Move, choice: number) => {
     const to = add_state(known.see(move.target, () => [...from.route, [move.label, choice]]));
+    if (!sources.has(to)) sources.set(to, from);
     const id = move_id(from, move, to);
     edges.set(id, { id, source: state_id(from), target: state_id(to), label: move.label, place: move.place });
     return to;
   };
 
   let at = add_state(known.see(snapshot_at(run, first), () => run.route.slice(0, first)));
+  sources.set(at, at);
   for (const [index, move] of run.steps.slice(first, first + run_window).entries()) {
     at = add_move(at, move, run.route[first + index]?.[1] ?? 0);
   }
@@ -65,7 +69,7 @@ export function state_graph(known: Exploration, run: Run, first: number, open: s
       add_move(seen, move, move.choice);
   }
 
-  const nodes = [...states.values()].map((seen) => state_node(seen, run.initial));
+  const nodes = [...states.values()].map((seen) => state_node(seen, (sources.get(seen) ?? seen).snapshot, run.initial));
   for (const [seen, count] of shown) {
     const { moves = [], more = 0 } = seen.successors ?? {};
     const hidden = moves.length + more - count;

@@ -37,7 +37,7 @@ function Heading({ box }: { box: Box }) {
       >
         {title}
         {node.tag && (
-          <tspan class="tag" dx="8">
+          <tspan class="tag" dx={title ? 8 : 0}>
             {node.tag}
           </tspan>
         )}

@@ -24,6 +24,8 @@ interface Props {
   focus?: string[];
   /** Without one, it takes the one that fits best. */
   direction?: Direction;
+  /** Below this scale it shows a part of the graph rather than all. */
+  least_scale?: number;
   onSelect?: (id: string) => void;
   /** By a double click or Enter. Without it, those fold and unfold. */
   onActivate?: (id: string) => void;
@@ -31,13 +33,24 @@ interface Props {
   children?: ComponentChildren;
 }
 
-function NamedGraph({ name, graph, highlights = {}, focus = [], direction, onSelect, onActivate, children }: Props) {
+function NamedGraph({
+  name,
+  graph,
+  highlights = {},
+  focus = [],
+  direction,
+  least_scale = 0.5,
+  onSelect,
+  onActivate,
+  children,
+}: Props) {
   const state = graph_state(name);
   const svg = useRef<SVGSVGElement>(null);
   const search = useRef<HTMLInputElement>(null);
   const query = useSignal("");
 
   state.focus = focus;
+  state.viewport.legible = least_scale;
   useLayoutEffect(() => state.set_graph(new Outline(graph), direction), [graph, direction]);
   useEffect(() => state.show(focus[0]), [JSON.stringify(focus)]);
   useSignalEffect(() => {

@@ -73,7 +73,12 @@ function elk_graph(scene: Scene, outline: Outline, direction: Direction): ElkNod
     const is_packed = !joined.has(id) && node.edges?.length === 0;
     node.layoutOptions = {
       ...(is_packed
-        ? { "elk.algorithm": "rectpacking", "elk.spacing.nodeNode": "12", "elk.aspectRatio": "1.2" }
+        ? {
+            "elk.algorithm": "rectpacking",
+            "elk.spacing.nodeNode": "12",
+            "elk.aspectRatio": node.children.some((child) => child.children?.length) ? "1.2" : "3",
+            "elk.rectpacking.whiteSpaceElimination.strategy": id === null ? "NONE" : "EQUAL_BETWEEN_STRUCTURES",
+          }
         : layered(direction, is_large)),
       "elk.hierarchyHandling": joined.has(id) ? "INCLUDE_CHILDREN" : "SEPARATE_CHILDREN",
       "elk.padding": `[top=${(node.height ?? 8) + 4},left=12,bottom=12,right=12]`,

@@ -58,14 +58,14 @@ function width_of(texts: string[], font: string): number {
 
 const shorten = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
-/** Breaks at line ends and spaces. */
+/** Breaks at line ends, and at spaces that are not next to an operator. */
 function wrap(text: string, columns: number, most: number): string[] {
   const lines = text.split("\n").flatMap((paragraph) => {
     const broken: string[] = [];
-    for (const word of paragraph.split(" ").filter(Boolean)) {
+    for (const word of paragraph.split(/(?<![=<>+-]) (?![=!<>:+-]=? )/).filter(Boolean)) {
       const joined = `${broken.at(-1)} ${word}`;
       if (broken.length > 0 && joined.length <= columns) broken[broken.length - 1] = joined;
-      else broken.push(shorten(word, columns + 10));
+      else broken.push(shorten(word, columns + 14));
     }
     return broken;
   });
@@ -85,10 +85,10 @@ function box_of(node: GraphNode, fold: Box["fold"], sans: string): Box {
   const title = shorten(node.label ?? "", 40);
   const details = (node.details ?? []).map((detail) => (typeof detail === "string" ? { label: detail } : detail));
   const lines = fold === "folded" ? [] : lines_of(details, 40, 12);
-  const small = `11px ${sans}`;
+  const small = `12px ${sans}`;
   const heading =
-    width_of([title], `600 12px ${sans}`) +
-    (node.tag ? width_of([node.tag], small) + 8 : 0) +
+    width_of([title], `600 13px ${sans}`) +
+    (node.tag ? width_of([node.tag], small) + (title ? 8 : 0) : 0) +
     (fold === "none" ? 0 : 16);
   const width =
     Math.max(
@@ -126,7 +126,7 @@ export function scene_of(outline: Outline, folded: ReadonlySet<string>): Scene {
     const width =
       width_of(
         lines.map((line) => line.text),
-        `11px ${sans}`,
+        `12px ${sans}`,
       ) + 6;
     return { ...bundle, lines, label: { x: 0, y: 0, width, height: lines.length * line_height + 2 }, points: [] };
   });

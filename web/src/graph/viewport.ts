@@ -7,9 +7,7 @@ interface Size {
   height: number;
 }
 
-const margin = 12;
-/** Below this scale, labels cannot be read. */
-const legible = 0.55;
+const margin = 8;
 
 export const centre_of = ({ x, y, width, height }: Rectangle): Point => ({ x: x + width / 2, y: y + height / 2 });
 
@@ -19,20 +17,22 @@ export class Viewport {
   window: Size = { width: 0, height: 0 };
   /** Until the user moves it, it follows the size of the picture and of the window. */
   is_automatic = true;
+  /** It does not go below this scale by itself. */
+  legible = 0.5;
 
   scale_for(picture: Size): number {
     const { width, height } = this.window;
-    return Math.min((width - 2 * margin) / picture.width, (height - 2 * margin) / picture.height, 1.25);
+    return Math.min((width - 2 * margin) / picture.width, (height - 2 * margin) / picture.height, 1.15);
   }
 
   fit(picture: Size) {
     this.centre(centre_of({ x: 0, y: 0, ...picture }), this.scale_for(picture));
-    this.is_automatic = this.scale_for(picture) >= legible;
+    this.is_automatic = this.scale_for(picture) >= this.legible;
   }
 
   /** All of it if that can be read, and else what is around `focus`. */
   frame(picture: Size, focus: Rectangle | undefined) {
-    if (this.scale_for(picture) >= legible || !focus) return this.fit(picture);
+    if (this.scale_for(picture) >= this.legible || !focus) return this.fit(picture);
     const scale = 0.85;
     const { x, y } = centre_of(focus);
     const within = (at: number, length: number, seen: number) =>
@@ -61,8 +61,8 @@ export class Viewport {
     const [left, top] = [part.x * scale + x, part.y * scale + y];
     const { width, height } = this.window;
     const is_seen = left >= 0 && top >= 0 && left + part.width * scale <= width && top + part.height * scale <= height;
-    if (is_seen && scale >= legible) return;
-    const next = scale < legible ? 0.85 : scale;
+    if (is_seen && scale >= this.legible) return;
+    const next = scale < this.legible ? 0.85 : scale;
     const [most_width, most_height] = [(width - 2 * margin) / next, (height - 2 * margin) / next];
     const corner = { ...part, width: Math.min(part.width, most_width), height: Math.min(part.height, most_height) };
     this.centre(centre_of(corner), next);

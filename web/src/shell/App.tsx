@@ -5,7 +5,7 @@ import { MotionView } from "../motion";
 import { TransformView } from "../transform";
 import { Button, Diagnostics, Empty, Notice, Spinner } from "../ui";
 import { Header } from "./Header";
-import { broken, connection, description, semantics } from "./session";
+import { broken, connection, description, progress, semantics } from "./session";
 import { Workbench } from "./Workbench";
 import "./shell.css";
 
@@ -43,7 +43,7 @@ function Subject() {
     );
   }
   if (broken.value) return <Workbench stages={errors} />;
-  if (!description.value) return <Spinner fills>Loading the model</Spinner>;
+  if (!description.value) return <Spinner fills>{progress}</Spinner>;
   const View = views[description.value.kind];
   return <View />;
 }

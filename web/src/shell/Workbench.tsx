@@ -16,7 +16,7 @@ effect(() => keep_in_address("stage", stage.value));
 effect(() => keep_in_address("panel", panel.value));
 
 const source_width = signal(Math.round(innerWidth * 0.27));
-const panel_width = signal(Math.max(320, Math.round(innerWidth * 0.22)));
+const panel_width = signal(Math.max(304, Math.round(innerWidth * 0.22)));
 
 /** `sign` says whether the pane grows when the divider goes right. */
 function Divider({ width, sign, label }: { width: Signal<number>; sign: 1 | -1; label: string }) {

@@ -15,6 +15,8 @@ export const description = signal<Description | null>(null);
 /** Set while the files do not load. */
 export const broken = signal<Description | null>(null);
 export const connection = signal<"open" | "lost" | "denied">("open");
+/** Of the first load. */
+export const progress = signal("Loading the model");
 /** Replaces the model's own semantics in every request. */
 export const semantics = signal<string | null>(from_address("semantics"));
 
@@ -32,7 +34,11 @@ async function describe(expected = revision) {
   describing = new AbortController();
   const { signal } = describing;
   try {
-    const answer = await ask<Description & { revision?: number }>("describe", {}, { signal });
+    const answer = await ask<Description & { revision?: number }>(
+      "describe",
+      {},
+      { signal, onProgress: (text) => (progress.value = text) },
+    );
     revision = answer.revision;
     batch(() => {
       broken.value = answer.kind === "broken" ? answer : null;
@@ -57,16 +63,14 @@ export async function start_session() {
     keep_in_address("semantics", semantics.value);
     if (description.peek() ?? broken.peek()) void describe();
   });
-  for (;;) {
+  while (connection.value !== "denied") {
     try {
       const now = await backend.ask<{ revision: number }>("revision");
       connection.value = "open";
       if (now.revision !== revision) await describe(now.revision);
     } catch (error) {
       connection.value = error instanceof Denied ? "denied" : "lost";
-      // A server that starts again has another token, so only a new address helps.
-      return;
     }
-    await new Promise((resume) => setTimeout(resume, 400));
+    await new Promise((resume) => setTimeout(resume, connection.value === "open" ? 400 : 3000));
   }
 }

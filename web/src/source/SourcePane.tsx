@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 
 import { Diagnostics, Empty } from "../ui";
 import { Code } from "./Code";
-import { colour } from "./colour";
+import { colour, keywords_of_languages } from "./colour";
 import { scrolled, shown_files } from "./marks";
 import "./source.css";
 
@@ -15,7 +15,10 @@ export function SourcePane() {
   const { sources = [], diagnostics = [], kind } = shown_files.value ?? {};
   const file = chosen.value < sources.length ? chosen.value : 0;
   const { name = "", text = null } = sources[file] ?? {};
-  const lines = useMemo(() => (text === null ? null : colour(name, text)), [name, text]);
+  const lines = useMemo(
+    () => (text === null ? null : colour(name, text, keywords_of_languages(sources))),
+    [name, text],
+  );
   return (
     <>
       <div class="tabs" role="tablist" aria-label="Files">

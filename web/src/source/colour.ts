@@ -1,5 +1,7 @@
 // Colours by the look of the words. It knows no grammar, so it also serves the languages that users define.
 
+import type { SourceFile } from "../api/common";
+
 export interface Token {
   text: string;
   kind: "comment" | "keyword" | "literal" | "";
@@ -10,17 +12,24 @@ const keywords = new Set(
   else end entry environment exists exit expect fail false final for forall function goto guard history if implies
   import in independent initial input interleave interrupt internal invariant language layer list ltl match apply mcf
   never not of on or ordered output parallel priority property raise reachable recoverable rendezvous restriction rule
-  semantics send simultaneous state sync then true type var when while act proc init sort map eqn sum`.split(/\s+/),
+  semantics send simultaneous state sync then true type var when while act proc init sort map eqn sum
+  InActions Init Rule Boolean Plane variables fi`.split(/\s+/),
 );
 
 function pattern_for(name: string): RegExp {
   if (/\.(scxml|xmi|ecore|xml|dsltrans)$/.test(name)) return /(<!--[^]*?(?:-->|$))|("[^"]*")|(<\/?[\w:.-]+|\/?>)/g;
   const comment = /\.(mcrl2|mcf)$/.test(name) ? /%.*/ : /\/\/.*|\/\*[^]*?(?:\*\/|$)/;
-  return new RegExp(`(${comment.source})|("[^"\\n]*"|\\d[\\d.]*)|[\\p{L}_][\\p{L}\\d_]*`, "gu");
+  return new RegExp(`(${comment.source})|("[^"\\n]*"|\\d+(?:\\.\\d+)?)|[\\p{L}_][\\p{L}\\d_]*`, "gu");
+}
+
+/** The words that the grammars among these files put in quotes. */
+export function keywords_of_languages(sources: SourceFile[]): Set<string> {
+  const grammars = sources.filter(({ name }) => name.endsWith(".lang"));
+  return new Set(grammars.flatMap(({ text }) => text?.match(/(?<=")\p{L}\w*(?=")/gu) ?? []));
 }
 
 /** The tokens of each line. */
-export function colour(name: string, raw: string): Token[][] {
+export function colour(name: string, raw: string, more_keywords: Set<string>): Token[][] {
   const text = raw
     .replace(/^\uFEFF/, "")
     .replace(/\r\n?/g, "\n")
@@ -34,7 +43,13 @@ export function colour(name: string, raw: string): Token[][] {
   let done = 0;
   for (const match of text.matchAll(pattern_for(name))) {
     const [word, comment, literal, tag] = match;
-    const kind = comment ? "comment" : literal ? "literal" : tag || keywords.has(word) ? "keyword" : "";
+    const kind = comment
+      ? "comment"
+      : literal
+        ? "literal"
+        : tag || keywords.has(word) || more_keywords.has(word)
+          ? "keyword"
+          : "";
     if (!kind) continue;
     add(text.slice(done, match.index), "");
     add(word, kind);
