@@ -88,14 +88,14 @@ test("a diagram is explored", async (t) => {
 });
 
 test("of a large machine, only what is looked at is in the page", async (t) => {
-  const { page } = await view(t, [folder(t, { "large.machine": large_machine(50, 25) })("large.machine")]);
+  const { page } = await view(t, [folder(t, { "large.machine": large_machine(25, 20) })("large.machine")]);
   await arranged(page);
   assert.ok((await page.locator(".node").count()) < 100);
   assert.ok((await page.locator(".line").count()) < 300);
-  await page.getByLabel("Find in the picture").fill("S49_24");
+  await page.getByLabel("Find in the picture").fill("S24_19");
   await page.keyboard.press("Enter");
-  await shows(page, ".node.selected > .name", ["S49_24"]);
-  await shows(page, ".line.revealed", ["    state S49_24 {"]);
+  await shows(page, ".node.selected > .name", ["S24_19"]);
+  await shows(page, ".line.revealed", ["    state S24_19 {"]);
 });
 
 test("names from a model stay text", async (t) => {

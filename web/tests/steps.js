@@ -19,7 +19,7 @@ export async function take(page, ...labels) {
 /** Waits until the elements that `selector` finds have these texts. */
 export async function shows(page, selector, expected) {
   const read = () => page.locator(selector).allTextContents();
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + 15_000;
   while (!isDeepStrictEqual(await read(), expected) && Date.now() < deadline) await sleep(20);
   assert.deepEqual(await read(), expected);
 }

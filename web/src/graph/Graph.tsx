@@ -53,8 +53,12 @@ function NamedGraph({
   state.viewport.legible = least_scale;
   useLayoutEffect(() => state.set_graph(new Outline(graph), direction), [graph, direction]);
   useEffect(() => state.show(focus[0]), [JSON.stringify(focus)]);
+  const picked_before = useRef(picked.peek());
   useSignalEffect(() => {
-    const item = picked.value && item_at([...state.outline.items.values()], picked.value);
+    const item =
+      picked.value &&
+      picked.value !== picked_before.current &&
+      item_at([...state.outline.items.values()], picked.value);
     if (item) untracked(() => state.go_to(item.id));
   });
 

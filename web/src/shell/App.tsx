@@ -1,7 +1,9 @@
+import { useSignalEffect } from "@preact/signals";
 import { useErrorBoundary } from "preact/hooks";
 
 import { BehaviourView } from "../behaviour/BehaviourView";
 import { MotionView } from "../motion";
+import { scroll_to } from "../source/marks";
 import { TransformView } from "../transform";
 import { Button, Diagnostics, Empty, Notice, Spinner } from "../ui";
 import { Header } from "./Header";
@@ -10,6 +12,10 @@ import { Workbench } from "./Workbench";
 import "./shell.css";
 
 function Errors() {
+  useSignalEffect(() => {
+    const place = broken.value?.diagnostics[0]?.place;
+    if (place) scroll_to(place);
+  });
   return (
     <div class="errors">
       <h2>This file does not load</h2>
