@@ -30,7 +30,18 @@ std::shared_ptr<const std::string> FileOverlay::open(const std::string& path) {
 }
 
 std::string plain_path(const std::string& path) {
-    return path.empty() ? path : std::filesystem::absolute(path).lexically_normal().string();
+    namespace fs = std::filesystem;
+    if (path.empty()) {
+        return path;
+    }
+    const fs::path plain = fs::absolute(path).lexically_normal();
+    if (path.find("..") == std::string::npos) {
+        return plain;
+    }
+    // After a link, `..` does not lead back to where the link is.
+    std::error_code problem;
+    const fs::path real = fs::weakly_canonical(fs::absolute(path), problem);
+    return problem || real == fs::weakly_canonical(plain, problem) ? plain : real;
 }
 
 }  // namespace lockstep

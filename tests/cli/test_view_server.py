@@ -140,6 +140,14 @@ class Reloading(ViewCase):
             self.assertEqual(description["sources"][1], {"name": "parts.machine", "text": part})
             self.assertEqual(description["chart"]["transitions"][0]["place"]["file"], 1)
 
+    def test_an_import_counts_from_where_a_linked_folder_is(self):
+        (self.folder / "real" / "models").mkdir(parents=True)
+        (self.folder / "link").symlink_to("real/models")
+        self.write("link/m.machine", 'import "../parts.machine"\nsemantics UML\nstate Top = Part\n')
+        self.write("real/parts.machine", "component Part { state Right }\n")
+        self.write("parts.machine", "component Part { state Wrong }\n")
+        self.assertIn("Right", self.view("link/m.machine").ask("describe")["chart"]["states"][-1]["name"])
+
     def test_another_semantics_loads_the_texts_that_were_described(self):
         self.write("m.machine", "semantics UML\ninput go\nstate A { on go goto A }\n")
         server = self.view("m.machine")
