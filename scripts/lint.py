@@ -95,7 +95,7 @@ def packages_in(limits: list[Path]) -> list[Path]:
 
 
 def check_package(folder: Path, fix: bool) -> bool:
-    install = ["install", "--no-save", "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]
+    install = "install --no-save --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund".split()
     steps = [install, *([["run", "--if-present", "format"]] if fix else []), ["run", "lint"]]
     npm = ["npm", "--loglevel=error", "--no-update-notifier"]
     passed = all(subprocess.run([*npm, *step], cwd=folder).returncode == 0 for step in steps)

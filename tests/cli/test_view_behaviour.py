@@ -117,7 +117,8 @@ class Machines(ViewCase):
 
     def test_a_file_as_it_is_saved_on_windows(self):
         other = self.view(self.write("the dôor.machine", "\ufeff" + DOOR.replace("\n", "\r\n"))).ask("describe")
-        self.assertEqual((other["chart"], other["sources"]), (self.chart, [{"name": "the dôor.machine", "text": DOOR}]))
+        self.assertEqual(other["chart"], self.chart)
+        self.assertEqual(other["sources"], [{"name": "the dôor.machine", "text": DOOR}])
 
     def test_captions_of_scxml(self):
         self.write(
@@ -125,7 +126,8 @@ class Machines(ViewCase):
             '<scxml xmlns="http://www.w3.org/2005/07/scxml"><state id="a">'
             '<transition event="go" cond="1 &lt;\n 2" target="a"><raise event="e"/></transition></state></scxml>',
         )
-        self.assertEqual(self.view("m.scxml").ask("describe")["chart"]["transitions"][0]["text"], "go [1 < 2] / raise e")
+        chart = self.view("m.scxml").ask("describe")["chart"]
+        self.assertEqual(chart["transitions"][0]["text"], "go [1 < 2] / raise e")
 
 
 class Notations(ViewCase):
@@ -182,5 +184,6 @@ class Notations(ViewCase):
         first = server.ask("simulate")
         pages = [server.ask("successors", key=first["initial"]["key"], offset=offset) for offset in [0, 200, 400]]
         self.assertEqual([page["more"] for page in [first, *pages]], [250, 250, 50, 0])
-        self.assertCountEqual([one for page in pages for one in labels(page["moves"])], [f"Flip{i}" for i in range(450)])
+        offered = [label for page in pages for label in labels(page["moves"])]
+        self.assertCountEqual(offered, [f"Flip{i}" for i in range(450)])
         self.assertEqual(labels(server.ask("simulate", filter="flip449")["moves"]), ["Flip449"])

@@ -17,7 +17,7 @@ ENDLESS = """semantics UML
 input go
 var n: 0..1000000 = 0
 state Idle { on go goto Busy }
-state Busy { when n < 1000000 and (forall i in 0..3000: n + i >= 0) { n += 1 } }
+state Busy { when n < 1000000 and (forall i in 0..20000: n + i >= 0) { n += 1 } }
 """
 
 
@@ -170,11 +170,11 @@ class LongWork(ViewCase):
         work.close()
         self.assertEqual(server.ask("simulate")["steps"], [])  # which waits for its turn
 
-    def test_a_limit_holds_for_each_question(self):
+    def test_a_limit_ends_the_question_and_not_the_server(self):
         server, work = self.busy("--timeout", "0.5s")
         reply = json.loads(work.read().splitlines()[-1])
         self.assertEqual((reply["error"], reply["is_stopped"]), ("stopped at the time limit of 0.5 s", True))
-        self.assertEqual(server.ask("describe")["kind"], "behaviour")
+        self.assertIn("revision", server.ask("revision"))
 
     def test_ctrl_c_ends_it(self):
         server, _ = self.busy()
