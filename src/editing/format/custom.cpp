@@ -13,16 +13,22 @@ namespace {
 using custom::Item;
 using data::TokenKind;
 
-/// How the productions of a grammar use their literals.
-struct Literals {
+/// What the productions of a grammar look like.
+struct Forms {
     std::set<std::string_view> prefixes;   // before one operand, as in `"-" Expr`
     std::set<std::string_view> postfixes;  // after one
     std::set<std::string_view> functions;  // as in `"min" "(" Expr "," Expr ")"`
+    std::set<rules::Symbol> links;         // of lists that are written with recursion
 
-    explicit Literals(const custom::Grammar& grammar) {
-        for (const custom::Nonterminal& sort : grammar.sorts) {
-            for (const custom::Production& production : sort.productions) {
+    explicit Forms(const custom::Grammar& grammar) {
+        for (std::size_t sort = 0; sort < grammar.sorts.size(); ++sort) {
+            const std::vector<custom::Production>& productions = grammar.sorts[sort].productions;
+            for (const custom::Production& production : productions) {
                 const std::vector<Item>& items = production.items;
+                if (productions.size() == 2 && production.constructor && !items.empty() &&
+                    items.back().kind == Item::Kind::sort && items.back().sort == sort) {
+                    links.insert(*production.constructor);
+                }
                 if (items.size() == 2) {
                     add(items[0], prefixes);
                     add(items[1], postfixes);
@@ -57,15 +63,16 @@ struct Phrase {
 class TreeMarker {
   public:
     TreeMarker(Text& text, const std::shared_ptr<const Source>& source, const custom::Language& language)
-        : text_(text), literals_(language.grammar), owners_(text.tokens.size()) {
+        : text_(text), forms_(language.grammar), owners_(text.tokens.size()) {
         rules::Terms terms;
         const custom::Tree tree = custom::parse_model(language, source, terms);
         phrases_.reserve(tree.nodes.size());
         for (const custom::Tree::Node& node : tree.nodes) {
             const rules::Symbol symbol = terms.symbol_of(node.term);
-            const Phrase::Kind kind = !terms.is_compound(node.term)                                   ? Phrase::Kind::value
-                                      : symbol == rules::symbol::nil || symbol == rules::symbol::cons ? Phrase::Kind::list
-                                                                                                      : Phrase::Kind::node;
+            const Phrase::Kind kind = !terms.is_compound(node.term) ? Phrase::Kind::value
+                                      : symbol == rules::symbol::nil || symbol == rules::symbol::cons
+                                          ? Phrase::Kind::list
+                                          : Phrase::Kind::node;
             phrases_.push_back({kind, text.token_at(node.begin), text.token_at(node.end), node.parent, symbol});
         }
     }
@@ -125,7 +132,9 @@ class TreeMarker {
     }
 
     const Phrase& owner(std::size_t token) const { return phrases_[owners_[token]]; }
-    bool is_literal(std::size_t token) const { return token < owners_.size() && owner(token).kind != Phrase::Kind::value; }
+    bool is_literal(std::size_t token) const {
+        return token < owners_.size() && owner(token).kind != Phrase::Kind::value;
+    }
 
     /// The word with which a phrase such as `if ... fi` ends, or `nowhere`.
     std::size_t closing_word(std::size_t phrase) const {
@@ -147,7 +156,7 @@ class TreeMarker {
         const Phrase& phrase = phrases_[at];
         const Phrase& parent = phrases_[phrase.parent];
         const Token& first = text_[phrase.first];
-        if (phrase.kind == Phrase::Kind::list) {
+        if (phrase.kind == Phrase::Kind::list || first.text == "{") {
             const std::size_t label = phrase.first - (text_[phrase.first - 1].text == ":" ? 2 : 1);
             if (is_literal(label) && text_[label].is_word() && text_[label].starts_line && label > parent.first &&
                 owners_[label] == phrase.parent && closing_word(phrase.parent) == nowhere) {
@@ -159,9 +168,9 @@ class TreeMarker {
         const std::size_t owner = owners_[phrase.first];
         const bool has_own_start = owner == at || (!is_literal(phrase.first) && phrases_[owner].parent == at);
         const bool is_element = parent.kind == Phrase::Kind::list && phrase.symbol != rules::symbol::tuple;
-        const bool is_link = phrase.end == parent.end && phrase.symbol == parent.symbol;  // the root, or recursion
+        const bool is_flat = at == 0 || forms_.links.contains(phrase.symbol);
         if (phrase.kind == Phrase::Kind::node && first.role == Role::plain &&
-            (is_closed || (first.starts_line && (has_own_start || is_element) && !is_link))) {
+            (is_closed || (first.starts_line && (has_own_start || is_element) && !is_flat))) {
             start_item(phrase.first, phrase.end);
         }
     }
@@ -173,7 +182,8 @@ class TreeMarker {
             return;
         }
         std::size_t phrase = owners_[at];
-        while (phrase != 0 && (phrases_[phrase].kind == Phrase::Kind::list || phrases_[phrase].symbol == rules::symbol::tuple)) {
+        while (phrase != 0 &&
+               (phrases_[phrase].kind == Phrase::Kind::list || phrases_[phrase].symbol == rules::symbol::tuple)) {
             phrase = phrases_[phrase].parent;
         }
         const std::size_t first = phrases_[phrase].first;
@@ -190,21 +200,21 @@ class TreeMarker {
         const bool is_node = phrase.kind == Phrase::Kind::node && phrase.symbol != rules::symbol::tuple;
         if (token.is({"(", "["})) {
             const bool is_applied = (at > 0 && !is_literal(at - 1)) || before.is({")", "]"});
-            token.is_tight_before = (is_applied && !(is_node && phrase.first == at)) ||
-                                    literals_.functions.contains(before.text);
+            token.is_tight_before =
+                (is_applied && !(is_node && phrase.first == at)) || forms_.functions.contains(before.text);
         } else if (token.is({",", ";", ":"})) {
             token.is_tight_before = true;
         } else if (token.is({".", ".."})) {
             token.is_tight_before = true;
             token.is_tight_after = is_node && at + 1 < phrase.end;
         } else if (token.is_symbol() && token.role == Role::plain && is_node) {
-            token.is_tight_after = phrase.first == at && literals_.prefixes.contains(token.text);
-            token.is_tight_before = phrase.end == at + 1 && phrase.first < at && literals_.postfixes.contains(token.text);
+            token.is_tight_after = phrase.first == at && forms_.prefixes.contains(token.text);
+            token.is_tight_before = phrase.end == at + 1 && phrase.first < at && forms_.postfixes.contains(token.text);
         }
     }
 
     Text& text_;
-    Literals literals_;
+    Forms forms_;
     std::vector<Phrase> phrases_;      // each before its parts
     std::vector<std::size_t> owners_;  // for each token, the innermost phrase that has it
 };

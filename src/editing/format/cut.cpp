@@ -29,9 +29,10 @@ bool starts_formula(const Text& text, std::size_t at) {
 }
 
 Text cut(const std::shared_ptr<const Source>& source, const Style& style) {
-    Text text{.source = source->text(),
-              .long_symbols = {"<->", ":=", "==", "!=", "&&", "||", "=>", "<=", ">=", "..", "//", "/*", "|>", "<|", "++"},
-              .step = style.step};
+    Text text{
+        .source = source->text(),
+        .long_symbols = {"<->", ":=", "==", "!=", "&&", "||", "=>", "<=", ">=", "..", "//", "/*", "|>", "<|", "++"},
+        .step = style.step};
     text.long_symbols.insert(text.long_symbols.end(), style.joined.begin(), style.joined.end());
     Diagnostics problems;
     data::Lexer lexer(all_of(source), problems);

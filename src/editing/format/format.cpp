@@ -25,7 +25,8 @@ std::string laid_out(const std::shared_ptr<const Source>& source, const Rules& r
         return result;
     }
     if (result.size() > Source::max_file_bytes) {
-        throw InputError::in_file(source->name(), "the result would be larger than " + format_bytes(Source::max_file_bytes),
+        throw InputError::in_file(source->name(),
+                                  "the result would be larger than " + format_bytes(Source::max_file_bytes),
                                   "that is the limit for a model");
     }
     const std::shared_ptr<const Source> changed = Source::from_text(source->name(), result);
@@ -78,6 +79,10 @@ std::string formatted(const std::shared_ptr<const Source>& source, const Workspa
     }
     Diagnostics unheard;
     const std::shared_ptr<const custom::Language> language = custom::read_language(Source::from_file(file), unheard);
+    if (language->abstract_syntax) {
+        throw InputError::in_file(source->name(), "this type of file is not formatted",
+                                  fmt::format("the models of {} are XMI files", language->name));
+    }
     return laid_out(source, *language, [&](const auto& text) {
         Diagnostics problems;
         const custom::Instance checked(language, text, problems);

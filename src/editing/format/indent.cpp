@@ -28,6 +28,7 @@ class Indenter {
         bool is_item = false;
         Indent outer;
         Indent inner;
+        bool is_on_first_line = true;  // of a block, or of its latest part
     };
 
     bool has_ended(const Token& head, std::size_t at) const {
@@ -37,7 +38,8 @@ class Indenter {
     }
 
     void place(Token& token) {
-        const Frame& frame = frames_.back();
+        Frame& frame = frames_.back();
+        frame.is_on_first_line = token.starts_line ? token.role == Role::middle : frame.is_on_first_line;
         token.indent = token.comment_indent = frame.inner;
         if (token.role == Role::close || token.role == Role::middle) {
             token.indent = frame.outer;
@@ -62,7 +64,10 @@ class Indenter {
         const Token& token = text_[at];
         Indent outer = is_body(token) ? frames_.back().outer : line_;
         if (token.rank != 0 || token.end != nowhere) {
-            outer = token.rank != 0 ? token.indent : line_;
+            // Blocks that open on one line are indented once.
+            const Frame& frame = frames_.back();
+            const bool is_nested = !frame.is_item && text_[frame.token].role == Role::block && frame.is_on_first_line;
+            outer = token.rank == 0 ? line_ : is_nested ? frame.outer : token.indent;
             frames_.push_back({at, true, outer, hanging(at, token.hang, outer)});
         }
         if (token.role == Role::bracket) {

@@ -103,7 +103,7 @@ class LangMarker {
             token.make_head(Token::statement);
             is_in_head_ = true;
         } else if (token.text == "=" && is_in_head_) {
-            token.make_head(Token::statement + 1, 1);
+            token.make_head(next().starts_line ? 0 : Token::statement + 1, 1);
             equals_.push_back(at_);
             is_in_head_ = false;
         }

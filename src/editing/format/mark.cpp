@@ -23,6 +23,9 @@ class Marker {
             checkpoint();
             Token& token = text_.tokens[at_];
             token.within = open_.empty() ? nowhere : open_.back().token;
+            if (style_.extension == ".machine" && starts_member(token)) {
+                leave_property();
+            }
             if (token.is_word()) {
                 word(token);
             } else if (!token.is_symbol()) {
@@ -52,6 +55,12 @@ class Marker {
     bool in_data() const { return !open_.empty() && open_.back().holds_data; }
     bool in_formula() const { return logic_ == Logic::mu && !in_data(); }
     void leave_property() { logic_ = style_.extension == ".mcf" ? Logic::mu : Logic::none; }
+
+    /// Whether the token cannot be part of a machine's property before it.
+    bool starts_member(const Token& token) const {
+        return open_.empty() && before().ends_operand &&
+               (token.text == "{" || (token.is_word() && token.starts_line && !is_keyword(token)));
+    }
 
     bool opens_modality() const {
         return (in_formula() && !before().ends_operand) || (style_.has_modalities && !in_data() && closes_later()) ||

@@ -8,6 +8,8 @@ namespace {
 void space_poosl(const Token& before, Token& token) {
     if (token.text == ":") {
         token.is_tight_before = false;
+    } else if (token.text == "@") {
+        token.is_tight_after = true;
     } else if (token.text == "!") {
         token.is_tight_before = before.ends_operand;
     } else if (token.text == "[" || (token.text == "(" && before.text == "]")) {
@@ -56,9 +58,10 @@ void finish_poosl(Text& text, const std::shared_ptr<const Source>& source) {
         const Token& before = text[at - 1];
         space_poosl(before, token);
         mark_statement(before, token);
-        const bool is_section = token.is({"ports", "messages", "variables", "init", "methods", "instances", "channels"}) &&
-                                !is_in_methods && token.within == nowhere && !before.is({"!", "?"}) &&
-                                !text[at + 1].is({":", ",", "!", "?", "("});
+        const bool is_section =
+            token.is({"ports", "messages", "variables", "init", "methods", "instances", "channels"}) &&
+            !is_in_methods && token.within == nowhere && !before.is({"!", "?"}) &&
+            !text[at + 1].is({":", ",", "!", "?", "("});
         if (is_section || token.is({"process", "cluster", "system"})) {
             token.make_head(1);
             is_in_methods = token.text == "methods";

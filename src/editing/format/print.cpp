@@ -44,7 +44,29 @@ struct Extent {
     bool fits(std::uint8_t tab) const { return most + rest <= page_width && most - least <= max_padding.at(tab - 1); }
 };
 
-std::size_t width_of(std::string_view piece) { return count_characters(piece.substr(piece.rfind('\n') + 1)); }
+/// The piece as it is printed. The further lines of a comment stay as they are, unless each starts with a star.
+std::string spelled(const Piece& piece) {
+    if (!piece.text.starts_with("/*") || piece.column > max_indent) {
+        return std::string(piece.text);
+    }
+    const std::vector<std::string> lines = absl::StrSplit(std::string(piece.text), '\n');
+    std::string text = lines.front();
+    for (const std::string& line : std::span(lines).subspan(1)) {
+        if (!trimmed(line).starts_with('*')) {
+            return std::string(piece.text);
+        }
+        text.append("\n").append(piece.column + 1, ' ').append(line, line.find('*'));
+    }
+    return text;
+}
+
+std::size_t column_after(const Piece& piece) {
+    if (piece.text.find('\n') == std::string_view::npos) {
+        return piece.column + count_characters(piece.text);
+    }
+    const std::string text = spelled(piece);
+    return count_characters(std::string_view(text).substr(text.rfind('\n') + 1));
+}
 
 class Printer {
   public:
@@ -91,7 +113,9 @@ class Printer {
         return !text_.touches(at) && would_join(before, token) ? 1 : 0;
     }
 
-    static std::string_view between(std::string_view left, std::string_view right) { return {left.end(), right.begin()}; }
+    static std::string_view between(std::string_view left, std::string_view right) {
+        return {left.end(), right.begin()};
+    }
 
     void make_lines() {
         pieces_.reserve(text_.tokens.size() + text_.comments.size());
@@ -174,7 +198,7 @@ class Printer {
         std::size_t column = 0;
         for (Piece& piece : line.pieces) {
             piece.column = column + piece.spaces;
-            column = piece.column + width_of(piece.text);
+            column = column_after(piece);
             if (piece.token != nowhere) {
                 columns_[piece.token] = piece.column;
                 margins_[piece.token] = line.pieces.front().spaces;
@@ -218,21 +242,6 @@ class Printer {
                    : last.column + count_characters(last.text.substr(0, last.text.find('\n')));
     }
 
-    /// The further lines of a comment stay as they are, unless each starts with a star.
-    void write_comment(const Piece& comment) {
-        const std::vector<std::string> lines = absl::StrSplit(std::string(comment.text), '\n');
-        const auto is_starred = [](const std::string& line) { return trimmed(line).starts_with('*'); };
-        const std::span further = std::span(lines).subspan(1);
-        if (comment.column > max_indent || !comment.text.starts_with("/*") || !std::ranges::all_of(further, is_starred)) {
-            out_ += comment.text;
-            return;
-        }
-        out_ += lines.front();
-        for (const std::string& line : further) {
-            out_.append("\n").append(comment.column + 1, ' ').append(line, line.find('*'));
-        }
-    }
-
     void write(std::span<Line> lines) {
         for (std::uint8_t tab = 1; tab <= comment_tab; ++tab) {
             line_up(lines, tab);
@@ -240,12 +249,7 @@ class Printer {
         for (const Line& line : lines) {
             out_ += line.follows_blank ? "\n" : "";
             for (const Piece& piece : line.pieces) {
-                out_.append(piece.spaces, ' ');
-                if (piece.token == nowhere) {
-                    write_comment(piece);
-                } else {
-                    out_ += piece.text;
-                }
+                out_.append(piece.spaces, ' ').append(spelled(piece));
             }
             out_ += '\n';
         }

@@ -45,10 +45,11 @@ void finish_machine(Text& text, const std::shared_ptr<const Source>& /*source*/)
         }
         token.rank = 0;
         const bool follows_item = at == 0 || before.is({"{", ";", "}"}) || (before.ends_operand && token.starts_line);
-        const bool goes_on = token.is({"when", "goto", "priority"}) && next.text != ":="
-                                 ? is_transition_open
-                                 : !token.ends_operand && token.is({"and", "or", "implies", "then", "else", "in", "is", "of",
-                                                                    "U", "W", "R", "leads", "precedes", "between", "assuming"});
+        const bool goes_on =
+            token.is({"when", "goto", "priority"}) && next.text != ":="
+                ? is_transition_open
+                : !token.ends_operand && token.is({"and", "or", "implies", "then", "else", "in", "is", "of", "U", "W",
+                                                   "R", "leads", "precedes", "between", "assuming"});
         const bool in_block = token.within == nowhere || text[token.within].role == Role::block;
         if (token.is_word() && in_block && ((follows_item && !goes_on) || token.text == "property")) {
             token.make_head(Token::statement);
@@ -74,8 +75,11 @@ void motion_token(const Text& text, std::size_t at, Token& token) {
     } else if (token.is({"absolute", "relative"}) && (before.ends_operand || before.text == "effect")) {
         token.make_head(3);
     }
-    if (before.is({"activation", "deactivation"}) || text[at - 2].is({"constant", "define", "model"}) ||
-        text[at - 3].is({"assume", "property"})) {
+    const auto follows = [&](std::size_t back, std::initializer_list<std::string_view> words) {
+        return text[at - back].starts_line && text[at - back].is(words);
+    };
+    if (follows(1, {"activation", "deactivation"}) || follows(2, {"constant", "define", "model"}) ||
+        follows(3, {"assume", "property"})) {
         token.tab = 1;
     }
 }
@@ -86,7 +90,7 @@ void mcrl2_token(const Text& text, std::size_t at, Token& token) {
     if (token.rank != 0) {
         token.hang = 1;
     } else if (before.rank == 1) {
-        token.spaces = before.text.size() == 3 ? 2 : 1;
+        token.spaces = before.starts_line && before.text.size() == 3 ? 2 : 1;
     }
     if (token.rank == 0 && token.within == nowhere) {
         if (token.text == "=" && !text[at + 1].starts_line) {
@@ -139,7 +143,8 @@ void rules_token(const Text& text, std::size_t at, Token& token) {
 
 void contracts_token(const Text& text, std::size_t at, Token& token) {
     const bool is_first = text[at - 1].text == ":" && text[at - 3].rank == 1;
-    const bool is_clause = token.is({"holds", "where", "pre", "post", "then", "and", "or", "implies", "THEN", "AND", "OR"});
+    const bool is_clause =
+        token.is({"holds", "where", "pre", "post", "then", "and", "or", "implies", "THEN", "AND", "OR"});
     if (token.rank == 0 && token.within == nowhere && (is_first || (is_clause && token.starts_line))) {
         token.make_head(2);
     }
@@ -166,7 +171,8 @@ const std::vector<Style>& styles() {
          .finish = each_token<pedal_token>},
         {.extension = ".machine",
          .step = 4,
-         .declarations = {"property", "const", "type", "function", "var", "input", "output", "internal", "environment", "component", "state", "parallel"},
+         .declarations = {"property", "const", "type", "function", "var", "input", "output", "internal", "environment",
+                          "component", "state", "parallel"},
          .keywords = with_connectives({"if", "then", "else", "when", "goto"}),
          .infixes = {"in", "is", "of", "priority"},
          .has_properties = true,
@@ -207,7 +213,8 @@ const std::vector<Style>& styles() {
         {.extension = ".poosl",
          .dialect = Dialect::poosl,
          .step = 4,
-         .keywords = {"if", "then", "else", "while", "do", "switch", "case", "default", "sel", "or", "par", "and", "abort", "with", "return"},
+         .keywords = {"if", "then", "else", "while", "do", "switch", "case", "default", "sel", "or", "par", "and",
+                      "abort", "with", "return"},
          .finish = finish_poosl},
         {.extension = ".rules",
          .declarations = {"input", "output", "layer", "lenient"},

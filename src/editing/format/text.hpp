@@ -44,15 +44,15 @@ struct Token {
     // Spacing. Two tokens have a space between them unless one of them is tight on that side.
     bool is_tight_before = false;
     bool is_tight_after = false;
-    bool keeps_gap = false;       // the spaces before it stay as they are
-    std::uint8_t spaces = 1;      // before it, unless it is tight
-    std::uint8_t tab = 0;         // 1 or 2: it lines up with tokens of this tab in the lines around
+    bool keeps_gap = false;   // the spaces before it stay as they are
+    std::uint8_t spaces = 1;  // before it, unless it is tight
+    std::uint8_t tab = 0;     // 1 or 2: it lines up with tokens of this tab in the lines around
 
     // Structure.
     bool ends_operand = false;
     Role role = Role::plain;
-    std::uint8_t rank = 0;  // from 1: it is the head of an item, and ends those of its own and of higher ranks
-    std::uint8_t hang = 0;  // further lines line up with the token so far after a head, if that is on its line
+    std::uint8_t rank = 0;         // from 1: it is the head of an item, and ends those of its own and of higher ranks
+    std::uint8_t hang = 0;         // further lines line up with the token so far after a head, if that is on its line
     std::size_t end = nowhere;     // or else it is the head of an item that ends before this token
     std::size_t within = nowhere;  // the innermost bracket around it
 
