@@ -1,3 +1,4 @@
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <filesystem>
@@ -11,7 +12,7 @@
 namespace lockstep::metamodel {
 namespace {
 
-bool is_text_form(const std::string& path) { return path.ends_with(".metamodel"); }
+bool is_text_form(const std::string& path) { return absl::EndsWithIgnoreCase(path, ".metamodel"); }
 
 class MetamodelLoader {
   public:

@@ -72,7 +72,7 @@ std::optional<ClassId> ObjectReader::class_named(const xml::Name& name, const Lo
         return namesakes.front();
     }
     const std::string elsewhere =
-        namesakes.empty() ? "give the metamodel that has it with --metamodel"
+        namesakes.empty() ? "give the metamodel that has it with --metamodel, or import it in the .lang"
                           : fmt::format("there is a class of that name in the namespace {}",
                                         in_quotes(metamodel_.packages[metamodel_.classes[namesakes[0]].package].uri));
     diagnostics_.error(place,

@@ -27,7 +27,8 @@ class Substitution {
         }
         is_refuted_ = is_refuted_ || std::ranges::any_of(facts, [this](const TextFact& fact) {
                           Equation equation = applied(*fact.equation);
-                          return simplify(equation) == !fact.holds;
+                          const std::optional<bool> plain = simplify(equation);
+                          return plain ? plain != fact.holds : fact.holds && misfits_a_number(equation);
                       });
     }
 
@@ -65,6 +66,29 @@ class Substitution {
         return solves(left, right) || solves(right, left);
     }
 
+    bool is_number(Letter letter) const {
+        return letter.is_unknown() && letter.symbol != gap &&
+               metamodel_.features[letter.symbol].type.kind == metamodel::ValueKind::integer;
+    }
+
+    static bool is_in_no_number(Letter letter) {
+        return !letter.is_unknown() && letter != wildcard && letter.symbol != '-' &&
+               (letter.symbol < '0' || letter.symbol > '9');
+    }
+
+    /// Z3 takes long over a number that would have to begin or end with a letter.
+    bool misfits_a_number(const Equation& equation) const {
+        const auto misfits = [this](Letter one, Letter other) {
+            return is_number(one) && is_in_no_number(other) &&
+                   (metamodel_.features[one.symbol].default_value ||
+                    (metamodel_.features[one.symbol].is_kept && metamodel_.features[one.symbol].lower > 0));
+        };
+        const auto& [left, right] = equation;
+        return !left.empty() && !right.empty() &&
+               (misfits(left.front(), right.front()) || misfits(right.front(), left.front()) ||
+                misfits(left.back(), right.back()) || misfits(right.back(), left.back()));
+    }
+
     bool takes_any_text(Letter unknown) const {
         return unknown.symbol == gap || metamodel_.features[unknown.symbol].type.kind == metamodel::ValueKind::text;
     }
@@ -79,6 +103,7 @@ class Substitution {
 
     void assign(Letter unknown, const Text& text) {
         checkpoint();
+        is_refuted_ |= is_number(unknown) && std::ranges::any_of(text, is_in_no_number);
         texts_[unknown] = text;
         for (auto& [other, known] : texts_) {
             if (has_unknown(known)) {

@@ -9,8 +9,9 @@
 namespace lockstep::transform::prover {
 namespace {
 
-/// In Z3's own units, so that an answer does not depend on the machine. It is about a second.
+/// The first is in Z3's own units, which do not depend on the machine. Some of its work on strings is not counted so.
 constexpr unsigned work_per_question = 2'000'000;
+constexpr unsigned milliseconds_per_question = 3000;
 
 /// Z3's strings are bytes here. Visible ASCII stands for itself, and other characters get a byte each.
 class Alphabet {
@@ -53,6 +54,7 @@ class StringQuestion {
     StringQuestion(z3::context& z3, const metamodel::Metamodel& metamodel)
         : z3_(z3), metamodel_(metamodel), solver_(z3, z3::solver::simple()) {
         solver_.set("rlimit", work_per_question);
+        solver_.set("timeout", milliseconds_per_question);
     }
 
     std::optional<TextConflict> ask(const TextFacts& facts, Values& values) {

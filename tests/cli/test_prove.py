@@ -1,0 +1,99 @@
+"""`prove`: its verdicts at the edges of what it can decide, and its evidence."""
+
+import shlex
+from xml.etree import ElementTree
+
+from support import FAIL, INCONCLUSIVE, PASS, Case
+
+SOURCE = """package In
+class Top { contains items: Item[*] }
+class Item { name: Text[1] size: Int big: Bool contains parts: Item[0..2] friend: Item }
+"""
+TARGET = """package Out
+class Root { contains boxes: Box[*] }
+abstract class Box { name: Text }
+class Small extends Box
+class Large extends Box
+"""
+RULES = """input "in.metamodel"
+output "out.metamodel"
+layer Objects
+  rule Root: match t: Top create r: Root
+  rule Small: match i: Item { big == false } create b: Small { name = "box " + i.name + i.size }
+  rule Large: match i: Item { big == true } create b: Large { name = i.name + "é" }
+layer Links
+  rule Enter: match t: Top, i: Item, t contains i reuse r: Root from t, b: Box from i create r -boxes-> b
+"""
+ONLY_SMALL = "for all i: Item holds exists b: Small from i"
+ENTERED = "for all b: Box holds exists r: Root, r -boxes-> b"
+NAMELESS = 'no i: Item, i.name == "x"'
+INDUCTIVE = f"""assume rooted in Top
+assume no t: Top, i: Item, t -items-> i, i.name == "x"
+assume no i: Item, j: Item, i -parts-> j, i.name != "x", j.name == "x"
+"""
+
+
+class Proofs(Case):
+    def setUp(self):
+        super().setUp()
+        self.write("in.metamodel", SOURCE)
+        self.write("out.metamodel", TARGET)
+        self.write("t.rules", RULES)
+
+    def prove(self, formula, *options, status, before="", name="C"):
+        self.write("c.contracts", f"{before}\ncontract {name}: {formula}\n")
+        arguments = ["t.rules", "c.contracts", "--counterexamples", "found", *options]
+        self.last = self.answer("prove", *arguments, status=status)
+        return self.last["results"][0]
+
+    def test_a_counterexample_replays_and_names_the_rules(self):
+        result = self.prove(ONLY_SMALL, status=FAIL)
+        self.assertEqual((result["counterexample"], result["size"]), ("found/C.xmi", 2))
+        self.assertEqual(result["good_rules"], [{"name": "Small", "fired": False}])
+        self.assertEqual(result["bad_rules"], [{"name": "Large", "fired": True}])
+        self.assertIn("C is broken", self.execute(shlex.split(result["replay"]), FAIL).stdout)
+        self.assertIn("Large", self.execute(["dot", "-Tplain", "found/C.dot"], PASS).stdout)
+
+    def test_assumptions_narrow_the_inputs(self):
+        self.assertEqual(self.prove(ENTERED, status=FAIL)["size"], 1)
+        self.assertIsNone(self.prove(ENTERED, before="assume rooted in Top", status=PASS)["counterexample"])
+        self.prove(ONLY_SMALL, before="assume no i: Item, i.big == true", status=PASS)
+
+    def test_bounds_and_finite_types_count(self):
+        self.prove("for all i: Item holds exactly one b: Box from i", status=PASS)
+        parts = "no i: Item, a: Item, b: Item, i -parts-> a, i -parts-> b"
+        self.prove(parts, status=FAIL)
+        self.prove(f"{parts}, c: Item, i -parts-> c", status=PASS)
+
+    def test_texts_are_solved(self):
+        same_name = "no a: Small, b: Large, a.name == b.name"
+        self.prove(same_name, status=PASS)  # one ends in a digit
+        self.prove('for all b: Large holds b.name == * + "é"', status=PASS)
+        self.prove('no i: Item, b: Small from i, i.name == "a1", b.name == "box a123"', status=FAIL)
+        item = ElementTree.parse(self.folder / "found/C.xmi").find("items")
+        self.assertEqual((item.get("name"), item.get("size")), ("a1", "23"))
+        self.prove('no i: Item, b: Small from i, i.name == "a1", b.name == "box a103"', status=PASS)
+        self.prove('no b: Small, i: Item, b from i, i.size != 0, b.name == "box ü-7"', status=FAIL)
+
+    def test_a_precondition_that_nothing_meets_gets_a_warning(self):
+        result = self.prove("for all a: Item, b: Item, a -parts-> b, b -parts-> a holds false", status=PASS)
+        self.assertTrue(result["vacuous"])
+        self.assertIn("no input meets the precondition", self.last["warnings"][0]["message"])
+        self.assertFalse(self.prove("for all b: Large holds true", status=PASS)["vacuous"])
+
+    def test_what_needs_induction_is_undecided_up_to_a_size(self):
+        result = self.prove(NAMELESS, "--effort", "300", before=INDUCTIVE, status=INCONCLUSIVE)
+        self.assertGreaterEqual(result["safe_size"], 3)
+
+    def test_a_limit_gives_no_verdict(self):
+        options = ["--effort", "1000000000", "--timeout", "200ms"]
+        self.assertIn("time limit", self.prove(NAMELESS, *options, before=INDUCTIVE, status=INCONCLUSIVE)["reason"])
+
+    def test_expected_failures_and_junit(self):
+        self.prove(ONLY_SMALL, "--expect-fail", "C", status=PASS)
+        self.prove("true", "--expect-fail", "C", "--junit", "r.xml", status=FAIL)
+        self.assertEqual(len(ElementTree.parse(self.folder / "r.xml").findall(".//failure")), 1)
+        self.assertIn("no contract is named", self.mistake("prove", "t.rules", "c.contracts", "--expect-fail", "D")["message"])
+
+    def test_a_name_cannot_leave_the_folder(self):
+        self.assertEqual(self.prove(ONLY_SMALL, name='"../x y"', status=FAIL)["counterexample"], "found/___x_y.xmi")
