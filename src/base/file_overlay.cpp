@@ -15,6 +15,8 @@ FileOverlay::FileOverlay(Texts texts) : texts_(std::move(texts)), outer_(std::ex
 
 FileOverlay::~FileOverlay() { current_overlay = outer_; }
 
+const FileOverlay* FileOverlay::current() { return current_overlay; }
+
 std::shared_ptr<const std::string> FileOverlay::open(const std::string& path) {
     std::shared_ptr<const std::string> text;
     for (FileOverlay* overlay = current_overlay; overlay != nullptr; overlay = overlay->outer_) {

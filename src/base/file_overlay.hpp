@@ -21,6 +21,9 @@ class FileOverlay {
     /// The plain paths of those that were asked for, found or not, in order and once each.
     const std::vector<std::string>& files_read() const { return files_read_; }
 
+    /// The newest on this thread, or null.
+    static const FileOverlay* current();
+
     /// For whoever opens a file: notes it, and returns the text that stands in for it, or null.
     static std::shared_ptr<const std::string> open(const std::string& path);
 

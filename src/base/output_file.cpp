@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/diagnostic.hpp"
+#include "base/file_overlay.hpp"
 
 namespace lockstep {
 
@@ -70,7 +71,11 @@ void write_file(const std::string& path, std::string_view bytes) {
 
 void require_writable(const std::string& path, std::span<const std::string> inputs) {
     std::error_code ignored;
-    for (const std::string& input : inputs) {
+    std::vector<std::string> read(inputs.begin(), inputs.end());
+    if (const FileOverlay* const overlay = FileOverlay::current()) {
+        read.insert(read.end(), overlay->files_read().begin(), overlay->files_read().end());
+    }
+    for (const std::string& input : read) {
         if (fs::equivalent(path, input, ignored)) {
             throw InputError::in_file(path, "this file is an input, and would be replaced", "choose another name");
         }

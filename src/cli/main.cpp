@@ -6,6 +6,7 @@
 #include <exception>
 #include <string_view>
 
+#include "base/file_overlay.hpp"
 #include "cli/commands.hpp"
 #include "cli/editing/commands.hpp"
 #include "cli/motion/commands.hpp"
@@ -19,6 +20,7 @@ namespace {
 Answer answer_to(const Options& options, Console& console) {
     const auto show_progress = [&](const std::string& text) { console.progress(text); };
     Budget budget(options.limits, console.shows_progress() ? Budget::ProgressSink(show_progress) : nullptr);
+    const FileOverlay reads;  // so that no output replaces a file that an input has imported
     Context context{options, console, budget};
     Answer answer;
     const auto command = options.command != view_command && is_about_motion(options) ? motion_command : options.command;

@@ -17,7 +17,7 @@ struct Formula {
         some,      // all its parts hold at some occurrence of the pattern
         every,     // at every occurrence
         one,       // at exactly one
-        rooted,    // one input object alone has no container, and it is a `root`
+        rooted,    // in the input that is the `port_of` `root`, one object alone has no container, and it is a `root`
     };
 
     Kind kind = Kind::all_of;

@@ -8,6 +8,7 @@
 
 #include "base/symbols.hpp"
 #include "base/text.hpp"
+#include "transform/contract_warnings.hpp"
 #include "transform/load.hpp"
 #include "transform/resolve.hpp"
 #include "transform/text/compose.hpp"
@@ -195,7 +196,13 @@ Contracts load_contracts(std::span<const std::string> paths, std::span<const std
     for (const std::string& formula : formulas) {
         loader.add_formula(formula);
     }
-    return loader.contracts();
+    Contracts contracts = loader.contracts();
+    for (const std::vector<Contract>* const list : {&contracts.assumptions, &contracts.contracts}) {
+        for (const Contract& contract : *list) {
+            warn_of_misleading_texts(contract, transformation, diagnostics);
+        }
+    }
+    return contracts;
 }
 
 }  // namespace lockstep::transform

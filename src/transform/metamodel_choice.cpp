@@ -42,7 +42,7 @@ std::optional<std::string> locate_metamodel(const draft::Transformation& draft, 
     std::string rest = draft.is_lenient ? with_slashes(source.metamodel_path).string() : source.metamodel_path;
     for (bool is_whole = true; !rest.empty(); is_whole = false) {
         std::error_code ignored;
-        const std::string path = (folder / rest).string();
+        std::string path = (folder / rest).string();
         if (std::filesystem::is_regular_file(path, ignored)) {
             if (!is_whole) {
                 diagnostics.warning(source.metamodel_location,

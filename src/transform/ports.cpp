@@ -32,6 +32,16 @@ std::vector<ClassId> input_classes(const Transformation& transformation, PortId 
     return {admitted.begin(), admitted.end()};
 }
 
+PortId port_of(const Transformation& transformation, ClassId type) {
+    for (PortId port = 0; port < transformation.ports.size(); ++port) {
+        if (std::ranges::any_of(input_classes(transformation, port),
+                                [&](ClassId one) { return transformation.metamodel->is_a(one, type); })) {
+            return port;
+        }
+    }
+    return 0;
+}
+
 metamodel::Model input_of(const Inputs& inputs, PortId port) {
     const metamodel::Model& all = inputs.model;
     const ObjectId first = port == 0 ? 0 : inputs.ends[port - 1];

@@ -10,6 +10,9 @@ namespace lockstep::transform {
 /// their references lead to.
 std::vector<ClassId> input_classes(const Transformation& transformation, PortId port);
 
+/// The first port whose model may have an object of this class, or else the first of all.
+PortId port_of(const Transformation& transformation, ClassId type);
+
 /// The objects of one port, as a model of their own.
 metamodel::Model input_of(const Inputs& inputs, PortId port);
 

@@ -97,3 +97,29 @@ class Proofs(Case):
 
     def test_a_name_cannot_leave_the_folder(self):
         self.assertEqual(self.prove(ONLY_SMALL, name='"../x y"', status=FAIL)["counterexample"], "found/___x_y.xmi")
+
+    def test_each_input_has_its_own_root(self):
+        self.write("other.metamodel", "package Other class Note")
+        self.write("t.rules", RULES.replace('input "in.metamodel"', 'input A "in.metamodel" input B "other.metamodel"'))
+        self.assertEqual(len(self.prove("no n: Note", before="assume rooted in Top", status=FAIL)["inputs"]), 2)
+
+    def test_texts_that_saving_changes_get_a_warning(self):
+        self.write("t.rules", RULES.replace('i.name + "é"', '"n" + counter'))
+        self.prove("for all a: Large, b: Large holds a.name == b.name", status=PASS)
+        self.assertIn("a counter", self.last["warnings"][0]["hint"])
+        self.prove("no i: Item, i.size + 1 == 8", status=PASS)
+        self.assertIn("joins these numbers", self.last["warnings"][0]["message"])
+
+    def test_texts_that_double_are_refused(self):
+        nodes = ", ".join(f"i{n}: Item, i{n}.name == i{n - 1}.name + i{n - 1}.name" for n in range(1, 30))
+        self.assertIn("too long", self.prove(f'no i0: Item, i0.name == "a", {nodes}', status=INCONCLUSIVE)["reason"])
+
+    def test_no_output_replaces_a_file_that_was_read(self):
+        self.write("c.contracts", 'import "d.contracts"')
+        self.write("d.contracts", "contract C: true")
+        self.write("m.xmi", '<in:Top xmlns:in="In"/>')
+        for command in (
+            ["prove", "t.rules", "c.contracts", "--junit", "in.metamodel"],
+            ["transform", "t.rules", "m.xmi", "--contracts", "c.contracts", "-o", "d.contracts"],
+        ):
+            self.assertIn("would be replaced", self.mistake(*command)["message"])

@@ -40,9 +40,6 @@ void require_convertible(const Options& options) {
         throw InputError::in_usage("contracts need their metamodels",
                                    "name the rules after the file, or give --metamodel");
     }
-    std::vector<std::string> inputs = options.metamodels;
-    inputs.push_back(options.model);
-    require_writable(options.output, inputs);
 }
 
 std::string converted_contracts(const Options& options, Diagnostics& diagnostics) {
@@ -76,6 +73,7 @@ Answer convert_command(Context& context) {
     require_convertible(options);
     const std::string text = converted(options, context.diagnostics);
     context.show_warnings();
+    require_writable(options.output);
     write_file(options.output, text);
     Answer answer{.text = fmt::format("wrote {}\n", printable(options.output))};
     answer.json.text("output", options.output);

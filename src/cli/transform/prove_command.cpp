@@ -15,13 +15,6 @@
 namespace lockstep::cli {
 namespace {
 
-std::vector<std::string> files_read(const Options& options) {
-    std::vector<std::string> files = options.contracts;
-    files.push_back(options.model);
-    files.insert(files.end(), options.metamodels.begin(), options.metamodels.end());
-    return files;
-}
-
 std::string transform_line(const Options& options, std::span<const std::string> inputs) {
     std::string line = fmt::format("{} transform {}", shell_word(options.program), shell_path(options.model));
     for (const std::string& input : inputs) {
@@ -101,7 +94,7 @@ Answer prove_command(Context& context) {
         require_folder(options.counterexamples);
     }
     if (!options.junit.empty()) {
-        require_writable(options.junit, files_read(options));
+        require_writable(options.junit);
     }
 
     transform::ProofSettings settings;
@@ -118,7 +111,10 @@ Answer prove_command(Context& context) {
                 save_refutation(result, options.counterexamples.empty() ? "" : stem, transformation, options);
         } else if (result.proof.is_vacuous) {
             context.diagnostics.warning(
-                contract.location, fmt::format("no input meets the precondition of {}", in_quotes(contract.name)),
+                contract.location,
+                fmt::format("no input meets the {} of {}",
+                            contract.formula.kind == transform::Formula::Kind::every ? "precondition" : "assumptions",
+                            in_quotes(contract.name)),
                 "so the contract says nothing; the metamodel, an assumption or the rules exclude what it asks about");
         }
     }

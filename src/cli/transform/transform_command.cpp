@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 
+#include "base/file_overlay.hpp"
 #include "base/text.hpp"
 #include "cli/transform/commands.hpp"
 #include "cli/transform/destinations.hpp"
@@ -24,10 +24,11 @@ void require_port_metamodel(const transform::Transformation& transformation, con
             !std::ranges::binary_search(admitted, type)) {
             const transform::Port& port = transformation.ports[inputs.ends.size()];
             throw InputError(inputs.model.location_of(object),
-                             fmt::format("this is a model of {}, and the rules read one of {}",
+                             fmt::format("this is an object of {}, and the rules read a model of {}",
                                          in_quotes(metamodel.packages[metamodel.classes[type].package].name),
                                          in_quotes(metamodel.packages[port.packages.front()].name)),
-                             "give a model for each input, in the order in which the rules have them");
+                             object == first ? "give a model for each input, in the order in which the rules have them"
+                                             : "no reference of that metamodel names its class");
         }
     }
 }
@@ -55,23 +56,15 @@ transform::Inputs read_inputs(const transform::Transformation& transformation, C
     return inputs;
 }
 
-void require_writable_outputs(std::span<const Destination> outputs, const transform::Transformation& transformation,
-                              const Options& options) {
-    std::vector<std::string> read = options.files;
-    read.push_back(options.model);
-    read.insert(read.end(), options.contracts.begin(), options.contracts.end());
-    for (const metamodel::Package& package : transformation.metamodel->packages) {
-        read.push_back(package.file);
-    }
-    const auto plain = [](const std::string& path) { return std::filesystem::absolute(path).lexically_normal(); };
+void require_writable_outputs(std::span<const Destination> outputs, const Options& options) {
     for (const Destination& output : outputs) {
-        require_writable(output.file, read);
-        if (!options.trace.empty() && plain(options.trace) == plain(output.file)) {
+        require_writable(output.file);
+        if (!options.trace.empty() && plain_path(options.trace) == plain_path(output.file)) {
             throw InputError::in_file(options.trace, "the traces would replace the output", "choose another name");
         }
     }
     if (!options.trace.empty()) {
-        require_writable(options.trace, read);
+        require_writable(options.trace);
     }
 }
 
@@ -121,9 +114,9 @@ Answer transform_command(Context& context) {
             ? transform::Contracts()
             : load_contracts(options.contracts, options.formulas, transformation, context.diagnostics);
     const std::vector<Destination> outputs = destinations(transformation, options.output, context.diagnostics);
-    require_writable_outputs(outputs, transformation, options);
     context.show_warnings();
     const transform::Inputs inputs = read_inputs(transformation, context);
+    require_writable_outputs(outputs, options);
     context.show_warnings();
 
     const transform::Run run(transformation, inputs, context.budget);

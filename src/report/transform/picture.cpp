@@ -15,7 +15,9 @@ namespace {
 using ArrowKind = Picture::Arrow::Kind;
 
 std::string value_line(const metamodel::Feature& attribute, std::string_view value) {
-    return fmt::format("{} = \"{}\"", attribute.name, value);
+    return fmt::format(
+        "{} = \"{}\"", attribute.name,
+        absl::StrReplaceAll(absl::string_view(value.data(), value.size()), {{{&transform::sequencer_mark, 1}, "#"}}));
 }
 
 void add_inputs(const metamodel::Model& model, Picture& picture) {

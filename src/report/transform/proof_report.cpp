@@ -17,7 +17,7 @@ std::string remark_on(const ProofResult& result) {
     const transform::Proof& proof = result.proof;
     if (proof.verdict == Verdict::inconclusive) {
         return proof.reason +
-               (proof.safe_size ? "; no input of up to " + counted(*proof.safe_size, "object") + " breaks it" : "");
+               (proof.safe_size > 0 ? "; no input of up to " + counted(*proof.safe_size, "object") + " breaks it" : "");
     }
     if (result.is_expected_to_fail) {
         return proof.verdict == Verdict::fail ? "it fails, as expected" : "it holds, but was expected to fail";

@@ -57,7 +57,7 @@ std::string TransformReport::text(const Style& style) const {
     }
     for (const Judgement& judgement : assumptions) {
         if (judgement.verdict == Verdict::fail) {
-            const std::string heading = fmt::format("The input is outside the assumption {}, so no proof covers it:",
+            const std::string heading = fmt::format("The input does not meet {}, so no proof covers it:",
                                                     style.bold(printable(judgement.contract->name)));
             text += evidence_of(judgement, heading, report);
         }

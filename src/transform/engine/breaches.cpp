@@ -5,6 +5,7 @@
 
 #include "transform/engine/run.hpp"
 #include "transform/engine/search.hpp"
+#include "transform/ports.hpp"
 
 namespace lockstep::transform {
 namespace {
@@ -91,16 +92,19 @@ class ContractJudge {
     }
 
     bool is_rooted(ClassId type) {
-        const metamodel::Model& model = index_.run().inputs().model;
-        if (!roots_) {
-            roots_.emplace();
-            for (ObjectId object = 0; object < model.size() && roots_->size() < 2; ++object) {
+        const auto [known, is_new] = rooted_in_.try_emplace(type);
+        if (is_new) {
+            const auto& [model, ends] = index_.run().inputs();
+            const PortId port = port_of(index_.run().transformation(), type);
+            std::vector<ObjectId> roots;
+            for (ObjectId object = port == 0 ? 0 : ends[port - 1]; object < ends[port] && roots.size() < 2; ++object) {
                 if (!model.container(object)) {
-                    roots_->push_back(object);
+                    roots.push_back(object);
                 }
             }
+            known->second = roots.size() == 1 && model.metamodel().is_a(model.class_of(roots.front()), type);
         }
-        return roots_->size() == 1 && model.metamodel().is_a(model.class_of(roots_->front()), type);
+        return known->second;
     }
 
     void add_free_nodes(const Formula& formula, NodeList& reads) const {
@@ -161,7 +165,7 @@ class ContractJudge {
     Scene scene_;
     std::size_t limit_;
     std::map<const Formula*, Search> searches_;
-    std::optional<std::vector<ObjectId>> roots_;  // the first two
+    std::map<ClassId, bool> rooted_in_;
     std::vector<Breach> found_;
 };
 

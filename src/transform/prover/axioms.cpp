@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "transform/ports.hpp"
+
 namespace lockstep::transform::prover {
 namespace {
 
@@ -225,6 +227,11 @@ Sentence is_rooted_in(ClassId root, Variable first, Vocabulary& vocabulary) {
     another.add(!is_contained(first + 1, vocabulary));
     Sentence top{{{first, vocabulary.instances(root)}}};
     top.add(!is_contained(first, vocabulary));
+    if (vocabulary.transformation().ports.size() > 1) {
+        const Relation in_port = vocabulary.in_port(port_of(vocabulary.transformation(), root));
+        top.add(related(in_port, {first}));
+        another.add(related(in_port, {first + 1}));
+    }
     top.add(!std::move(another));
     return top;
 }

@@ -154,6 +154,7 @@ Text filled(const Text& text, const std::function<Text(Letter)>& value) {
         if (letter.is_unknown()) {
             const Text piece = value(letter);
             result.insert(result.end(), piece.begin(), piece.end());
+            require_few_letters(result.size());
         } else {
             result.push_back(letter);
         }

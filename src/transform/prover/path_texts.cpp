@@ -7,9 +7,6 @@
 namespace lockstep::transform::prover {
 namespace {
 
-/// Rules that copy one another's attributes can double a text in each layer.
-constexpr std::size_t max_letters = 100'000;
-
 /// A text where the guard holds. The guards of a term's readings exclude each other and leave nothing out.
 struct Reading {
     Sentence guard;
@@ -34,9 +31,7 @@ class TermReader {
                     reading.guard.add(end.guard);
                     reading.text.insert(reading.text.end(), end.text.begin(), end.text.end());
                     letters += reading.text.size() + 1;
-                    if (letters > max_letters) {
-                        throw Stopped("because the rules build a text that is too long to reason about");
-                    }
+                    require_few_letters(letters);
                     longer.push_back(std::move(reading));
                 }
             }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/budget.hpp"
+
 namespace lockstep::transform::prover {
 namespace {
 
@@ -13,6 +15,13 @@ bool is_character(Letter letter) { return !letter.is_unknown() && letter != wild
 bool clash(Letter left, Letter right) { return is_character(left) && is_character(right) && left != right; }
 
 }  // namespace
+
+void require_few_letters(std::size_t count) {
+    constexpr std::size_t max_letters = 100'000;
+    if (count > max_letters) {
+        throw Stopped("because a text is too long to reason about");
+    }
+}
 
 Text text_of(std::string_view utf8) {
     Text text;

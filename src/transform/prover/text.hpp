@@ -23,6 +23,9 @@ constexpr Letter wildcard{Letter::known, UINT32_MAX};
 
 using Text = std::vector<Letter>;
 
+/// Throws `Stopped` for too many. Each rule or equation that copies a text can double it.
+void require_few_letters(std::size_t count);
+
 Text text_of(std::string_view utf8);
 
 /// Of a text that has only characters.

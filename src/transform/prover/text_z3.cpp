@@ -54,6 +54,7 @@ class StringQuestion {
     StringQuestion(z3::context& z3, const metamodel::Metamodel& metamodel)
         : z3_(z3), metamodel_(metamodel), solver_(z3, z3::solver::simple()) {
         solver_.set("rlimit", work_per_question);
+        solver_.set("ctrl_c", false);  // or Z3 would take the signal for itself
         solver_.set("timeout", milliseconds_per_question);
     }
 

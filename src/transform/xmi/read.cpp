@@ -31,9 +31,7 @@ std::string full_path(std::string_view reference) {
     return path;
 }
 
-bool has_word(std::string_view list, std::string_view word) {
-    return std::ranges::count(xml::words(list), word) > 0;
-}
+bool has_word(std::string_view list, std::string_view word) { return std::ranges::count(xml::words(list), word) > 0; }
 
 std::vector<std::string> word_list(std::string_view list) {
     const std::vector<std::string_view> all = xml::words(list);

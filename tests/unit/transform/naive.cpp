@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "transform/ports.hpp"
+
 namespace lockstep::transform::twin {
 namespace {
 
@@ -54,7 +56,8 @@ bool NaiveRun::holds(const Contract& contract, const Formula& formula, const Bin
     };
     if (formula.kind == Formula::Kind::rooted) {
         Binding roots;
-        for (ObjectId object = 0; object < inputs_.model.size(); ++object) {
+        const PortId port = port_of(transformation_, formula.root);
+        for (ObjectId object = port == 0 ? 0 : inputs_.ends[port - 1]; object < inputs_.ends[port]; ++object) {
             if (!inputs_.model.container(object)) {
                 roots.push_back(object);
             }
