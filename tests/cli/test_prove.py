@@ -100,7 +100,8 @@ class Proofs(Case):
 
     def test_each_input_has_its_own_root(self):
         self.write("other.metamodel", "package Other class Note")
-        self.write("t.rules", RULES.replace('input "in.metamodel"', 'input A "in.metamodel" input B "other.metamodel"'))
+        rules = RULES.replace('input "in.metamodel"', 'input A "in.metamodel" input B "other.metamodel"')
+        self.write("t.rules", rules + "rule Note: match in B n: Note create r: Root")
         self.assertEqual(len(self.prove("no n: Note", before="assume rooted in Top", status=FAIL)["inputs"]), 2)
 
     def test_texts_that_saving_changes_get_a_warning(self):

@@ -255,7 +255,7 @@ class Outputs(Transforming):
             (["transform", "t.rules", "in.xmi", "-o", "in.xmi"], "this file is an input"),
             (["transform", "t.rules", "in.xmi", "-o", "out.metamodel"], "this file is an input"),
             (["transform", "t.rules", "in.xmi", "-o", "x", "--trace", "./x"], "would replace the output"),
-            (["transform", "t.rules", "out.xmi", "-o", "x"], "of 'Out', and the rules read one of 'In'"),
+            (["transform", "t.rules", "out.xmi", "-o", "x"], "of 'Out', and the rules read a model of 'In'"),
         ]:
             self.assertIn(text, self.mistake(*arguments)["message"])
         for name in ("t.rules", "in.xmi", "in.metamodel"):
@@ -322,7 +322,7 @@ class Contracts(Transforming):
         answer = self.judge(contracts, status=PASS)
         self.assertEqual([(each["name"], each["verdict"]) for each in answer["assumptions"]], [("Sized", "fail")])
         text = self.lockstep("transform", "t.rules", "in.xmi", "--contracts", "c.contracts", "-o", "out.xmi").stdout
-        self.assertIn("The input is outside the assumption Sized", text)
+        self.assertIn("The input does not meet Sized", text)
 
 
 class Scale(Transforming):
