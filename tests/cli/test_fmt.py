@@ -9,7 +9,8 @@ import test_mcrl2
 import test_poosl_random
 from support import ERROR, FAIL, PEDAL, XRAY, Case, lines
 
-ENDINGS = ".pedal .machine .props .mcf .motion .lang .satel .mcrl2 .poosl .rules .contracts .metamodel .hall .calc .talk"
+BUILT_IN = ".pedal .machine .props .mcf .motion .lang .satel .mcrl2 .poosl .rules .contracts .metamodel"
+ENDINGS = [*BUILT_IN.split(), ".hall", ".calc", ".talk"]
 SYMBOLS = r"---+|<->|:=|[=!<>]=|&&|\|\||[=-]>|\.\.|\|>|<\||\+\+|<>"
 TOKEN = rf""""(?:\\.|[^"])*"|\d+\.\d\w*|\w[\w']*|//.*|/\*.*\*/|%%.*|{SYMBOLS}"""
 
@@ -47,7 +48,7 @@ class Fmt(Case):
 class Examples(Fmt):
     def test_they_are_formatted_and_come_back_from_any_spacing(self):
         shutil.copytree(XRAY.parent, self.folder / "examples")
-        paths = [path for path in (self.folder / "examples").rglob("*") if path.suffix in ENDINGS.split()]
+        paths = [path for path in (self.folder / "examples").rglob("*") if path.suffix in ENDINGS]
         self.assertGreater(len(paths), 25)
         self.lockstep("fmt", "--check", *paths)
         texts = [path.read_text() for path in paths]
@@ -125,6 +126,14 @@ Rule: A
             x := y;
         fi fi
 """)  # fmt: skip
+
+    def test_the_properties_of_a_motion_model(self):
+        shutil.copy(XRAY.parent / "scanner" / "faulty.motion", self.folder / "s.motion")
+        self.assert_layout("s.props", lines(
+            "property P:    always max(Arm - 1 mm, -Arm) > 2.5 mm",
+            "property Long: reachable still(CArm[Rotation])",
+            "                         && Arm < Margin",
+        ))  # fmt: skip
 
     def test_formula(self):
         self.assert_layout("f.mcf", """\
@@ -233,7 +242,8 @@ task T
 """
         flat = re.sub(r"(?m)^ +", "", text).replace("1, 2", "1 ,2").replace("(2 - 3)", "( 2-3 )")
         self.assert_becomes("m.l", flat, text, "--language", "l.lang")
-        self.assert_becomes("m.l", "program P(*a*)x:=]1[;#b", "program P (*a*) x := ] 1[;  #b\n", "--language", "l.lang")
+        unpaired = "program P(*a*)x:=]1[;#b"
+        self.assert_becomes("m.l", unpaired, "program P (*a*) x := ] 1[;  #b\n", "--language", "l.lang")
 
     def test_comments_and_blank_lines(self):
         self.assert_becomes(
@@ -302,7 +312,8 @@ class Files(Fmt):
 
     def test_line_ends_and_the_byte_order_mark_stay(self):
         for end in ("\r\n", "\r"):
-            self.assert_becomes("M.PEDAL", "\ufeff" + self.MESSY.replace("\n", end), "\ufeff" + PEDAL.replace("\n", end))
+            messy, tidy = ("\ufeff" + text.replace("\n", end) for text in (self.MESSY, PEDAL))
+            self.assert_becomes("M.PEDAL", messy, tidy)
 
     def test_permissions_and_links_stay_and_a_formatted_file_is_not_touched(self):
         path = self.folder / self.write("m.pedal", self.MESSY)

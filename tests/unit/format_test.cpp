@@ -1,5 +1,6 @@
 #include "editing/format.hpp"
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
 #include <gtest/gtest.h>
 
@@ -147,17 +148,10 @@ TEST_F(Format, KeepsTheMeaningOfModelsInAUsersLanguage) {
 TEST_F(Format, KeepsTheMeaningOfMotionModels) {
     try_models(motion::random_notation(), 60, [&] {
         Diagnostics unheard;
-        std::string formulas;  // all that `check` asks, without remarks and line numbers
-        for (const auto& file : motion::to_queries(motion::read_model(Source::from_file(path_), unheard)).files) {
-            for (const auto line : absl::StrSplit(file.text, '\n')) {
-                formulas.append(std::string(line.substr(0, line.find(';')))).append("\n");
-            }
-        }
-        std::vector<std::string> parts = absl::StrSplit(formulas, "m.motion:");
-        for (std::string& part : parts) {
-            part.erase(0, part.find_first_not_of("0123456789"));
-        }
-        return parts;
+        // The formulas that `check` asks about have line numbers in their names.
+        const std::string text(Source::from_file(path_)->text());
+        const std::string dense = absl::StrJoin(absl::StrSplit(text, '\n', absl::SkipWhitespace()), "\n");
+        return motion::to_queries(motion::read_model(Source::from_text(path_, dense), unheard)).files.front().text;
     });
 }
 

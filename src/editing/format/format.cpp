@@ -66,7 +66,10 @@ InputError refusal_of(const std::string& path) {
 std::string formatted(const std::shared_ptr<const Source>& source, const Workspace& workspace, Budget& budget) {
     const BudgetUse polled(budget);
     const Notation& notation = notation_of(source->name());
-    const auto style = std::ranges::find(layout::styles(), notation.ending, &layout::Style::extension);
+    const bool is_about_motion =
+        notation.ending == ".props" && notation_of(companion_of(source->name(), workspace)).ending == ".motion";
+    const std::string_view ending = is_about_motion ? ".motion" : notation.ending;
+    const auto style = std::ranges::find(layout::styles(), ending, &layout::Style::extension);
     if (style != layout::styles().end()) {
         return laid_out(source, *style, [&](const auto& text) { require_no_errors(text, workspace, budget); });
     }
