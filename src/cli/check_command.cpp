@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/engine_choice.hpp"
 #include "cli/evidence_files.hpp"
+#include "cli/html_option.hpp"
 #include "logic/implicit.hpp"
 #include "notations/custom/language.hpp"
 #include "notations/file_types.hpp"
@@ -52,23 +53,17 @@ Answer check_language(Context& context) {
         throw InputError::in_file(options.model, "this is a language, and no model",
                                   "to check a model in it, give the model, and this file after --language");
     }
+    if (!options.html.empty()) {
+        throw InputError::in_file(options.model, "--html is not supported for a language", "give a model in it");
+    }
     const auto language = custom::read_language_or_library(Source::from_file(options.model), context.diagnostics);
     context.show_warnings();
     return {.text = fmt::format("{}: {} is well formed{}\n", context.console.style().verdict(Verdict::pass),
                                 printable(options.model), language ? "" : ", as a part of other languages")};
 }
 
-}  // namespace
-
-Answer check_command(Context& context) {
+Answer check_model(Context& context, view::ResultPage& page) {
     const Options& options = context.options;
-    if (!options.html.empty()) {
-        throw InputError::in_file(options.model, "--html is only supported for .motion files",
-                                  "--junit and --json write reports for every notation");
-    }
-    if (absl::EndsWithIgnoreCase(options.model, ".lang")) {
-        return check_language(context);
-    }
     const EngineChoice choice(context);
     const notations::Model& model = choice.model;
     std::vector<logic::Property> properties =
@@ -79,6 +74,7 @@ Answer check_command(Context& context) {
     std::ranges::move(logic::implicit_properties(model.system->signature()), std::back_inserter(properties));
     warn_of_idle_deadlock_check(model, properties, context.diagnostics);
     prepare_check_outputs(options);
+    page.show(choice.as_written, context.warnings);
 
     const lts::System& semantics = *model.semantics;
     const logic::Findings findings =
@@ -87,10 +83,25 @@ Answer check_command(Context& context) {
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));
     }
+    const std::size_t warnings_of_model = context.warnings.size();
+    context.show_warnings();
+    page.write_check(findings, semantics, options.relabelling, std::span(context.warnings).subspan(warnings_of_model));
     if (options.json) {
         return {findings.verdict(), {}, report.json()};
     }
     return {findings.verdict(), report.text(context.console.style())};
+}
+
+}  // namespace
+
+Answer check_command(Context& context) {
+    const Options& options = context.options;
+    if (absl::EndsWithIgnoreCase(options.model, ".lang")) {
+        return check_language(context);
+    }
+    std::vector<std::string> inputs = options.property_files;
+    inputs.insert(inputs.begin(), options.model);
+    return with_page(context, "check", inputs, check_model);
 }
 
 }  // namespace lockstep::cli

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/evidence_files.hpp"
+#include "cli/html_option.hpp"
 #include "equivalence/compare.hpp"
 #include "lts/clock.hpp"
 #include "notations/file_types.hpp"
@@ -66,9 +67,7 @@ std::array<notations::Model, 2> load_on_one_clock(Context& context, std::span<co
     return models;
 }
 
-}  // namespace
-
-Answer compare_command(Context& context) {
+Answer compare_models(Context& context, view::ResultPage& page) {
     const Options& options = context.options;
     const std::array paths{options.model, options.other_model.empty() ? options.model : options.other_model};
     for (const std::string& path : {options.save_trace, options.save_formula}) {
@@ -78,6 +77,9 @@ Answer compare_command(Context& context) {
     }
     const std::array settings = settings_of_sides(options, paths);
     const std::array models = load_on_one_clock(context, paths, settings);
+    for (const notations::Model& model : models) {
+        page.show(model, context.warnings);
+    }
     const auto extension = [](const std::string& path) { return std::filesystem::path(path).extension().string(); };
     const bool has_two_semantics = options.semantics.size() == 2;
     std::error_code unknown;
@@ -110,8 +112,15 @@ Answer compare_command(Context& context) {
     if (comparison.formula && !options.save_formula.empty()) {
         write_file(options.save_formula, *comparison.formula + "\n");
     }
+    page.write_comparison(report);
     const Verdict verdict = comparison.verdict();
     return options.json ? Answer{verdict, {}, report.json()} : Answer{verdict, report.text(context.console.style())};
+}
+
+}  // namespace
+
+Answer compare_command(Context& context) {
+    return with_page(context, "compare", {context.options.model, context.options.other_model}, compare_models);
 }
 
 }  // namespace lockstep::cli

@@ -7,7 +7,7 @@
 
 namespace lockstep::cli {
 
-EngineChoice::EngineChoice(Context& context) : model(context.load(context.options.model)) {
+EngineChoice::EngineChoice(Context& context) : as_written(context.load(context.options.model)), model(as_written) {
     const Options& options = context.options;
     if (const Engine engine = options.engine.value_or(Engine::explicit_); engine != Engine::explicit_) {
         if (!model.kernel) {

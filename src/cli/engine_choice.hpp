@@ -10,6 +10,7 @@ struct EngineChoice {
     /// Throws `InputError` if the engine cannot take the model.
     explicit EngineChoice(Context& context);
 
+    notations::Model as_written;
     notations::Model model;
     engines::Subject subject;
     engines::Request request;

@@ -6,9 +6,11 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/evidence_files.hpp"
+#include "cli/html_option.hpp"
 #include "cli/motion/testing.hpp"
 #include "cli/subject_loading.hpp"
 #include "lts/graph_file.hpp"
+#include "notations/file_types.hpp"
 #include "report/formula_suite_report.hpp"
 #include "report/test_report.hpp"
 #include "testing/suite/formulas/tester.hpp"
@@ -126,7 +128,33 @@ std::string replay_of(const testing::TestOutcome& outcome, std::size_t number, c
                        trace_options(allowed, std::nullopt, saved));
 }
 
-Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& context) {
+template <class Report>
+Answer answer_of_test(Verdict verdict, const Report& report, Context& context, view::ResultPage& page) {
+    const Options& options = context.options;
+    if (!options.html.empty()) {
+        page.write_test(verdict, report.json(), options.model.empty() ? lts::Relabelling() : options.relabelling,
+                        options.limits);
+    }
+    return options.json ? Answer{verdict, {}, report.json()} : Answer{verdict, report.text(context.console.style())};
+}
+
+/// What a page shows in place of a model: the failed tests, as a tree.
+notations::Model tree_of_failures(const testing::formulas::Outcome& outcome, Budget& budget) {
+    testing::Suite suite;
+    const auto place = [](const std::string& label) { return all_of(Source::from_text("", label)); };
+    for (const testing::formulas::Case& failure : outcome.failures) {
+        std::vector<testing::Suite::Turn>& turns = suite.tests.emplace_back().turns;
+        turns.emplace_back().answers.resize(1);
+        for (const auto& [input, answer] : failure.result.events) {
+            testing::Suite::Answer outputs(answer.size());
+            std::ranges::transform(answer, outputs.begin(), place);
+            turns.push_back({place(input), {outputs}});
+        }
+    }
+    return testing::model_of(suite, budget);
+}
+
+Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& context, view::ResultPage& page) {
     namespace formulas = testing::formulas;
     const Options& options = context.options;
     if (!options.save_graph.empty() || options.measure != testing::Measure::transitions) {
@@ -145,8 +173,13 @@ Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& contex
         suite.keep_only(*options.only);
     }
     prepare_outputs(options);
+    if (subject && !options.html.empty()) {
+        Diagnostics shown_before;
+        page.show(notations::load_model(options.model, context.budget, shown_before, settings_of(options)),
+                  context.warnings);
+    }
     const formulas::Outcome outcome = formulas::run_suite(
-        suite, {options.connection, options.keep_going, options.json || !options.junit.empty(), options.max_inputs},
+        suite, {options.connection, options.keep_going, options.json || !options.junit.empty() || !options.html.empty(), options.max_inputs},
         context.budget);
     if (outcome.tests() == 0 && !outcome.stopped) {
         throw no_test(options, "a test is named after 'test', and a bare formula by the number of its line");
@@ -160,13 +193,14 @@ Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& contex
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));
     }
-    return options.json ? Answer{outcome.verdict(), {}, report.json()}
-                        : Answer{outcome.verdict(), report.text(context.console.style())};
+    if (!subject && !options.html.empty()) {
+        Budget unspent;
+        page.show(tree_of_failures(outcome, unspent), context.warnings);
+    }
+    return answer_of_test(outcome.verdict(), report, context, page);
 }
 
-}  // namespace
-
-Answer test_command(Context& context) {
+Answer test_program(Context& context, view::ResultPage& page) {
     const Options& options = context.options;
     if (options.model.empty() && options.semantics.size() + options.constants.size() + options.ranges.size() > 0) {
         throw InputError::in_usage("--semantics, --set and --range need a MODEL",
@@ -176,7 +210,7 @@ Answer test_command(Context& context) {
     if (!options.suite.empty()) {
         testing::formulas::SuiteReader reader(options.suite);
         if (reader.has_formulas()) {
-            return test_with_formulas(reader, context);
+            return test_with_formulas(reader, context, page);
         }
         suite = reader.as_source();
     }
@@ -185,11 +219,17 @@ Answer test_command(Context& context) {
         if (!plan.is_model_from_suite) {
             throw InputError(plan.suite->tolerance, "this suite is for a .motion model", "give that model, or none");
         }
+        if (!options.html.empty()) {
+            throw InputError(plan.suite->tolerance, "--html is not supported for a suite of a .motion model",
+                             "--junit and --json write reports");
+        }
         return test_motion_suite(*plan.suite, context);
     }
     refuse_tolerance(options);
-    const notations::Model model =
-        plan.is_model_from_suite ? testing::model_of(*plan.suite, context.budget) : context.load_relabelled();
+    const notations::Model as_written =
+        plan.is_model_from_suite ? testing::model_of(*plan.suite, context.budget) : context.load(options.model);
+    const notations::Model model = plan.is_model_from_suite ? as_written : context.relabelled(as_written);
+    page.show(as_written, context.warnings);
     prepare_outputs(options);
     const testing::TestOutcome outcome = testing::test(model, plan, context.budget, context.diagnostics);
 
@@ -204,8 +244,13 @@ Answer test_command(Context& context) {
         Budget unspent;
         until_stopped([&] { lts::write_graph(*outcome.picture, options.save_graph, unspent); });
     }
-    return options.json ? Answer{outcome.verdict(), {}, report.json()}
-                        : Answer{outcome.verdict(), report.text(context.console.style())};
+    return answer_of_test(outcome.verdict(), report, context, page);
+}
+
+}  // namespace
+
+Answer test_command(Context& context) {
+    return with_page(context, "test", {context.options.model, context.options.suite}, test_program);
 }
 
 }  // namespace lockstep::cli

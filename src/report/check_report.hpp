@@ -32,6 +32,9 @@ struct CheckReport {
     /// The evidence of result i, which has a run.
     std::string evidence(std::size_t i, const Style& style) const;
 
+    /// What the end of that run shows, as a line of the evidence. It may be empty.
+    std::string ending(std::size_t i) const;
+
     Json json() const;
 
     /// A test suite in JUnit's XML, in which an inconclusive property is an error.

@@ -146,6 +146,10 @@ std::string CheckReport::remark(std::size_t i) const {
     return result.is_branching && length == 0 ? "" : "after " + steps;
 }
 
+std::string CheckReport::ending(std::size_t i) const {
+    return conclusion(findings.results[i], semantics, handovers[i].graph);
+}
+
 std::string CheckReport::evidence(std::size_t i, const Style& style) const {
     const logic::Result& result = findings.results[i];
     const logic::Property& property = *result.property;
@@ -159,7 +163,7 @@ std::string CheckReport::evidence(std::size_t i, const Style& style) const {
     }
     text += property.name == property.text ? "\n" : "\n  " + property.text + "\n";
     text += describe_steps(*result.run, 0, semantics, style, result.loop);
-    text += conclusion(result, semantics, handovers[i].graph);
+    text += ending(i);
     return result.is_branching && result.run->moves.empty() ? text : text + "  Replay: " + handovers[i].replay + "\n";
 }
 

@@ -68,6 +68,21 @@ std::string shortened(const std::string& formula) {
 
 }  // namespace
 
+std::string ComparisonReport::summary() const {
+    const char* const verb = equivalence::is_equivalence(relation)
+                                 ? (comparison.holds ? "is equivalent to" : "is not equivalent to")
+                                 : (comparison.holds ? "refines" : "does not refine");
+    return fmt::format("{} {} {} by {}{}", printable(sides[left].name), verb, printable(sides[right].name),
+                       name_of(relation), comparison.is_certain ? "" : fmt::format(", but {}", doubt));
+}
+
+std::string ComparisonReport::ending() const {
+    const auto& difference = comparison.difference;
+    return difference ? ending_of(*difference, printable(sides[difference->side].name),
+                                  printable(sides[1 - difference->side].name))
+                      : "";
+}
+
 std::string ComparisonReport::text(const Style& style) const {
     const std::array names{printable(sides[left].name), printable(sides[right].name)};
     std::vector<std::string> paragraphs(1);
@@ -85,7 +100,7 @@ std::string ComparisonReport::text(const Style& style) const {
                                                                      : "A trace that may tell them apart") +
                                     "\n");
         trace += steps_of(*difference);
-        trace += "  " + ending_of(*difference, names[difference->side], names[1 - difference->side]) + "\n";
+        trace += "  " + ending() + "\n";
         for (const auto side : {left, right}) {
             const lts::Run& run = difference->runs[side];
             const bool says_more =
@@ -103,12 +118,7 @@ std::string ComparisonReport::text(const Style& style) const {
     } else if (!comparison.why_no_formula.empty()) {
         paragraphs.push_back(fmt::format("There is no formula to show: {}.\n", comparison.why_no_formula));
     }
-    const char* const verb = equivalence::is_equivalence(relation)
-                                 ? (comparison.holds ? "is equivalent to" : "is not equivalent to")
-                                 : (comparison.holds ? "refines" : "does not refine");
-    paragraphs.push_back(fmt::format("{}: {} {} {} by {}{}\n", style.verdict(comparison.verdict()), names[left], verb,
-                                     names[right], name_of(relation),
-                                     comparison.is_certain ? "" : fmt::format(", but {}", doubt)));
+    paragraphs.push_back(fmt::format("{}: {}\n", style.verdict(comparison.verdict()), summary()));
     std::erase(paragraphs, "");
     return fmt::format("{}", fmt::join(paragraphs, "\n"));
 }

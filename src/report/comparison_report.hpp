@@ -25,6 +25,12 @@ struct ComparisonReport {
     /// The labels that differ, then the evidence, then the verdict.
     std::string text(const Style& style) const;
     Json json() const;
+
+    /// The words after the verdict.
+    std::string summary() const;
+
+    /// How the difference ends, if there is one, in a sentence.
+    std::string ending() const;
 };
 
 }  // namespace lockstep::report

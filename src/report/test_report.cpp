@@ -41,6 +41,23 @@ std::string suite_line(const TestOutcome& outcome) {
                        left == 0 ? "" : fmt::format("; {} ended early at another allowed answer", format_count(left)));
 }
 
+Json trail_json(const TestOutcome& outcome) {
+    std::vector<Json> labels;
+    for (const auto& [id, steps] : outcome.trail) {
+        std::string moves;
+        for (const auto& [from, to] : steps.moves) {
+            moves += fmt::format("{}{}>{}", moves.empty() ? "" : " ", from, to);
+        }
+        const char* const kind = id == testing::delta                             ? "silence"
+                                 : steps.label.direction == lts::Direction::input ? "input"
+                                                                                  : "output";
+        labels.emplace_back().text("label", steps.label.text).text("kind", kind).text("moves", moves);
+    }
+    Json json;
+    json.flag("complete", outcome.is_trail_whole).objects("labels", std::move(labels));
+    return json;
+}
+
 }  // namespace
 
 std::string TestReport::finding_text(std::size_t number, const Style& style) const {
@@ -103,6 +120,7 @@ Json TestReport::json() const {
     if (outcome.stopped) {
         json.text("reason", "stopped " + *outcome.stopped);
     }
+    json.object("tested", trail_json(outcome));
     return json;
 }
 

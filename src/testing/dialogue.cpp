@@ -153,8 +153,12 @@ const std::vector<Step>& Dialogue::close() {
                 : opening == restart       ? Patience::none
                                            : Patience::first);
     }
+    trail_.is_whole = trail_.is_whole && trail_.steps.size() < Trail::most_steps;
     for (std::size_t i = 0; coverage_ != nullptr && i < steps_.size(); ++i) {
         coverage_->mark(steps_[i].from, steps_[i].move);
+        if (trail_.is_whole) {
+            trail_.steps.insert({steps_[i].from, steps_[i].move});
+        }
     }
     return steps_;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -37,13 +38,22 @@ struct Failure {
     std::string error_output;
 };
 
+/// The different steps of the turns that went well. They form a graph of beliefs, from `Specification::start`.
+struct Trail {
+    /// Once it has this many, it takes no more turns.
+    static constexpr std::size_t most_steps = 20'000;
+
+    std::set<std::pair<Belief, Edge>> steps;
+    bool is_whole = true;
+};
+
 /// Gives the program inputs, and holds all that it answers against the model.
 ///
 /// Without `sync`, waiting for a stray output after each answer costs a time-out. By default that is only done after an
 /// input without outputs: otherwise a stray output is found in the next turn, unless it is just what that one is due.
 class Dialogue {
   public:
-    /// Each turn that goes well is marked in `coverage`, if there is one.
+    /// Each turn that goes well is marked in `coverage` and added to the trail, if there is a `coverage`.
     Dialogue(Specification& specification, Program& program, Coverage* coverage = nullptr);
 
     void always_wait_for_silence() { is_patient_ = true; }
@@ -66,6 +76,10 @@ class Dialogue {
     std::size_t open_turns() const { return turns_.size(); }
     Belief belief() const { return run_.belief; }
     std::size_t inputs_taken() const { return run_.inputs.size(); }
+    const Trail& trail() const { return trail_; }
+
+    /// For when the beliefs lose their meaning.
+    void end_trail() { trail_.is_whole = false; }
 
   private:
     /// When to wait for an output that the model rules out.
@@ -87,6 +101,7 @@ class Dialogue {
     std::deque<LabelId> turns_;
     Failure run_;  // so far
     std::vector<Step> steps_;
+    Trail trail_;
 };
 
 }  // namespace lockstep::testing

@@ -69,6 +69,7 @@ bool LiveDriver::is_banned(Belief belief, LabelId input) const {
 
 void LiveDriver::forget() {
     Driver::forget();
+    dialogue_.end_trail();
     banned_.clear();
 }
 

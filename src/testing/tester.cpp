@@ -88,6 +88,13 @@ class Tester {
         if (plan_.wants_picture) {
             outcome_.picture = covered_.picture();
         }
+        for (const auto& [from, move] : dialogue_.trail().steps) {
+            TrailLabel& steps = outcome_.trail[move.label];
+            steps.label = {specification_.text(move.label),
+                           move.label == delta ? lts::Direction::none : specification_.labels().directions[move.label]};
+            steps.moves.emplace_back(from, move.target);
+        }
+        outcome_.is_trail_whole = dialogue_.trail().is_whole;
         return std::move(outcome_);
     }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -50,6 +51,12 @@ struct SuiteResult {
     bool is_whole = false;  // and not left by another allowed answer
 };
 
+/// The steps of a `Trail` that have one label.
+struct TrailLabel {
+    lts::Label label;  // `delta` has no direction
+    std::vector<std::pair<Belief, Belief>> moves;
+};
+
 struct TestOutcome {
     std::vector<Finding> findings;
     std::optional<std::string> stopped;  // why the test was cut short
@@ -60,6 +67,8 @@ struct TestOutcome {
     std::optional<Guarantee> guarantee;
     std::vector<SuiteResult> tests;  // those that were run
     std::optional<lts::Graph> picture;
+    std::map<LabelId, TrailLabel> trail;
+    bool is_trail_whole = true;
 
     Verdict verdict() const {
         return !findings.empty() ? Verdict::fail : stopped ? Verdict::inconclusive : Verdict::pass;

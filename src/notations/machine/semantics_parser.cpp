@@ -2,6 +2,7 @@
 
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,6 +26,8 @@ constexpr std::size_t max_priorities = 8;
 struct Parameter {
     std::string_view name;
     std::function<void(Parser&, Semantics&)> read;
+    std::function<std::string(const Semantics&)> spell;
+    std::vector<std::string> choices;
 };
 
 /// Reads a value such as `stable` or `AV + run(AV)`, and gives its place among `values`.
@@ -50,22 +53,40 @@ std::size_t read_choice(Parser& parser, std::string_view name, const std::vector
     return found - values.begin();
 }
 
+/// On one line, and without comments.
+std::string as_written(const Term& term) {
+    Diagnostics none;
+    std::string text;
+    std::size_t end = 0;
+    for (Parser parser(term.location, none); !parser.at_end();) {
+        const Location place = parser.here();
+        text.append(!text.empty() && place.begin > end ? " " : "").append(parser.take().text);
+        end = place.end;
+    }
+    return text;
+}
+
 /// `values` are in the order of the field's own, from `first` on.
 template <class Field>
 Parameter choice(std::string_view name, Field Semantics::* field, std::vector<std::string> values, Field first = {}) {
-    return {name, [=, values = std::move(values)](Parser& parser, Semantics& semantics) {
-                semantics.*field =
-                    static_cast<Field>(static_cast<std::size_t>(first) + read_choice(parser, name, values));
-            }};
+    const auto offset = static_cast<std::size_t>(first);
+    return {name,
+            [=](Parser& parser, Semantics& semantics) {
+                semantics.*field = static_cast<Field>(offset + read_choice(parser, name, values));
+            },
+            [=](const Semantics& semantics) { return values[static_cast<std::size_t>(semantics.*field) - offset]; },
+            values};
 }
 
 Parameter term(Term Semantics::* field, const TermUse& use) {
-    return {use.parameter, [=](Parser& parser, Semantics& semantics) { semantics.*field = parse_term(parser, use); }};
+    return {use.parameter, [=](Parser& parser, Semantics& semantics) { semantics.*field = parse_term(parser, use); },
+            [=](const Semantics& semantics) { return as_written(semantics.*field); }};
 }
 
 Parameter equation(Element Semantics::* element, Term Element::* side, const TermUse& use) {
     return {use.parameter,
-            [=](Parser& parser, Semantics& semantics) { semantics.*element.*side = parse_term(parser, use); }};
+            [=](Parser& parser, Semantics& semantics) { semantics.*element.*side = parse_term(parser, use); },
+            [=](const Semantics& semantics) { return as_written(semantics.*element.*side); }};
 }
 
 Parameter reset_events(std::string_view name, Element Semantics::* element) {
@@ -80,11 +101,24 @@ Parameter next_events(std::string_view name, Element Semantics::* element) {
                      "it knows only the events of the process and of the transitions that fired"});
 }
 
-void read_next_values(Parser& parser, Semantics& semantics) {
-    const std::size_t place =
-        read_choice(parser, "next_AV", {"AV + asn(AV)", "AV + asn(AVa)", "AV + run(AV)", "AV + run(AVa)"});
-    semantics.assigns_from_old = place % 2 == 1;
-    semantics.assigns_in_sequence = place >= 2;
+Parameter next_values() {
+    const std::vector<std::string> values{"AV + asn(AV)", "AV + asn(AVa)", "AV + run(AV)", "AV + run(AVa)"};
+    return {"next_AV",
+            [=](Parser& parser, Semantics& semantics) {
+                const std::size_t place = read_choice(parser, "next_AV", values);
+                semantics.assigns_from_old = place % 2 == 1;
+                semantics.assigns_in_sequence = place >= 2;
+            },
+            [=](const Semantics& semantics) {
+                return values[(semantics.assigns_in_sequence ? 2 : 0) + (semantics.assigns_from_old ? 1 : 0)];
+            },
+            values};
+}
+
+std::string spell_priorities(const Semantics& semantics) {
+    const std::string list =
+        absl::StrJoin(semantics.pri, ", ", [](std::string* text, const Term& term) { *text += as_written(term); });
+    return semantics.pri.empty() ? "none" : semantics.pri.size() == 1 ? list : "[" + list + "]";
 }
 
 void read_priorities(Parser& parser, Semantics& semantics) {
@@ -122,7 +156,7 @@ void read_queue_size(Parser& parser, Semantics& semantics) {
 const std::vector<Parameter>& parameters() {
     using S = Semantics;
     static const std::vector<Parameter> all{
-        {"reset_CS", [](Parser& parser, S&) { read_choice(parser, "reset_CS", {"CS"}); }},
+        {"reset_CS", [](Parser& parser, S&) { read_choice(parser, "reset_CS", {"CS"}); }, [](const S&) { return "CS"; }, {"CS"}},
         choice("next_CS", &S::next_cs, {"dest", "entered", "resumed"}),
         equation(&S::csa, &Element::reset,
                  {"reset_CSa", Sort::states, "CS CSa", "it is a set of states from before any transition fires"}),
@@ -135,7 +169,7 @@ const std::vector<Parameter>& parameters() {
         reset_events("reset_Ia", &S::ia),
         next_events("next_Ia", &S::ia),
         choice("reset_AV", &S::takes_environment, {"AV", "AV + I"}),
-        {"next_AV", read_next_values},
+        next_values(),
         choice("reset_AVa", &S::reset_ava, {"none", "AV", "AV + I"}),
         choice("next_AVa", &S::renews_old, {"AVa", "AV"}),
         equation(&S::o, &Element::reset,
@@ -149,7 +183,7 @@ const std::vector<Parameter>& parameters() {
                              "it is about one transition and the events that its process holds"}),
         term(&S::en_cond, {"en_cond", Sort::condition, "cond(AV) cond(AVa)", "it is about the guard"}),
         choice("macro", &S::macro, {"simple", "nondiligent", "stable"}),
-        {"pri", read_priorities},
+        {"pri", read_priorities, spell_priorities},
         choice("resolve", &S::resolve, {"any", "last", "error"}),
         choice("regions", &S::regions, {"simultaneous", "independent", "ordered", "cascade", "interleave", "alternate"},
                Kind::simultaneous),
@@ -161,7 +195,7 @@ const std::vector<Parameter>& parameters() {
         choice("spontaneous", &S::is_spontaneous, {"false", "true"}),
         choice("outputs", &S::outputs_each_step, {"when_stable", "each_step"}),
         choice("queues", &S::queues_per_process, {"shared", "per_process"}),
-        {"queue_size", read_queue_size},
+        {"queue_size", read_queue_size, [](const S& semantics) { return std::to_string(semantics.queue_size); }},
         choice("completion", &S::completes_by_event, {"condition", "event"}),
         choice("matching", &S::matches_prefixes, {"exact", "prefix"}),
     };
@@ -262,6 +296,14 @@ class Reader {
 };
 
 }  // namespace
+
+std::vector<MenuItem> menu_of(const Semantics& semantics) {
+    std::vector<MenuItem> menu(parameters().size());
+    std::ranges::transform(parameters(), menu.begin(), [&](const Parameter& parameter) {
+        return MenuItem{std::string(parameter.name), parameter.spell(semantics), parameter.choices};
+    });
+    return menu;
+}
 
 Semantics read_semantics(const Location& written, std::string_view fallback, const std::optional<std::string>& option,
                          Diagnostics& diagnostics) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "notations/machine/semantics.hpp"
@@ -15,5 +16,15 @@ namespace lockstep::machine {
 /// Throws `InputError`, also for values that make no sense together.
 Semantics read_semantics(const Location& written, std::string_view fallback, const std::optional<std::string>& option,
                          Diagnostics& diagnostics);
+
+/// A parameter with its value, which is spelled so that `read_semantics` takes it.
+struct MenuItem {
+    std::string name;
+    std::string value;
+    std::vector<std::string> choices;  // none if it takes an expression or a number
+};
+
+/// Every parameter, always in the same order.
+std::vector<MenuItem> menu_of(const Semantics& semantics);
 
 }  // namespace lockstep::machine

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "cli/commands.hpp"
+#include "view/results/result_page.hpp"
+
+namespace lockstep::cli {
+
+/// Runs a command that takes `--html`. `inputs` are the files that it names, with the model first.
+inline Answer with_page(Context& context, const char* name, std::vector<std::string> inputs,
+                        Answer (*command)(Context&, view::ResultPage&)) {
+    std::erase(inputs, "");
+    inputs.resize(std::max<std::size_t>(inputs.size(), 1));  // the command says what is missing
+    view::ResultPage page(context.options.html, name, {inputs.front(), {inputs.begin() + 1, inputs.end()}});
+    Answer answer;
+    page.despite_limits([&] { answer = command(context, page); });
+    return answer;
+}
+
+}  // namespace lockstep::cli
