@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
@@ -138,20 +139,29 @@ Answer answer_of_test(Verdict verdict, const Report& report, Context& context, v
     return options.json ? Answer{verdict, {}, report.json()} : Answer{verdict, report.text(context.console.style())};
 }
 
-/// What a page shows in place of a model: the failed tests, as a tree.
-notations::Model tree_of_failures(const testing::formulas::Outcome& outcome, Budget& budget) {
-    testing::Suite suite;
-    const auto place = [](const std::string& label) { return all_of(Source::from_text("", label)); };
+/// What a page shows in place of a model: a path from the start for each failed test.
+notations::Model paths_of_failures(const testing::formulas::Outcome& outcome) {
+    lts::Alphabet labels;
+    std::vector<std::vector<lts::Edge>> edges(1);
     for (const testing::formulas::Case& failure : outcome.failures) {
-        std::vector<testing::Suite::Turn>& turns = suite.tests.emplace_back().turns;
-        turns.emplace_back().answers.resize(1);
+        lts::StateId at = 0;
+        const auto take = [&](const std::string& label, lts::Direction direction) {
+            const auto next = static_cast<lts::StateId>(edges.size());
+            edges[std::exchange(at, next)].push_back({labels.add({label, direction}), next});
+            edges.emplace_back();
+        };
         for (const auto& [input, answer] : failure.result.events) {
-            testing::Suite::Answer outputs(answer.size());
-            std::ranges::transform(answer, outputs.begin(), place);
-            turns.push_back({place(input), {outputs}});
+            take(input, lts::Direction::input);
+            for (const std::string& output : answer) {
+                take(output, lts::Direction::output);
+            }
         }
     }
-    return testing::model_of(suite, budget);
+    lts::Graph graph(std::move(labels), edges.size());
+    for (const std::vector<lts::Edge>& out : edges) {
+        std::ranges::copy(out, graph.expand_next(out.size()).begin());
+    }
+    return notations::as_model(std::move(graph));
 }
 
 Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& context, view::ResultPage& page) {
@@ -194,8 +204,7 @@ Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& contex
         write_file(options.junit, report.junit(context.budget.seconds()));
     }
     if (!subject && !options.html.empty()) {
-        Budget unspent;
-        page.show(tree_of_failures(outcome, unspent), context.warnings);
+        page.show(paths_of_failures(outcome), context.warnings);
     }
     return answer_of_test(outcome.verdict(), report, context, page);
 }
