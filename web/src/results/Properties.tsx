@@ -1,0 +1,138 @@
+import { signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+
+import type { Diagnostic } from "../api/common";
+import type { Check, PropertyResult } from "../api/results";
+import { backend } from "../shell/session";
+import { stage } from "../shell/Workbench";
+import { reveal } from "../source/marks";
+import { Button, Diagnostics, Section, Spinner } from "../ui";
+import { current_check, typed_check, typed_property, verdicts, wants_verdicts } from "./checks";
+import { opened, opened_result } from "./opened";
+import { Entry, RunActions, TaskStatus, VerdictBadge } from "./parts";
+import { show, type Showing } from "./playing";
+import { counted, sentence } from "./wording";
+
+function showing_of({ name, holds, evidence, ending, is_branching }: PropertyResult): Showing | null {
+  const kind = holds === null ? "Possible run for" : holds ? "Witness of" : "Counterexample to";
+  const told = is_branching ? "From here no single path explains the rest." : ending;
+  return evidence && { title: `${kind} ${name}`, evidence, ending: told };
+}
+
+function open(result: PropertyResult, is_typed: boolean) {
+  opened.value = { is_typed, number: result.number, name: result.name };
+  const what = showing_of(result);
+  if (what) show(what, result.branches ? "branches" : undefined);
+  if (result.place) reveal(result.place);
+}
+
+function Property({ result, is_running, is_typed }: { result: PropertyResult; is_running: boolean; is_typed: boolean }) {
+  const { name, text, verdict, holds, remark, is_branching } = result;
+  const is_open = opened_result.value === result;
+  const is_pending = is_running && holds === null;
+  const what = showing_of(result);
+  return (
+    <Entry
+      name={name}
+      badge={is_pending ? <Spinner>checking</Spinner> : <VerdictBadge verdict={verdict} />}
+      is_open={is_open}
+      onToggle={() => (is_open ? (opened.value = null) : open(result, is_typed))}
+    >
+      {text !== name && <code class="formula">{text}</code>}
+      {!is_pending && (
+        <p>
+          {holds === null ? "Not decided" : holds ? "It holds" : "It does not hold"}
+          {remark ? ` (${remark}). ` : ". "}
+          {what?.ending}
+        </p>
+      )}
+      {is_branching && <Button onClick={() => (stage.value = "branches")}>Show the states that do</Button>}
+      {what && <RunActions what={what} name={name} />}
+    </Entry>
+  );
+}
+
+function tally({ results }: Check, is_running: boolean): string {
+  const words = { pass: "passed", fail: "failed", inconclusive: is_running ? "to go" : "undecided" };
+  return Object.entries(words)
+    .map(([verdict, word]) => [results.filter((result) => result.verdict === verdict).length, word] as const)
+    .flatMap(([count, word]) => (count > 0 ? `${count} ${word}` : []))
+    .join(", ");
+}
+
+const draft = signal("");
+
+/** The server names a typed property after the option that would give it. */
+const of_typed = (all: Diagnostic[]) => all.map((one) => ({ ...one, message: one.message.replace(/^--property:\d+: /, "") }));
+
+function Typed() {
+  const { answer, status, errors } = typed_check.now.value ?? {};
+  const [result] = answer?.results ?? [];
+  const submit = (event: Event) => {
+    event.preventDefault();
+    typed_property.value = draft.value.trim() || null;
+    typed_check.restart();
+    opened.value = { is_typed: true, number: 0 };
+  };
+  const is_mistaken = errors?.some(({ message }) => message.startsWith("--property"));
+  return (
+    <Section title="Try a property">
+      <div class="stack">
+        <form class="row" onSubmit={submit}>
+          <input
+            class="mono spacer"
+            aria-label="A property"
+            placeholder="reachable …, A leads to B, ltl …"
+            spellcheck={false}
+            value={draft}
+            onInput={(event) => (draft.value = event.currentTarget.value)}
+          />
+          <Button type="submit">Check</Button>
+        </form>
+        {is_mistaken ? <Diagnostics diagnostics={of_typed(errors ?? [])} /> : <TaskStatus task={typed_check} doing="Checking" />}
+        {result && (
+          <ul class="entries">
+            <Property result={result} is_running={status === "running"} is_typed />
+          </ul>
+        )}
+        {result?.holds === null && <p class="muted">{sentence(answer?.extent ?? "")}</p>}
+        {!!answer?.diagnostics.length && <Diagnostics diagnostics={of_typed(answer.diagnostics)} />}
+      </div>
+    </Section>
+  );
+}
+
+export function Properties() {
+  const { answer, status } = verdicts.value ?? {};
+  useEffect(() => {
+    wants_verdicts.value = true;
+    const runs = backend.isLive ? [] : (answer?.results.filter(({ evidence }) => evidence) ?? []);
+    const first = runs.find(({ verdict }) => verdict !== "pass") ?? runs[0];
+    if (first) open(first, false);
+  }, []);
+  const warnings = answer?.diagnostics.filter(({ severity }) => severity === "warning") ?? [];
+  const errors = answer?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+  return (
+    <>
+      {backend.isLive && <Typed />}
+      <Section title="Verdicts" actions={<span class="muted tally">{answer && tally(answer, status === "running")}</span>}>
+        <div class="stack">
+          <TaskStatus task={current_check.value} doing="Checking" />
+          {errors.length > 0 && <Diagnostics diagnostics={errors} />}
+          <ul class="entries">
+            {answer?.results.map((result) => (
+              <Property key={result.number} result={result} is_running={status === "running"} is_typed={false} />
+            ))}
+          </ul>
+          {status === "done" && answer?.extent && <p class="muted">{sentence(answer.extent)}</p>}
+          {warnings.length > 0 && (
+            <details>
+              <summary>{counted(warnings.length, "warning")}</summary>
+              <Diagnostics diagnostics={warnings} />
+            </details>
+          )}
+        </div>
+      </Section>
+    </>
+  );
+}
