@@ -163,8 +163,9 @@ Options parse_options(std::span<const char* const> arguments) {
     app.require_subcommand(1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
-    for (const auto add : {add_check, add_explore, add_simulate, add_compare, add_reduce, add_generate, add_crosscheck,
-                           add_test, add_suite, add_learn, add_run, add_transformation_commands, add_editing_commands}) {
+    for (const auto add :
+         {add_check, add_explore, add_simulate, add_compare, add_reduce, add_generate, add_crosscheck, add_test,
+          add_suite, add_learn, add_run, add_transformation_commands, add_editing_commands}) {
         add(app, options);
     }
     for (CLI::App* command : app.get_subcommands({})) {

@@ -188,9 +188,11 @@ Answer test_with_formulas(testing::formulas::SuiteReader& suite, Context& contex
         page.show(notations::load_model(options.model, context.budget, shown_before, settings_of(options)),
                   context.warnings);
     }
-    const formulas::Outcome outcome = formulas::run_suite(
-        suite, {options.connection, options.keep_going, options.json || !options.junit.empty() || !options.html.empty(), options.max_inputs},
-        context.budget);
+    const formulas::Outcome outcome =
+        formulas::run_suite(suite,
+                            {options.connection, options.keep_going,
+                             options.json || !options.junit.empty() || !options.html.empty(), options.max_inputs},
+                            context.budget);
     if (outcome.tests() == 0 && !outcome.stopped) {
         throw no_test(options, "a test is named after 'test', and a bare formula by the number of its line");
     }

@@ -8,6 +8,7 @@
 
 #include "view/behaviour.hpp"
 #include "view/open.hpp"
+#include "view/results/answers.hpp"
 #include "view/simulation.hpp"
 #include "view/turn.hpp"
 
@@ -42,6 +43,13 @@ class BehaviourSubject final : public Subject {
                        ? simulation(behaviour, request, budget)
                        : behaviour.successors(behaviour.state_of(request.at("key")),
                                               request.value("offset", std::size_t{0}), request.value("filter", ""));
+        }
+        for (const auto& [name, result] :
+             {std::pair{"check", &answer_check}, std::pair{"menu", &answer_menu},
+              std::pair{"difference", &answer_difference}, std::pair{"tests", &answer_tests}}) {
+            if (question == name) {
+                return result(origin_, request, budget);
+            }
         }
         throw unknown_question(question);
     }

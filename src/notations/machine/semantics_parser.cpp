@@ -156,7 +156,10 @@ void read_queue_size(Parser& parser, Semantics& semantics) {
 const std::vector<Parameter>& parameters() {
     using S = Semantics;
     static const std::vector<Parameter> all{
-        {"reset_CS", [](Parser& parser, S&) { read_choice(parser, "reset_CS", {"CS"}); }, [](const S&) { return "CS"; }, {"CS"}},
+        {"reset_CS",
+         [](Parser& parser, S&) { read_choice(parser, "reset_CS", {"CS"}); },
+         [](const S&) { return "CS"; },
+         {"CS"}},
         choice("next_CS", &S::next_cs, {"dest", "entered", "resumed"}),
         equation(&S::csa, &Element::reset,
                  {"reset_CSa", Sort::states, "CS CSa", "it is a set of states from before any transition fires"}),

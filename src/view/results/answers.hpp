@@ -36,6 +36,6 @@ Json tests_json(Behaviour& behaviour, const Json& printed, const lts::Relabellin
 
 /// Adds their `coverage`, if what was printed has the steps for it. Throws `Stopped`.
 void add_coverage(Json& tests, Behaviour& behaviour, const Json& printed, const lts::Relabelling& relabelling,
-                Budget& budget);
+                  Budget& budget);
 
 }  // namespace lockstep::view

@@ -31,12 +31,12 @@ Json comparison_json(const std::array<Behaviour*, 2>& sides, const report::Compa
     for (const auto side : {equivalence::left, equivalence::right}) {
         Json description = sides[side]->description();
         description.erase("sources");  // which the page has
-        both.push_back({{"name", report.sides[side].name},
-                        {"description", std::move(description)},
-                        {"own_labels", comparison.own_labels[side]},
-                        {"evidence", comparison.difference
-                                         ? evidence_json(*sides[side], comparison.difference->runs[side])
-                                         : Json()}});
+        both.push_back(
+            {{"name", report.sides[side].name},
+             {"description", std::move(description)},
+             {"own_labels", comparison.own_labels[side]},
+             {"evidence",
+              comparison.difference ? evidence_json(*sides[side], comparison.difference->runs[side]) : Json()}});
     }
     return {{"verdict", name_of(comparison.verdict())},
             {"summary", report.summary()},

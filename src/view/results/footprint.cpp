@@ -196,8 +196,8 @@ TestLabels::TestLabels(const lts::Alphabet& own, const lts::Relabelling& relabel
 }
 
 std::optional<lts::LabelId> TestLabels::find(const std::string& text, Direction direction) const {
-    const auto marked = direction == Direction::none ? std::nullopt
-                                                     : seen_.find((direction == Direction::input ? "?" : "!") + text);
+    const auto marked =
+        direction == Direction::none ? std::nullopt : seen_.find((direction == Direction::input ? "?" : "!") + text);
     const auto plain = text.starts_with('?') || text.starts_with('!') ? seen_.find(text.substr(1)) : std::nullopt;
     const auto exact = seen_.find(text);
     return marked ? marked : exact ? exact : plain;

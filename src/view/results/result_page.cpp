@@ -33,7 +33,8 @@ void ResultPage::write(const std::function<Json()>& report) {
     const auto text = [&] {
         Json description = has_model() ? behaviours_.front().description() : origin_->description("behaviour", {});
         if (!has_model()) {
-            description.update({{"notation", ""}, {"chart", nullptr}, {"variables", Json::array()}, {"has_timers", false}});
+            description.update(
+                {{"notation", ""}, {"chart", nullptr}, {"variables", Json::array()}, {"has_timers", false}});
         }
         return saved_page(description, command_, report());
     };

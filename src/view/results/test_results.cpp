@@ -31,7 +31,8 @@ std::vector<TestedStep> steps_in_result(const Json& tested) {
         for (const std::string& move : moves) {
             const std::pair<std::string, std::string> ends = absl::StrSplit(move, absl::MaxSplits('>', 1));
             if (!absl::SimpleAtoi(ends.first, &step.from) || !absl::SimpleAtoi(ends.second, &step.to)) {
-                throw no_test_result("the tested step " + in_quotes(move) + " is not two numbers with '>' between them");
+                throw no_test_result("the tested step " + in_quotes(move) +
+                                     " is not two numbers with '>' between them");
             }
             steps.push_back(step);
         }
@@ -95,7 +96,8 @@ Json coverage_json(std::span<const TestedStep> steps, bool is_whole, Behaviour& 
 Json failure_json(const Json& failure, Behaviour& behaviour, const TestLabels& labels) {
     lts::Trace trace = failure.at("trace");
     const std::string fault = failure.at("fault").is_null() ? "" : failure["fault"].get<std::string>();
-    const std::size_t wrong = std::max<std::size_t>(failure.value("observed", Json::array()).size(), fault.empty() ? 1 : 0);
+    const std::size_t wrong =
+        std::max<std::size_t>(failure.value("observed", Json::array()).size(), fault.empty() ? 1 : 0);
     const lts::Trace observed(trace.end() - static_cast<std::ptrdiff_t>(std::min(wrong, trace.size())), trace.end());
     trace.resize(trace.size() - observed.size());
     auto expected = failure.value("allowed", std::vector<lts::Trace>());
@@ -172,7 +174,8 @@ Json tests_json(Behaviour& behaviour, const Json& printed, const lts::Relabellin
 void add_coverage(Json& tests, Behaviour& behaviour, const Json& printed, const lts::Relabelling& relabelling,
                   Budget& budget) {
     if (const auto tested = printed.find("tested"); tested != printed.end()) {
-        tests["coverage"] = coverage_json(steps_in_result(*tested), tested->at("complete"), behaviour, relabelling, budget);
+        tests["coverage"] =
+            coverage_json(steps_in_result(*tested), tested->at("complete"), behaviour, relabelling, budget);
     }
 }
 

@@ -115,8 +115,9 @@ Json check_json(Behaviour& behaviour, const logic::Findings& findings, const lts
         const logic::Property& property = *result.property;
         Json evidence;
         if (result.run) {
-            evidence = evidence_json(
-                behaviour, in_own_labels(*result.run, behaviour, searched.signature().labels, relabelling), result.loop);
+            evidence = evidence_json(behaviour,
+                                     in_own_labels(*result.run, behaviour, searched.signature().labels, relabelling),
+                                     result.loop);
         }
         results.push_back({{"number", i},
                            {"name", property.name},
@@ -130,9 +131,8 @@ Json check_json(Behaviour& behaviour, const logic::Findings& findings, const lts
                            {"is_branching", result.is_branching},
                            {"branches", result.branches ? branches_json(*result.branches) : Json()}});
     }
-    return {{"results", std::move(results)},
-            {"extent", report::describe(findings.extent)},
-            {"diagnostics", Json::array()}};
+    return {
+        {"results", std::move(results)}, {"extent", report::describe(findings.extent)}, {"diagnostics", Json::array()}};
 }
 
 Json answer_check(const std::shared_ptr<const Origin>& origin, const Json& request, Budget& budget) {

@@ -73,7 +73,9 @@ export function Difference({ comparison }: { comparison: Comparison }) {
   if (!sides[0].evidence) {
     return backend.isLive ? (
       <Notice tone={verdict === "pass" ? "pass" : "warning"}>
-        {verdict === "pass" ? "None. Both have the same inputs, outputs, and states at rest." : `Undecided: ${summary}.`}
+        {verdict === "pass"
+          ? "None. Both have the same inputs, outputs, and states at rest."
+          : `Undecided: ${summary}.`}
       </Notice>
     ) : null;
   }
@@ -85,12 +87,20 @@ export function Difference({ comparison }: { comparison: Comparison }) {
       {backend.isLive ? (
         <div class="row actions">
           <Button onClick={() => play_side(sides[1], ending, "sides")}>Show both sides</Button>
-          <Button icon="download" label="Save this run" onClick={() => download("difference.trace", longer(sides).evidence?.trace ?? "")} />
+          <Button
+            icon="download"
+            label="Save this run"
+            onClick={() => download("difference.trace", longer(sides).evidence?.trace ?? "")}
+          />
         </div>
       ) : (
         sides.map((side, index) => (
           <div key={index} class="row actions">
-            <Button icon="play" aria-pressed={showing.value?.evidence === side.evidence} onClick={() => play_side(side, ending)}>
+            <Button
+              icon="play"
+              aria-pressed={showing.value?.evidence === side.evidence}
+              onClick={() => play_side(side, ending)}
+            >
               Play the {["left", "right"][index]} side
             </Button>
             <Button
@@ -142,11 +152,21 @@ export function SavedComparison() {
       {(formula || why_no_formula) && (
         <Section
           title="A formula that differs"
-          actions={formula && <Button icon="download" label="Save the formula" onClick={() => download("difference.mcf", `${formula}\n`)} />}
+          actions={
+            formula && (
+              <Button
+                icon="download"
+                label="Save the formula"
+                onClick={() => download("difference.mcf", `${formula}\n`)}
+              />
+            )
+          }
         >
           <div class="stack">
             {formula && <code class="formula">{shortened(formula, 2000)}</code>}
-            <p class="muted">{formula ? "It holds on the left and fails on the right." : `There is none to show: ${why_no_formula}.`}</p>
+            <p class="muted">
+              {formula ? "It holds on the left and fails on the right." : `There is none to show: ${why_no_formula}.`}
+            </p>
           </div>
         </Section>
       )}

@@ -26,7 +26,15 @@ function open(result: PropertyResult, is_typed: boolean) {
   if (result.place) reveal(result.place);
 }
 
-function Property({ result, is_running, is_typed }: { result: PropertyResult; is_running: boolean; is_typed: boolean }) {
+function Property({
+  result,
+  is_running,
+  is_typed,
+}: {
+  result: PropertyResult;
+  is_running: boolean;
+  is_typed: boolean;
+}) {
   const { name, text, verdict, holds, remark, is_branching } = result;
   const is_open = opened_result.value === result;
   const is_pending = is_running && holds === null;
@@ -63,7 +71,8 @@ function tally({ results }: Check, is_running: boolean): string {
 const draft = signal("");
 
 /** The server names a typed property after the option that would give it. */
-const of_typed = (all: Diagnostic[]) => all.map((one) => ({ ...one, message: one.message.replace(/^--property:\d+: /, "") }));
+const of_typed = (all: Diagnostic[]) =>
+  all.map((one) => ({ ...one, message: one.message.replace(/^--property:\d+: /, "") }));
 
 function Typed() {
   const { answer, status, errors } = typed_check.now.value ?? {};
@@ -89,7 +98,11 @@ function Typed() {
           />
           <Button type="submit">Check</Button>
         </form>
-        {is_mistaken ? <Diagnostics diagnostics={of_typed(errors ?? [])} /> : <TaskStatus task={typed_check} doing="Checking" />}
+        {is_mistaken ? (
+          <Diagnostics diagnostics={of_typed(errors ?? [])} />
+        ) : (
+          <TaskStatus task={typed_check} doing="Checking" />
+        )}
         {result && (
           <ul class="entries">
             <Property result={result} is_running={status === "running"} is_typed />
@@ -115,7 +128,10 @@ export function Properties() {
   return (
     <>
       {backend.isLive && <Typed />}
-      <Section title="Verdicts" actions={<span class="muted tally">{answer && tally(answer, status === "running")}</span>}>
+      <Section
+        title="Verdicts"
+        actions={<span class="muted tally">{answer && tally(answer, status === "running")}</span>}
+      >
         <div class="stack">
           <TaskStatus task={current_check.value} doing="Checking" />
           {errors.length > 0 && <Diagnostics diagnostics={errors} />}

@@ -10,7 +10,8 @@ import { TaskStatus, VerdictBadge } from "./parts";
 import { counted } from "./wording";
 
 function Choices({ own, chosen }: { own: Menu; chosen: Parameters }) {
-  const set = (name: string, value: string) => void choose({ ...chosen, values: { ...chosen.values, [name]: value } }, own);
+  const set = (name: string, value: string) =>
+    void choose({ ...chosen, values: { ...chosen.values, [name]: value } }, own);
   const parameters = [
     ...own.parameters.filter(({ choices }) => choices.length > 1),
     ...own.parameters.filter(({ choices }) => choices.length === 0),
@@ -31,9 +32,16 @@ function Choices({ own, chosen }: { own: Menu; chosen: Parameters }) {
       <div class="parameters" role="group" aria-label="Parameters">
         {parameters.map(({ name, choices }) => {
           const [value = "", usual] = [chosen.values[name], own.chosen.values[name]];
-          const shared = { "aria-label": name, onChange: (event: Event) => set(name, (event.target as HTMLInputElement).value) };
+          const shared = {
+            "aria-label": name,
+            onChange: (event: Event) => set(name, (event.target as HTMLInputElement).value),
+          };
           return (
-            <label key={name} class={`parameter mono ${value === usual ? "" : "changed"}`} title={`The model's own: ${usual}`}>
+            <label
+              key={name}
+              class={`parameter mono ${value === usual ? "" : "changed"}`}
+              title={`The model's own: ${usual}`}
+            >
               {name}
               {choices.length === 0 ? (
                 <input key={value} defaultValue={value} spellcheck={false} {...shared} />
@@ -110,7 +118,9 @@ export function Semantics() {
           {errors.length > 0 && <Diagnostics diagnostics={errors} />}
           {errors.length > 0 && attempt.value && <p class="muted">This choice is not in force.</p>}
           {semantics.value === null && errors.length === 0 && (
-            <p class="muted">Change the preset or a parameter, to see which verdicts change and the first run that differs.</p>
+            <p class="muted">
+              Change the preset or a parameter, to see which verdicts change and the first run that differs.
+            </p>
           )}
         </div>
       </Section>

@@ -21,7 +21,8 @@ const text_width = (texts: string[], most: number) =>
   Math.min(most, Math.max(0, ...texts.map((text) => text.length))) * character_width;
 
 function geometry_of(lines: Line[], names: string[], has_frame: boolean) {
-  const labels = (...kinds: string[]) => lines.flatMap((line) => ("label" in line && kinds.includes(line.kind) ? line.label : []));
+  const labels = (...kinds: string[]) =>
+    lines.flatMap((line) => ("label" in line && kinds.includes(line.kind) ? line.label : []));
   const pills = lines.flatMap((line) => (line.kind === "states" ? line.entered.map(([, text]) => text) : []));
   const room = has_frame ? 20 : 40;
   const gap = Math.max(text_width([...names.slice(1), ...pills], room) + 30, 84);
@@ -32,7 +33,10 @@ function geometry_of(lines: Line[], names: string[], has_frame: boolean) {
     line.kind === "internal" ? x_of(Math.min(line.from, ...line.to)) + 30 + text_width([line.label], longest_label) : 0,
   );
   const edge = Math.max(x_of(names.length - 1) + gap / 2, ...own) + 8;
-  const notes = text_width(lines.map(({ changes = [] }) => changes.join(", ")), 40);
+  const notes = text_width(
+    lines.map(({ changes = [] }) => changes.join(", ")),
+    40,
+  );
   return { x_of, room, edge, width: edge + notes * 1.1 + 32 };
 }
 
@@ -61,7 +65,9 @@ function Chart({ shown }: { shown: Run }) {
 
   const picture = useRef<SVGGElement>(null);
   useEffect(() => {
-    [...(picture.current?.querySelectorAll(".present") ?? [])].at(-1)?.scrollIntoView({ block: "nearest", inline: "start" });
+    [...(picture.current?.querySelectorAll(".present") ?? [])]
+      .at(-1)
+      ?.scrollIntoView({ block: "nearest", inline: "start" });
   }, [present, shown]);
 
   function on_key(event: KeyboardEvent) {
@@ -101,7 +107,9 @@ function Chart({ shown }: { shown: Run }) {
         </svg>
         <svg width={width} height={height}>
           <g ref={picture}>
-            {is_split && <rect class="frame" x={x_of(frame)} y={30} width={edge - x_of(frame)} height={height - 34} rx={8} />}
+            {is_split && (
+              <rect class="frame" x={x_of(frame)} y={30} width={edge - x_of(frame)} height={height - 34} rx={8} />
+            )}
             {names.map((_, at) => (
               <path key={at} class="lifeline" d={`M${x_of(at)} 24V${height - 8}`} />
             ))}

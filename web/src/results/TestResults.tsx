@@ -47,7 +47,11 @@ function Failures({ failures, unsettled }: Tests) {
                 is_open={is_open}
                 onToggle={() => open(is_open ? -1 : index)}
               >
-                {is_foreign ? <Notice tone="warning">This model has only the start of that run.</Notice> : <p>{what.ending}</p>}
+                {is_foreign ? (
+                  <Notice tone="warning">This model has only the start of that run.</Notice>
+                ) : (
+                  <p>{what.ending}</p>
+                )}
                 {error_output && <code class="formula">{error_output}</code>}
                 <RunActions what={what} name={what.title} />
                 <details>
@@ -89,7 +93,11 @@ function Covered({ coverage, has_failures }: { coverage: Coverage; has_failures:
   const taken = (all: typeof rules) => ({ covered: all.filter(({ is_taken }) => is_taken).length, total: all.length });
   const toggle = (
     <label class="row muted">
-      <input type="checkbox" checked={shows_coverage.value} onChange={() => (shows_coverage.value = !shows_coverage.value)} />
+      <input
+        type="checkbox"
+        checked={shows_coverage.value}
+        onChange={() => (shows_coverage.value = !shows_coverage.value)}
+      />
       On the diagram
     </label>
   );
@@ -104,7 +112,9 @@ function Covered({ coverage, has_failures }: { coverage: Coverage; has_failures:
         {!is_whole && <Notice>The test was too long to trace in full, so more may be covered than is shown.</Notice>}
         <Meter noun="States" {...taken(states)} />
         <Meter noun={chart ? "Transitions" : "Rules"} {...taken(rules)} />
-        {rules.length === 0 && <Meter noun="Labels" covered={labels.length} total={labels.length + other_labels.length} />}
+        {rules.length === 0 && (
+          <Meter noun="Labels" covered={labels.length} total={labels.length + other_labels.length} />
+        )}
         <div class="legend">
           <span class="pass">covered</span>
           {!chart && <span class="pass dashed">in some states</span>}
@@ -146,7 +156,13 @@ function Load({ look }: { look: "primary" | "quiet" }) {
       <Button look={look} icon="upload" onClick={() => input.current?.click()}>
         {look === "primary" ? "Load a result or a suite" : "Load"}
       </Button>
-      <input ref={input} type="file" hidden aria-label="A result or a suite" onChange={(event) => load(event.currentTarget)} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        aria-label="A result or a suite"
+        onChange={(event) => load(event.currentTarget)}
+      />
     </>
   );
 }
@@ -173,9 +189,15 @@ export function TestResults() {
             {shown?.verdict && <VerdictBadge verdict={shown.verdict} />}
           </div>
           <TaskStatus task={tracing} doing="Following the test" />
-          {shown && <p>{shown.summary}. {shown.verdict === null && "This is what they cover if they pass."}</p>}
+          {shown && (
+            <p>
+              {shown.summary}. {shown.verdict === null && "This is what they cover if they pass."}
+            </p>
+          )}
           {shown?.reason && <Notice tone="warning">{sentence(shown.reason)}</Notice>}
-          {backend.isLive && shown?.verdict && <p class="muted">That is the verdict in the file, on the model as it was then.</p>}
+          {backend.isLive && shown?.verdict && (
+            <p class="muted">That is the verdict in the file, on the model as it was then.</p>
+          )}
           {shown && !shown.coverage && <p class="muted">There is no coverage to draw. {shown.why_no_coverage}</p>}
         </div>
       </Section>

@@ -19,7 +19,8 @@ export const shows_coverage = signal(true);
 
 /** Windows saves what a command prints as UTF-16. */
 async function text_of(file: File): Promise<string> {
-  if (file.size > most_bytes) throw new Refusal("this file has more than 6 MiB; `lockstep test --html` has no such limit");
+  if (file.size > most_bytes)
+    throw new Refusal("this file has more than 6 MiB; `lockstep test --html` has no such limit");
   const bytes = new Uint8Array(await file.arrayBuffer());
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 }
@@ -63,7 +64,8 @@ function overlay_of({ coverage, untested_labels }: Tests): Overlay {
   if (coverage) {
     for (const index of behaviour.value.chart?.states.keys() ?? []) all.states[index] = "faded";
     for (const index of coverage.states) all.states[index] = "pass";
-    for (const [index, { is_taken }] of coverage.rules.entries()) all.transitions[index] = is_taken ? "pass" : "warning dashed";
+    for (const [index, { is_taken }] of coverage.rules.entries())
+      all.transitions[index] = is_taken ? "pass" : "warning dashed";
     const partly = new Set(untested_labels);
     all.labels = Object.fromEntries([
       ...coverage.other_labels.map((label) => [label, "warning dashed"] as const),

@@ -51,7 +51,10 @@ export async function choose(wanted: Parameters, own: Menu) {
       attempt.value = null;
     });
   } catch (error) {
-    const errors = diagnostics_of(error).map((one) => ({ ...one, message: one.message.replace(/^(--semantics|the preset \w+):\d+: /, "") }));
+    const errors = diagnostics_of(error).map((one) => ({
+      ...one,
+      message: one.message.replace(/^(--semantics|the preset \w+):\d+: /, ""),
+    }));
     if (attempt.peek() === mine) attempt.value = { wanted, errors };
   }
 }

@@ -31,7 +31,8 @@ export function components_of({ chart }: Behaviour): Components {
   const is_operand: boolean[] = [];
   for (const [index, { name, kind, parent }] of states.entries()) {
     const around = components.lifeline_of[parent ?? -1] ?? frame;
-    is_operand[index] = parent !== null && (is_operand[parent] === true || !one_at_a_time.has(states[parent]?.kind ?? ""));
+    is_operand[index] =
+      parent !== null && (is_operand[parent] === true || !one_at_a_time.has(states[parent]?.kind ?? ""));
     const is_split = !one_at_a_time.has(kind) || (!is_operand[index] && sizes.get(index) === 1);
     const is_open = around === frame && (parent === null || sizes.get(parent) === 1 || is_operand[index]);
     if (around === frame && !is_open) return { names: [], lifeline_of: [] };
@@ -71,7 +72,13 @@ export function lines_of(model: Behaviour, run: Run, components: Components | nu
       const to = (takers.length > 0 ? takers : firing).map((one) => one.lifeline);
       lines.push({ step, kind: "input", from: 0, to: to.length > 0 ? [...new Set(to)] : [whole], label });
     } else if (direction === "output") {
-      lines.push({ step, kind: "output", from: sender_of(event_name(label)) ?? the_one(fired) ?? whole, to: [0], label });
+      lines.push({
+        step,
+        kind: "output",
+        from: sender_of(event_name(label)) ?? the_one(fired) ?? whole,
+        to: [0],
+        label,
+      });
     } else if (!model.chart) {
       lines.push({ step, kind: "internal", from: whole, to: [whole], label });
     }
@@ -113,7 +120,13 @@ export function lines_of(model: Behaviour, run: Run, components: Components | nu
     add_states(index + 1);
     // A loop in which nothing fires must still show.
     if (lines.length === first && index === run.loop) {
-      lines.push({ step: index + 1, kind: "internal", from: components ? frame : 1, to: [components ? frame : 1], label: move.label });
+      lines.push({
+        step: index + 1,
+        kind: "internal",
+        from: components ? frame : 1,
+        to: [components ? frame : 1],
+        label: move.label,
+      });
     }
     const changes = move.target.values.flatMap((value, at) =>
       value === before.values[at] ? [] : `${model.variables[at]?.name} = ${value}`,

@@ -2,7 +2,8 @@ import type { Verdict } from "../api/common";
 
 export const verdict_word = (verdict: Verdict) => (verdict === "inconclusive" ? "undecided" : verdict);
 
-export const counted = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
