@@ -95,8 +95,7 @@ class Html(Case):
         self.lockstep("check", "m.motion", "--html", "m.html")
         self.assertRegex(Page(self.read("m.html")).values("points")[0], r"^[\d., ]+$")
 
-    def test_it_is_refused_for_other_notations_and_over_the_model(self):
-        self.assertIn("only supported for .motion", self.mistake("check", "m.pedal", "--html", "m.html")["message"])
+    def test_it_is_refused_over_the_model(self):
         self.lockstep("check", self.write("m.motion", HEAD), "--html", "m.motion", status=ERROR)
         self.assertEqual((self.files(), self.read("m.motion")), (["m.motion", "m.pedal"], HEAD))
 

@@ -21,6 +21,10 @@ Answer motion_command(Context& context) {
                                   "their readings are real numbers, so there is no finite state space to explore or "
                                   "reduce; use check, compare or test");
     }
+    if (!context.options.html.empty() && own->first != check_command) {
+        throw InputError::in_file(context.options.model, "of the commands for .motion files, only check has --html",
+                                  "--json writes a report");
+    }
     return own->second(context);
 }
 

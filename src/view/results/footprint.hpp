@@ -30,7 +30,7 @@ class TestLabels {
 struct TestedStep {
     std::uint64_t from = 0;
     std::string label;
-    lts::Direction direction = lts::Direction::none;  // none is a silence that ruled out an output
+    lts::Direction direction = lts::Direction::none;  // none is silence
     std::uint64_t to = 0;
 };
 

@@ -46,20 +46,21 @@ std::vector<TestedStep> steps_in_suite(const testing::Suite& suite) {
     std::map<std::tuple<std::uint64_t, std::string_view, lts::Direction>, std::uint64_t> nodes;
     for (const testing::Suite::Test& test : suite.tests) {
         std::uint64_t at = 0;
-        const auto take = [&](const Location& label, lts::Direction direction) {
-            const auto [entry, is_new] = nodes.try_emplace({at, label.text(), direction}, nodes.size() + 1);
+        const auto take = [&](std::string_view label, lts::Direction direction) {
+            const auto [entry, is_new] = nodes.try_emplace({at, label, direction}, nodes.size() + 1);
             if (is_new) {
-                steps.push_back({at, std::string(label.text()), direction, entry->second});
+                steps.push_back({at, std::string(label), direction, entry->second});
             }
             at = entry->second;
         };
         for (const testing::Suite::Turn& turn : test.turns) {
             if (&turn != &test.turns.front()) {
-                take(turn.input, lts::Direction::input);
+                take(turn.input.text(), lts::Direction::input);
             }
             for (const Location& output : turn.answers.front()) {
-                take(output, lts::Direction::output);
+                take(output.text(), lts::Direction::output);
             }
+            take("delta", lts::Direction::none);
         }
     }
     return steps;
