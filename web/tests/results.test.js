@@ -99,7 +99,10 @@ test("properties, semantics and tests of a machine", async (t) => {
     await tab(page, "Diagram");
     const load = (buffer) => page.getByLabel("A result or a suite").setInputFiles({ name: "r", mimeType: "", buffer });
     await load(Buffer.from(result.slice(0, 50)));
-    await page.getByRole("alert").getByText(/not the whole/).waitFor();
+    await page
+      .getByRole("alert")
+      .getByText(/not the whole/)
+      .waitFor();
     await load(Buffer.from(`\ufeff${result.replaceAll("\n", "\r\n")}`, "utf16le"));
     await shows(page, ".meter > span", ["States", "7 of 9", "Transitions", "1 of 5"]);
     await shows(page, ".caption.fail:visible title", ["on go { send outer }"]);
@@ -118,7 +121,9 @@ test("properties, semantics and tests of a machine", async (t) => {
 
 test("a long check shows progress, does not hold up a short one, and is cancelled", async (t) => {
   const counter = "input up\nvar n: 0..2000000000 = 0\nstate S { on up when n < 2000000000 { n += 1 } }\n";
-  const path = folder(t, { "c.machine": `${counter}property near: reachable n == 1\nproperty far: reachable n == 1999999999\n` });
+  const path = folder(t, {
+    "c.machine": `${counter}property near: reachable n == 1\nproperty far: reachable n == 1999999999\n`,
+  });
   const { page } = await view(t, [path("c.machine")]);
   await tab(page, "Properties");
   await page.locator(".entry:has-text('near') .badge.pass").waitFor();
@@ -130,7 +135,12 @@ test("a long check shows progress, does not hold up a short one, and is cancelle
 test("saved pages play without a server", async (t) => {
   const aut = (last) => `des (0,2,3)\n(0,"<b>coin</b>",1)\n(1,"${last}",2)\n`;
   const faulty = door.replace("send outer", "");
-  const path = folder(t, { "door.machine": door, "faulty.machine": faulty, "tea.aut": aut("tea"), "soup.aut": aut("soup") });
+  const path = folder(t, {
+    "door.machine": door,
+    "faulty.machine": faulty,
+    "tea.aut": aut("tea"),
+    "soup.aut": aut("soup"),
+  });
   const saved = (...args) => {
     run(...args, "--html", path(`${args[0]}.html`));
     return open(t, path(`${args[0]}.html`));

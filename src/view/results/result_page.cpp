@@ -1,5 +1,6 @@
 #include "view/results/result_page.hpp"
 
+#include <filesystem>
 #include <future>
 #include <utility>
 
@@ -54,7 +55,15 @@ void ResultPage::write_check(const logic::Findings& findings, const lts::System&
 }
 
 void ResultPage::write_comparison(const report::ComparisonReport& report) {
-    write([&] { return comparison_json({&behaviours_.front(), &behaviours_.back()}, report); });
+    write([&] {
+        report::ComparisonReport brief = report;
+        const std::string folder = std::filesystem::path(origin_->inputs().model).remove_filename();
+        if (report.sides[0].name.starts_with(folder) && report.sides[1].name.starts_with(folder)) {
+            brief.sides[0].name.erase(0, folder.size());
+            brief.sides[1].name.erase(0, folder.size());
+        }
+        return comparison_json({&behaviours_.front(), &behaviours_.back()}, brief);
+    });
 }
 
 void ResultPage::write_test(Verdict verdict, const report::Json& printed, const lts::Relabelling& relabelling,

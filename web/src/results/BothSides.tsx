@@ -87,7 +87,7 @@ export function BothSides() {
         <section key={index} aria-label={side.name}>
           <div class="caption-bar row">
             <b class="name" title={side.name}>
-              {side.name.replace(/^\S*\//, "")}
+              {side.name}
             </b>
             {[...(values[index] ?? [])]
               .filter(([name, value]) => (values[1 - index]?.get(name) ?? value) !== value)

@@ -43,7 +43,7 @@ function Steps({ sides }: Comparison) {
         <tr>
           {sides.map(({ name }, side) => (
             <th key={side} title={name}>
-              {name.replace(/^\S*\//, "")}
+              {name}
             </th>
           ))}
         </tr>
@@ -59,7 +59,9 @@ function Steps({ sides }: Comparison) {
         {rows.slice(skipped).map((row, index) => (
           <tr key={index} class={row[0] === row[1] ? "" : "differs"}>
             {row.map((name, side) => (
-              <td key={side}>{name ?? "—"}</td>
+              <td key={side} title={name}>
+                {name ?? "—"}
+              </td>
             ))}
           </tr>
         ))}

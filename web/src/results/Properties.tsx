@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 
 import type { Diagnostic } from "../api/common";
 import type { Check, PropertyResult } from "../api/results";
@@ -13,9 +13,18 @@ import { Entry, RunActions, TaskStatus, VerdictBadge } from "./parts";
 import { show, type Showing } from "./playing";
 import { counted, sentence } from "./wording";
 
+/** The diagram shows the active states better than a list does. */
+const without_states = (ending: string) => ending.replace(/it is in [^,]*, /, "").replace(/, since it is in .*/, ".");
+
+function outcome_of({ holds, remark }: PropertyResult): string {
+  const outcome = holds === null ? "it is not decided" : holds ? "it holds" : "it fails";
+  if (remark.startsWith("it ")) return sentence(remark);
+  return sentence(remark ? `${outcome}${remark.startsWith("after ") ? "" : ":"} ${remark}` : outcome);
+}
+
 function showing_of({ name, holds, evidence, ending, is_branching }: PropertyResult): Showing | null {
   const kind = holds === null ? "Possible run for" : holds ? "Witness of" : "Counterexample to";
-  const told = is_branching ? "From here no single path explains the rest." : ending;
+  const told = is_branching ? "From here no single path explains the rest." : without_states(ending);
   return evidence && { title: `${kind} ${name}`, evidence, ending: told };
 }
 
@@ -35,7 +44,7 @@ function Property({
   is_running: boolean;
   is_typed: boolean;
 }) {
-  const { name, text, verdict, holds, remark, is_branching } = result;
+  const { name, text, verdict, holds, is_branching } = result;
   const is_open = opened_result.value === result;
   const is_pending = is_running && holds === null;
   const what = showing_of(result);
@@ -49,9 +58,7 @@ function Property({
       {text !== name && <code class="formula">{text}</code>}
       {!is_pending && (
         <p>
-          {holds === null ? "Not decided" : holds ? "It holds" : "It does not hold"}
-          {remark ? ` (${remark}). ` : ". "}
-          {what?.ending}
+          {outcome_of(result)} {what?.ending}
         </p>
       )}
       {is_branching && <Button onClick={() => (stage.value = "branches")}>Show the states that do</Button>}
@@ -77,12 +84,18 @@ const of_typed = (all: Diagnostic[]) =>
 function Typed() {
   const { answer, status, errors } = typed_check.now.value ?? {};
   const [result] = answer?.results ?? [];
+  const is_awaited = useRef(false);
   const submit = (event: Event) => {
     event.preventDefault();
     typed_property.value = draft.value.trim() || null;
     typed_check.restart();
-    opened.value = { is_typed: true, number: 0 };
+    is_awaited.current = true;
   };
+  // Only the answer to a click takes over the time line, and not the one that follows a save.
+  useEffect(() => {
+    if (result && is_awaited.current) open(result, true);
+    is_awaited.current &&= status === "running";
+  }, [result, status]);
   const is_mistaken = errors?.some(({ message }) => message.startsWith("--property"));
   return (
     <Section title="Try a property">
@@ -91,7 +104,7 @@ function Typed() {
           <input
             class="mono spacer"
             aria-label="A property"
-            placeholder="reachable …, A leads to B, ltl …"
+            placeholder="always …, reachable …"
             spellcheck={false}
             value={draft}
             onInput={(event) => (draft.value = event.currentTarget.value)}

@@ -7,12 +7,13 @@ import { export_svg } from "../graph/export";
 import { backend } from "../shell/session";
 import { Button, Empty, Notice } from "../ui";
 import { showing } from "./playing";
-import { components_of, frame, type Line, lines_of } from "./sequence";
-import { character_width, line_height, longest_label, Pill, SequenceLine } from "./SequenceLine";
+import { components_of, frame, type Line, lines_of, taking_part } from "./sequence";
+import { character_width, line_height, longest_label, longest_own_label, Pill, SequenceLine } from "./SequenceLine";
 import { shortened } from "./wording";
 
 /** So many lines are drawn at a time. */
 const page_size = 300;
+const few_components = 6;
 const most_components = 40;
 const head_height = 36;
 const wants_components = signal<boolean | null>(null);
@@ -30,22 +31,27 @@ function geometry_of(lines: Line[], names: string[], has_frame: boolean) {
   const x_of = (lifeline: number) =>
     lifeline === 0 ? 64 : lifeline === frame ? first - 8 : first + gap * (lifeline - (has_frame ? 0.5 : 0.75));
   const own = lines.map((line) =>
-    line.kind === "internal" ? x_of(Math.min(line.from, ...line.to)) + 30 + text_width([line.label], longest_label) : 0,
+    line.kind === "internal"
+      ? x_of(Math.min(line.from, ...line.to)) + 20 + text_width([line.label], longest_own_label)
+      : 0,
   );
   const edge = Math.max(x_of(names.length - 1) + gap / 2, ...own) + 8;
   const notes = text_width(
     lines.map(({ changes = [] }) => changes.join(", ")),
     40,
   );
-  return { x_of, room, edge, width: edge + notes * 1.1 + 32 };
+  return { x_of, room, edge, width: edge + notes + 24 };
 }
 
 function Chart({ shown }: { shown: Run }) {
   const model = behaviour.value;
   const { ending, wrong_answer } = showing.value ?? {};
-  const components = useMemo(() => components_of(model), [model]);
+  const components = useMemo(() => {
+    const all = components_of(model);
+    return all.names.length > few_components ? taking_part(all, model, shown) : all;
+  }, [model, shown]);
   const can_split = components.names.length > 1 && components.names.length <= most_components;
-  const is_split = can_split && (wants_components.value ?? components.names.length <= 6);
+  const is_split = can_split && (wants_components.value ?? components.names.length <= few_components);
   const all = useMemo(() => {
     const lines = lines_of(model, shown, is_split ? components : null);
     const wrong = { step: shown.steps.length, kind: "wrong", from: is_split ? frame : 1, to: [0] } as const;
@@ -79,6 +85,7 @@ function Chart({ shown }: { shown: Run }) {
     go_to_step(wanted);
   }
 
+  const fitted = { width: `clamp(${width * 0.8}px, 100%, ${width}px)` };
   const heads = names.map((name, at) => <Pill key={at} x={x_of(at)} text={name} most={room} look="lifeline-name" />);
   return (
     <div class="graph">
@@ -102,10 +109,10 @@ function Chart({ shown }: { shown: Run }) {
         />
       </div>
       <div class="sequence" role="group" aria-label="Sequence chart" tabIndex={0} onKeyDown={on_key}>
-        <svg class="heads" width={width} height={head_height - 8} aria-hidden="true">
+        <svg class="heads" viewBox={`0 0 ${width} ${head_height - 8}`} style={fitted} aria-hidden="true">
           {heads}
         </svg>
-        <svg width={width} height={height}>
+        <svg viewBox={`0 0 ${width} ${height}`} style={fitted}>
           <g ref={picture}>
             {is_split && (
               <rect class="frame" x={x_of(frame)} y={30} width={edge - x_of(frame)} height={height - 34} rx={8} />

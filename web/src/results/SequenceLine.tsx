@@ -5,6 +5,8 @@ export const line_height = 28;
 /** An estimate, at the chart's size of type. */
 export const character_width = 6.4;
 export const longest_label = 36;
+/** Of a step within the model. */
+export const longest_own_label = 24;
 
 export function Pill({ x, text, most, look }: { x: number; text: string; most: number; look: string }) {
   const shown = shortened(text, most);
@@ -53,7 +55,7 @@ export function SequenceLine({ line, x_of, room }: { line: Line; x_of: (lifeline
         <Arrow key={to} from={from} to={to} />
       ))}
       <text x={Math.min(from, ...ends) + (is_own ? 26 : 12)} y={is_own ? 19 : 14}>
-        {shortened(line.label, longest_label)}
+        {shortened(line.label, line.kind === "internal" ? longest_own_label : longest_label)}
       </text>
     </g>
   );

@@ -118,11 +118,11 @@ function Covered({ coverage, has_failures }: { coverage: Coverage; has_failures:
         <div class="legend">
           <span class="pass">covered</span>
           {!chart && <span class="pass dashed">in some states</span>}
-          <span class="warning dashed">not covered</span>
+          {is_whole ? <span class="warning dashed">not covered</span> : <span class="neutral">not traced</span>}
           {chart && has_failures && <span class="fail">wrong answer</span>}
         </div>
         {gaps.length > 0 && (
-          <ul class="gaps" aria-label="Not covered">
+          <ul class="gaps" aria-label={is_whole ? "Not covered" : "Not in the part that was traced"}>
             {gaps.slice(0, most_gaps).map(({ name, place }, index) => (
               <li key={index}>
                 {place ? (

@@ -62,13 +62,13 @@ const blamed = computed(() => {
 function overlay_of({ coverage, untested_labels }: Tests): Overlay {
   const all: Required<Overlay> = { states: {}, transitions: {}, labels: {} };
   if (coverage) {
+    const gap = coverage.is_whole ? "warning dashed" : "faded";
     for (const index of behaviour.value.chart?.states.keys() ?? []) all.states[index] = "faded";
     for (const index of coverage.states) all.states[index] = "pass";
-    for (const [index, { is_taken }] of coverage.rules.entries())
-      all.transitions[index] = is_taken ? "pass" : "warning dashed";
+    for (const [index, { is_taken }] of coverage.rules.entries()) all.transitions[index] = is_taken ? "pass" : gap;
     const partly = new Set(untested_labels);
     all.labels = Object.fromEntries([
-      ...coverage.other_labels.map((label) => [label, "warning dashed"] as const),
+      ...coverage.other_labels.map((label) => [label, gap] as const),
       ...coverage.labels.map((label) => [label, partly.has(label) ? "pass dashed" : "pass"] as const),
     ]);
   }
@@ -85,7 +85,7 @@ const painted = computed(() => {
 effect(() => {
   const shown = painted.value;
   overlay.value = shown && overlay_of(shown);
-  const gaps = (shown?.coverage?.rules ?? []).flatMap(({ place, is_taken, name }) =>
+  const gaps = (shown?.coverage?.is_whole ? shown.coverage.rules : []).flatMap(({ place, is_taken, name }) =>
     place && !is_taken ? { place, tone: "warning" as const, text: `Not covered: ${name}` } : [],
   );
   const faults = (shown ? blamed.value : []).flatMap(({ place }) =>

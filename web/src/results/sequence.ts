@@ -41,6 +41,17 @@ export function components_of({ chart }: Behaviour): Components {
   return components;
 }
 
+/** Without those that take no step in the run. */
+export function taking_part({ names, lifeline_of }: Components, { chart }: Behaviour, { steps }: Run): Components {
+  const sources = steps.flatMap((move) => move.transitions).map((index) => chart?.transitions[index]?.source ?? 0);
+  const busy = new Set(sources.map((state) => lifeline_of[state]));
+  const kept = names.flatMap((_, index) => (busy.has(index + 1) ? index + 1 : []));
+  return {
+    names: names.filter((_, index) => busy.has(index + 1)),
+    lifeline_of: lifeline_of.map((lifeline) => kept.indexOf(lifeline) + 1 || frame),
+  };
+}
+
 const event_name = (label: string) => /^[?!]?([\w.]*)/.exec(label)?.[1] ?? "";
 const trigger_of = (text: string) => event_name(text.replace(/^on /, ""));
 const sent_in = (text: string) => [...text.matchAll(/\b(?:send|raise) ([\w.]+)/g)].map(([, name]) => name);
@@ -53,11 +64,14 @@ export function lines_of(model: Behaviour, run: Run, components: Components | nu
   /** What has fired since the machine was last at rest. */
   let fired: { lifeline: number; text: string }[] = [];
 
+  /** What the last step that was no output has fired. Its outputs follow it at once, unless they wait for rest. */
+  let latest: typeof fired = [];
+
   const the_one = (among: typeof fired) => {
     const all = new Set(among.map((one) => one.lifeline));
     return all.size === 1 ? [...all][0] : undefined;
   };
-  const sender_of = (name: string) => the_one(fired.filter(({ text }) => sent_in(text).includes(name)));
+  const sender_of = (name: string, among = fired) => the_one(among.filter(({ text }) => sent_in(text).includes(name)));
 
   function add_messages(move: Move, step: number) {
     const firing = move.transitions.flatMap((index) => {
@@ -66,6 +80,8 @@ export function lines_of(model: Behaviour, run: Run, components: Components | nu
     });
     fired.push(...firing);
     const { label, direction } = move;
+    if (direction !== "output") latest = firing;
+    const senders = latest.length > 0 ? latest : fired;
     const whole = components ? frame : 1;
     const takers = firing.filter(({ text }) => direction === "input" && trigger_of(text) === event_name(label));
     if (direction === "input") {
@@ -75,7 +91,7 @@ export function lines_of(model: Behaviour, run: Run, components: Components | nu
       lines.push({
         step,
         kind: "output",
-        from: sender_of(event_name(label)) ?? the_one(fired) ?? whole,
+        from: sender_of(event_name(label), senders) ?? the_one(senders) ?? whole,
         to: [0],
         label,
       });
@@ -84,7 +100,7 @@ export function lines_of(model: Behaviour, run: Run, components: Components | nu
     }
     for (const { lifeline: to, text } of firing.filter((one) => !takers.includes(one))) {
       const from = sender_of(trigger_of(text));
-      const cause = text.replace(/^on | ?\{.*/g, "") || "step";
+      const cause = text.replace(/^on | ?(\{|\bpriority\b).*/g, "") || "step";
       if (from !== undefined) lines.push({ step, kind: "internal", from, to: [to], label: trigger_of(text) });
       else if (direction !== "input") lines.push({ step, kind: "internal", from: to, to: [to], label: cause });
     }
@@ -96,7 +112,8 @@ export function lines_of(model: Behaviour, run: Run, components: Components | nu
     for (const index of snapshot_at(run, step).active) {
       const { kind = "", name = "" } = states[index] ?? {};
       const own = components?.names[lifeline(index) - 1];
-      if (before.has(index) || !["basic", "final"].includes(kind) || name === own) continue;
+      if (before.has(index) || !["basic", "final"].includes(kind) || name === own || lifeline(index) === frame)
+        continue;
       const short = own !== undefined && name.startsWith(`${own}.`) ? name.slice(own.length + 1) : name;
       entered.set(lifeline(index), [...(entered.get(lifeline(index)) ?? []), short]);
     }
