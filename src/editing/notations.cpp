@@ -164,7 +164,7 @@ constexpr std::array notation_table{
              Dialect::lockstep,
              {"import package abstract class extends contains enum datatype uri prefix opposite id repeats transient "
               "true false"},
-             {"Text Int Real Bool"}},
+             {"Text Int Real Bool EObject"}},
     Notation{"scxml", ".scxml", Form::other, check_scxml, Role::model},
     Notation{"aut", ".aut", Form::other, check_aut, Role::model},
     Notation{"dot", ".dot", Form::other, check_dot, Role::model},

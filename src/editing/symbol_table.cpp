@@ -166,7 +166,9 @@ void guess_uses(const std::string& path, Analysis& analysis) {
             return;
         }
         const Location place{source, token.offset, token.end()};
-        if (!has_symbol_at(analysis, place) && !std::ranges::binary_search(analysis.keywords, token.text)) {
+        const auto is_in = [&](const auto& words) { return std::ranges::binary_search(words, token.text); };
+        if (!has_symbol_at(analysis, place) && !is_in(analysis.keywords) &&
+            (!analysis.obstacle.empty() || !is_in(analysis.built_ins))) {
             const auto next = std::ranges::partition_point(found->second,
                                                            [&](const Location* one) { return is_before(*one, place); });
             guessed.push_back({place, **(next == found->second.begin() ? next : std::prev(next))});

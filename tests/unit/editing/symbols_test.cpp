@@ -114,8 +114,9 @@ class Symbols : public ::testing::Test {
             const auto spells = [&](const auto& words) {
                 return std::ranges::count(words, declaration.name.text()) > 0;
             };
-            if (declaration.name.source->name() == path && !spells(analysis.keywords) && !spells(analysis.built_ins) &&
-                count++ % stride == 0) {
+            ++count;
+            if (count % stride == 0 && declaration.name.source->name() == path && !spells(analysis.keywords) &&
+                !spells(analysis.built_ins)) {
                 const std::string name = std::string(declaration.name.text()) + "_fresh";
                 obstacles.push_back(renaming(declaration.name, name, path, {}, budget_).obstacle);
             }
@@ -196,6 +197,14 @@ TEST_F(Symbols, FollowScopesElsewhere) {
                           "act a: Nat; proc P($n: Nat) = a($n) . P($n = 1) + sum n: Bool . n -> a(0) . P(2);\n"
                           "init P(0);"}});
     expect_renamed("n", {{"a.mcrl2", "act a: Bool; proc P($n: Bool) = sum $n: Bool . a($n) . P(); init P(true);"}});
+    expect_renamed("next", {{"a.metamodel", "package A class Cell { $next: Cell }"},
+                            {"a.rules",
+                             "input \"a.metamodel\" output \"a.metamodel\" layer L\n"
+                             "rule R: match next: Cell, Cell: Cell, next -$next-> Cell create c: Cell"}});
+    expect_renamed("Inner",
+                   {{"a.hall", "input go component Outer { on go when $Inner is On component $Inner { states On } }"},
+                    {"a.props", "property p: always $Inner == On"},
+                    {"hall.lang", std::string(Source::from_file(LOCKSTEP_EXAMPLES "/hall/hall.lang")->text())}});
     expect_renamed("x", {{"a.lang", "function f(Int): Text\n f($x) = \"{$x} x\";\nfunction g(Int): Int\n g(x) = x;"}});
 }
 
@@ -259,6 +268,14 @@ TEST_F(Symbols, FindTheCompanion) {
     const Workspace workspace{{LOCKSTEP_EXAMPLES "/hall/hall.lang"}};
     EXPECT_THAT(errors_in(model), IsEmpty());
     EXPECT_EQ(analyse(model, workspace, budget_).diagnostics.size(), 1);
+}
+
+TEST_F(Symbols, HoldAnXmiFileOnlyToItsOwnMetamodel) {
+    const std::string path = save("a.xmi", R"(<s:Shop xmlns:s="Shops" size="1"/>)");
+    save("other.metamodel", "package Malls class Shop");
+    EXPECT_THAT(errors_in(path), IsEmpty());
+    save("a.metamodel", "package Shops class Shop");
+    EXPECT_THAT(errors_in(path), ElementsAre(HasSubstr("size")));
 }
 
 TEST_F(Symbols, CheckAnImportedMachineWhereItIsImported) {
