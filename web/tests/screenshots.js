@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { after, describe, test } from "node:test";
 
 import { arranged, close_browser, example, folder, root, view } from "./harness.js";
-import { take } from "./steps.js";
+import { large_machine, take } from "./steps.js";
 
 const views = {
-  elevator: { model: "machines/elevator.machine", steps: ["call(2)", "+1 s", "+1 s", "call(0)"] },
+  elevator: { model: "machines/elevator.machine", steps: ["call(1)", "+1 s", "+1 s"] },
   bridge: { model: "machines/bridge.machine", steps: ["enter(red, 0)"] },
   heating: { model: "machines/heating.machine" },
   lights: { model: "machines/lights.machine" },
@@ -17,6 +17,7 @@ const views = {
   shutter: { model: "scxml/shutter.scxml" },
   handler: { model: "xray/handler.pedal", steps: ["FrontalFluoOn", "ShotOn"] },
   hall: { model: "hall/panel.hall", options: ["--language", example("hall/hall.lang")] },
+  large: { text: large_machine(25, 20), steps: ["next"] },
   broken: { text: "input press\n\nstate Off { on pres goto On }\nstate On { on press goto Of }\n" },
 };
 
@@ -31,7 +32,7 @@ describe("screenshots", () => {
       const file = model ? example(model) : folder(t, { "lamp.machine": text })("lamp.machine");
       const { page } = await view(t, [file, ...options]);
       await take(page, ...steps);
-      await (model ? arranged(page) : page.getByRole("alert").first().waitFor());
+      await (name === "broken" ? page.getByRole("alert").first().waitFor() : arranged(page));
       await page.mouse.move(0, 0);
       for (const colorScheme of ["light", "dark"]) {
         await page.emulateMedia({ colorScheme });

@@ -1,3 +1,6 @@
+import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
+
 import type { Highlights, Outline } from "./model";
 import { type Arrow, type Box, line_height, type Point, type Scene, type TextLine, title_height } from "./scene";
 
@@ -55,6 +58,7 @@ function Heading({ box }: { box: Box }) {
 
 /** Holds no state and no handlers: `data-id` tells the graph what was clicked. */
 export function Drawing({ scene, outline, marks }: { scene: Scene; outline: Outline; marks: Highlights[] }) {
+  const drawn = useMemo(() => new Map<Box | Arrow, { look: string; element: VNode }>(), [scene, outline]);
   const classes = (id: string) =>
     [outline.items.get(id)?.class, ...marks.map((set) => (Object.hasOwn(set, id) ? set[id] : ""))]
       .filter(Boolean)
@@ -103,10 +107,17 @@ export function Drawing({ scene, outline, marks }: { scene: Scene; outline: Outl
     );
   }
 
+  /** Preact skips an element that it has seen before, so a step costs only what it changes. */
+  function cached<Part extends Box | Arrow>(part: Part, items: { id?: string }[], draw: (part: Part) => VNode) {
+    const look = items.map(({ id }) => id && classes(id)).join();
+    if (drawn.get(part)?.look !== look) drawn.set(part, { look, element: draw(part) });
+    return drawn.get(part)?.element;
+  }
+
   return (
     <g class="drawing">
-      {scene.boxes.map(draw_box)}
-      {scene.arrows.map(draw_arrow)}
+      {scene.boxes.map((box) => cached(box, [box.node, ...box.lines], draw_box))}
+      {scene.arrows.map((arrow) => cached(arrow, arrow.edges, draw_arrow))}
     </g>
   );
 }

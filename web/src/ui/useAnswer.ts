@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 import type { Diagnostic } from "../api/common";
 import { ask, description } from "../shell/session";
@@ -14,17 +14,19 @@ export interface Pending<Answer> {
 
 /** Asks, and again when the request changes or the model is reloaded. A null request asks nothing. */
 export function useAnswer<Answer>(question: string, request: object | null = {}): Pending<Answer> {
-  const [state, set_state] = useState<Pending<Answer>>({ is_waiting: request !== null });
-  useEffect(() => {
-    set_state(({ answer }) => ({ answer, is_waiting: request !== null }));
+  const key = useMemo(() => ({}), [question, JSON.stringify(request), description.value]);
+  const [state, set_state] = useState<Omit<Pending<Answer>, "is_waiting"> & { answered?: object }>({});
+  useLayoutEffect(() => {
     if (request === null) return;
     const asking = new AbortController();
+    const finish = (outcome: typeof state) => asking.signal.aborted || set_state({ ...outcome, answered: key });
     const onProgress = (progress: string) => set_state((old) => ({ ...old, progress }));
     ask<Answer>(question, request, { signal: asking.signal, onProgress }).then(
-      (answer) => asking.signal.aborted || set_state({ answer, is_waiting: false }),
-      (error: unknown) => asking.signal.aborted || set_state({ errors: diagnostics_of(error), is_waiting: false }),
+      (answer) => finish({ answer }),
+      (error: unknown) => finish({ errors: diagnostics_of(error) }),
     );
     return () => asking.abort();
-  }, [question, JSON.stringify(request), description.value]);
-  return state;
+  }, [key]);
+  const { answer, errors, progress, answered } = state;
+  return answered === key ? { answer, errors, is_waiting: false } : { answer, progress, is_waiting: request !== null };
 }
