@@ -36,6 +36,16 @@ test("a machine is simulated", async (t) => {
     await shows(page, ".strip span", ["start", "start(high)", "heat(high)", "open", "off"]);
   });
 
+  await t.test("a run plays from its start to its end", async () => {
+    await page.clock.pauseAt(Date.now() + 60_000);
+    await press(page, "Play");
+    await shows(page, active, ["Idle"]);
+    await page.clock.runFor(700);
+    await shows(page, active, ["Cooking"]);
+    await page.clock.resume();
+    await shows(page, active, ["Open"]);
+  });
+
   await t.test("a saved trace replays in the terminal and in the page", async () => {
     writeFileSync(path("run.trace"), await downloaded(page, "Save the trace"));
     assert.match(

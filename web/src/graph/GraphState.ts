@@ -79,9 +79,11 @@ export class GraphState {
     return costs.sort((a, b) => a.cost - b.cost)[0]?.id;
   }
 
+  /** Now, and again after the layout that is under way. */
   show(id: string | undefined) {
     const bounds = this.bounds(id);
-    if (bounds && this.viewport.window.width > 0) this.viewport.show(bounds);
+    if (bounds && this.viewport.window.width > 0) this.viewport.show(bounds, id === this.selected.peek());
+    if (this.is_busy.peek()) this.wanted = id;
   }
 
   frame() {

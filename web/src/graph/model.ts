@@ -74,18 +74,16 @@ export class Outline {
     return ends.flatMap((end) => this.ancestors(end));
   }
 
-  /** The boxes to fold so that about `most` nodes show. Outer boxes are opened first. */
+  /** The boxes to fold, by whole levels, so that about `most` nodes show. A box around all others stays open. */
   folds_for(most: number): Set<string> {
+    const inside = (nodes: GraphNode[]) => nodes.flatMap(({ id }) => this.children.get(id) ?? []);
     const folded = new Set<string>();
-    const queue = [...(this.children.get(null) ?? [])];
-    for (const { id } of queue) {
-      const inner = this.children.get(id) ?? [];
-      if (queue.length > 2 && queue.length + inner.length > most) folded.add(id);
-      else queue.push(...inner);
+    let count = 0;
+    for (let level = this.children.get(null) ?? []; level.length > 0; level = inside(level)) {
+      count += level.length;
+      if (count <= 2 || count + inside(level).length <= most) continue;
+      for (const { id } of level) if (this.children.has(id)) folded.add(id);
     }
-    for (const id of this.children.keys()) {
-      if (id !== null && this.ancestors(id).some((outer) => folded.has(outer))) folded.add(id);
-    }
-    return new Set([...folded].filter((id) => this.children.has(id)));
+    return folded;
   }
 }

@@ -56,6 +56,9 @@ function width_of(texts: string[], font: string): number {
   return Math.ceil(Math.max(0, ...texts.map((text) => ruler.measureText(text).width)));
 }
 
+/** Sets off the further lines of one label among several. */
+const indent = "\u00a0".repeat(3);
+
 const shorten = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
 /** Breaks at line ends, and at spaces that are not next to an operator. */
@@ -76,7 +79,10 @@ function lines_of(items: { id?: string; label?: string }[], columns: number, mos
   const labelled = items.filter((item) => item.label);
   const shown = labelled.length > most ? labelled.slice(0, most - 1) : labelled;
   const lines = shown.flatMap(({ id, label = "" }) =>
-    wrap(label, columns, shown.length > 2 ? 2 : 4).map((text) => ({ text, id })),
+    wrap(label, columns, shown.length > 2 ? 2 : 4).map((text, index) => ({
+      text: index > 0 && shown.length > 1 ? indent + text : text,
+      id,
+    })),
   );
   return shown === labelled ? lines : [...lines, { text: `and ${labelled.length - shown.length} more` }];
 }

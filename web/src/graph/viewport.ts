@@ -55,14 +55,14 @@ export class Viewport {
     this.is_automatic = false;
   }
 
-  /** Moves only if `part` cannot be seen or read. Of a part that is too large, it shows the top left corner. */
-  show(part: Rectangle) {
+  /** Moves only if `part` cannot be seen, or must be read and cannot. Of a large part it shows the top left corner. */
+  show(part: Rectangle, must_be_read: boolean) {
     const { x, y, scale } = this.view.peek();
     const [left, top] = [part.x * scale + x, part.y * scale + y];
     const { width, height } = this.window;
     const is_seen = left >= 0 && top >= 0 && left + part.width * scale <= width && top + part.height * scale <= height;
-    if (is_seen && scale >= this.legible) return;
-    const next = scale < this.legible ? 0.85 : scale;
+    const next = must_be_read && scale < this.legible ? 0.85 : scale;
+    if (is_seen && next === scale) return;
     const [most_width, most_height] = [(width - 2 * margin) / next, (height - 2 * margin) / next];
     const corner = { ...part, width: Math.min(part.width, most_width), height: Math.min(part.height, most_height) };
     this.centre(centre_of(corner), next);
