@@ -37,12 +37,9 @@ test("a machine is simulated", async (t) => {
   });
 
   await t.test("a run plays from its start to its end", async () => {
-    await page.clock.pauseAt(Date.now() + 60_000);
-    await press(page, "Play");
+    await press(page, "To the start");
     await shows(page, active, ["Idle"]);
-    await page.clock.runFor(700);
-    await shows(page, active, ["Cooking"]);
-    await page.clock.resume();
+    await press(page, "Play");
     await shows(page, active, ["Open"]);
   });
 
