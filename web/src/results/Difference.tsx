@@ -85,7 +85,7 @@ export function Difference({ comparison }: { comparison: Comparison }) {
     <>
       {verdict === "inconclusive" && <Notice tone="warning">This run may rest on conditions that are unknown.</Notice>}
       {sides.some(({ evidence }) => evidence?.run.steps.length) && <Steps {...comparison} />}
-      <p>{ending}</p>
+      <p title={ending}>{ending.replace(/ allows .*/, (list) => shortened(list, 70))}</p>
       {backend.isLive ? (
         <div class="row actions">
           <Button onClick={() => play_side(sides[1], ending, "sides")}>Show both sides</Button>

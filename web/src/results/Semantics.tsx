@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 
-import type { Menu, Parameters } from "../api/results";
+import type { Verdict } from "../api/common";
+import type { Check, Menu, Parameters, PropertyResult } from "../api/results";
 import { semantics } from "../shell/session";
 import { Button, Diagnostics, Icon, Section, Spinner } from "../ui";
 import { other_check, own_check, wants_verdicts } from "./checks";
@@ -60,15 +61,21 @@ function Choices({ own, chosen }: { own: Menu; chosen: Parameters }) {
   );
 }
 
-/** A property that every check includes is only listed unless it passes. */
+/** A property that every check includes is left out when it passes, and so are those of a file with errors. */
+const unlisted = ({ diagnostics }: Check): Verdict =>
+  diagnostics.some(({ severity }) => severity === "error") ? "inconclusive" : "pass";
+
 function VerdictChanges() {
   const [before, after] = [own_check.now.value, other_check.now.value];
   const waiting = [other_check, own_check].find((task) => task.now.value?.status !== "done");
-  const sides = [before?.answer?.results, after?.answer?.results];
-  const names = new Set(sides.every(Boolean) ? sides.flatMap((results) => results?.map(({ name }) => name) ?? []) : []);
-  const rows = [...names].map((name) => {
-    const [old = "pass", fresh = "pass"] = sides.map((results) => results?.find((one) => one.name === name)?.verdict);
-    return { name, old, fresh };
+  const checks = before?.answer && after?.answer ? [before.answer, after.answer] : [];
+  const identity = ({ name, place }: PropertyResult) => JSON.stringify([name, place?.file]);
+  const all = new Map(checks.flatMap(({ results }) => results.map((one) => [identity(one), one.name] as const)));
+  const rows = [...all].map(([id, name]) => {
+    const [old, fresh] = checks.map(
+      (check) => check.results.find((one) => identity(one) === id)?.verdict ?? unlisted(check),
+    );
+    return { id, name, old: old ?? "inconclusive", fresh: fresh ?? "inconclusive" };
   });
   const is_running = [before, after].some((one) => one?.status === "running");
   const is_open = ({ old, fresh }: (typeof rows)[number]) => old === "inconclusive" || fresh === "inconclusive";
@@ -78,8 +85,8 @@ function VerdictChanges() {
     <Section title="Verdicts that change">
       <div class="stack">
         {waiting && <TaskStatus task={waiting} doing="Checking" />}
-        {told.map(({ name, old, fresh }) => (
-          <div key={name} class="row change">
+        {told.map(({ id, name, old, fresh }) => (
+          <div key={id} class="row change">
             <span class="name" title={name}>
               {name}
             </span>
