@@ -47,8 +47,9 @@ class Properties(ViewCase):
             self.assertEqual(verdicts(self.view(model).ask("check")), verdicts(printed))
 
     def test_files_add_to_the_models_own_and_a_bad_one_is_named(self):
-        files = self.write("a.props", "property up: reachable Down\n"), self.write("b.props", "property p: always Dwn\n")
-        check = self.view("m.pedal", *files).ask("check")
+        good = self.write("a.props", "property up: reachable Down\n")
+        bad = self.write("b.props", "property p: always Dwn\n")
+        check = self.view("m.pedal", good, bad).ask("check")
         self.assertEqual(verdicts(check), {"no deadlock": "fail", "asked": "pass", "up": "pass"})
         self.assertEqual(labels(check["results"][0]["evidence"]), TO_DEADLOCK)
         self.assertEqual([one["place"]["file"] for one in check["diagnostics"] if one["severity"] == "error"], [2])
@@ -71,7 +72,8 @@ class Semantics(ViewCase):
         self.assertEqual(server.ask("difference", semantics="UML; queue_size = 3")["verdict"], "pass")
         difference = server.ask("difference", semantics="STATEMATE")
         self.assertEqual(difference["verdict"], "fail")
-        self.assertIn([labels(side["evidence"]) for side in difference["sides"]], [[["go", "inner"], ["go"]], [["go"], ["go", "outer"]]])
+        runs = [labels(side["evidence"]) for side in difference["sides"]]
+        self.assertIn(runs, [[["go", "inner"], ["go"]], [["go"], ["go", "outer"]]])
 
 
 class Coverage(ViewCase):
@@ -150,11 +152,13 @@ class SavedPages(ViewCase):
         self.assertEqual(taken(self.page("test", model, *program(model), status=PASS)["coverage"]), {0, 1, 2, 3})
         self.lockstep("suite", model, "-o", "m.suite")
         faulty = self.write("faulty.machine", NESTED.replace("send outer", ""))
-        self.assertEqual(self.page("test", "--suite", "m.suite", *program(faulty), status=FAIL)["failures"][0]["observed"], ["delta"])
+        report = self.page("test", "--suite", "m.suite", *program(faulty), status=FAIL)
+        self.assertEqual(report["failures"][0]["observed"], ["delta"])
 
     def test_it_is_written_after_a_limit(self):
         model = self.write("m.pedal", counter(40))
-        self.assertEqual(verdicts(self.page("check", model, "--timeout", "0.2", status=INCONCLUSIVE)), {"no deadlock": "inconclusive"})
+        report = self.page("check", model, "--timeout", "0.2", status=INCONCLUSIVE)
+        self.assertEqual(verdicts(report), {"no deadlock": "inconclusive"})
         report = self.page("compare", model, model, "--by", "strong", "--max-states", "9", status=INCONCLUSIVE)
         self.assertIn("9 states", report["stopped"])
 
