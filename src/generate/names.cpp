@@ -22,6 +22,13 @@ std::string for_comment(std::string text) {
     return text;
 }
 
+/// A machine that is lowered twice has two objects for each of its enumerations of states.
+auto find_twin(const std::vector<data::TypePtr>& enumerations, const data::Type& type) {
+    return std::ranges::find_if(enumerations, [&](const data::TypePtr& other) {
+        return other->name == type.name && other->names == type.names;
+    });
+}
+
 }  // namespace
 
 std::string as_identifier(std::string_view name) {
@@ -109,6 +116,11 @@ Names::Names(const kernel::Model& model, const Reserved& reserved, std::span<con
     for (std::string* name : to_change) {
         *name = fresh(*name);
     }
+    for (auto& [type, names] : types_) {
+        if (const auto twin = find_twin(enumerations_, *type); twin != enumerations_.end() && twin->get() != type) {
+            names = types_.at(twin->get());
+        }
+    }
     restore_labels(model);
 }
 
@@ -138,7 +150,9 @@ void Names::add_type(const data::TypePtr& type) {
         values_left_ -= type->size();
         std::vector<std::string>& names = types_[type.get()] = type->names;
         names.insert(names.begin(), type->name);
-        enumerations_.push_back(type);
+        if (find_twin(enumerations_, *type) == enumerations_.end()) {
+            enumerations_.push_back(type);
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from support import FAIL, PASS, Case, lines
+from support import FAIL, PASS, XRAY, Case, lines
 
 SMV = ["smv", "smv-flat"]
 JUDGED_SMV = SMV if shutil.which("NuSMV") else []
@@ -73,6 +73,10 @@ class Machines(Case):
         self.answer("generate", model, "--to=c", "-o", "out")
         self.execute(["sh", "-c", f"cc {' '.join(flags)} out/*.c -o program"], 0)
         return lambda *inputs: self.execute(["./program"], 0, stdin=lines(*inputs))
+
+    def test_a_model_with_probes_declares_each_sort_once(self):
+        self.lockstep("generate", str(XRAY.parent / "machines/safe.machine"), "--to", "mcrl2", "-o", "out")
+        self.lockstep("simulate", "out/properties/safe_probed.mcrl2", "--steps")
 
     def test_every_target_has_the_behaviour(self):
         judged = dict.fromkeys(["c", "cpp", "mcrl2", "poosl", "promela", "smt2"], "pass")
