@@ -45,6 +45,7 @@ lockstep_layer(crosscheck)
 lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
 lockstep_layer(view lockstep_page)
 lockstep_layer(editing)
+lockstep_layer(lsp absl::cleanup)
 lockstep_layer(server)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 

@@ -39,6 +39,12 @@ endforeach()
 add_test(NAME browser COMMAND ${npm} --silent --no-update-notifier test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
 set_tests_properties(browser PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep> TIMEOUT 600)
 
+set(extension ${PROJECT_SOURCE_DIR}/editors/vscode)
+lockstep_npm_install(extension_packages ${extension})
+add_custom_target(extension_tools ALL DEPENDS ${extension_packages})
+add_test(NAME extension COMMAND ${npm} --silent --no-update-notifier test WORKING_DIRECTORY ${extension})
+set_tests_properties(extension PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep> TIMEOUT 600)
+
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page IN LISTS pages)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})

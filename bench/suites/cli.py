@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from harness.measure import BenchError
-from suites import explore, generate, languages, learn, machines, motion, motion_mutants
+from suites import editing, explore, generate, languages, learn, machines, motion, motion_mutants
 from suites import prove, reduce, symbolic, temporal, testing, transform
 
 SUITES = {
@@ -27,6 +27,7 @@ SUITES = {
     "motion-mutants": motion_mutants,
     "prove": prove,
     "transform": transform,
+    "editing": editing,
 }
 
 

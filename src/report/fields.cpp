@@ -33,6 +33,41 @@ void add_origin(const logic::Result& result, Json& json) {
     }
 }
 
+/// With the `model`'s file, a step whose rule is in another names that.
+Json run_json(const lts::Run& run, const lts::System& system, std::optional<std::size_t> loop, std::string_view model) {
+    const lts::Signature& signature = system.signature();
+    std::vector<Json> steps;
+    lts::Picture picture = system.picture(run.initial);
+    for (const lts::Move& move : run.moves) {
+        Json& step = steps.emplace_back();
+        step.text("label", signature.labels[move.label].text);
+        if (move.rule != lts::no_rule && signature.rules[move.rule].location) {
+            const Location& rule = signature.rules[move.rule].location;
+            step.count("line", rule.position().line);
+            if (!model.empty() && rule.source->name() != model) {
+                step.text("file", rule.source->name());
+            }
+        }
+        if (!lts::has_failed(system, move.target)) {
+            lts::Picture after = system.picture(move.target);
+            step.object("changes", differences(picture, after));
+            picture = std::move(after);
+            continue;
+        }
+        step.object("changes", {});
+        if (const std::optional<Diagnostic> fault = system.fault(run.after(steps.size() - 1), move.label)) {
+            step.object("fault", std::move(to_json({&*fault, 1}).front()));
+        }
+    }
+    Json json;
+    const lts::Trace labels = lts::trace_of(run, signature.labels);
+    json.texts("trace", std::span(labels).first(loop.value_or(labels.size())));
+    loop ? json.texts("loop", std::span(labels).subspan(*loop)) : json.null("loop");
+    json.objects("steps", std::move(steps));
+    json.object("state", differences({}, picture));
+    return json;
+}
+
 }  // namespace
 
 std::vector<Json> to_json(std::span<const Diagnostic> diagnostics) {
@@ -63,33 +98,7 @@ Json to_json(const explore::Extent& extent) {
 }
 
 Json to_json(const lts::Run& run, const lts::System& system, std::optional<std::size_t> loop) {
-    const lts::Signature& signature = system.signature();
-    std::vector<Json> steps;
-    lts::Picture picture = system.picture(run.initial);
-    for (const lts::Move& move : run.moves) {
-        Json& step = steps.emplace_back();
-        step.text("label", signature.labels[move.label].text);
-        if (move.rule != lts::no_rule && signature.rules[move.rule].location) {
-            step.count("line", signature.rules[move.rule].location.position().line);
-        }
-        if (!lts::has_failed(system, move.target)) {
-            lts::Picture after = system.picture(move.target);
-            step.object("changes", differences(picture, after));
-            picture = std::move(after);
-            continue;
-        }
-        step.object("changes", {});
-        if (const std::optional<Diagnostic> fault = system.fault(run.after(steps.size() - 1), move.label)) {
-            step.object("fault", std::move(to_json({&*fault, 1}).front()));
-        }
-    }
-    Json json;
-    const lts::Trace labels = lts::trace_of(run, signature.labels);
-    json.texts("trace", std::span(labels).first(loop.value_or(labels.size())));
-    loop ? json.texts("loop", std::span(labels).subspan(*loop)) : json.null("loop");
-    json.objects("steps", std::move(steps));
-    json.object("state", differences({}, picture));
-    return json;
+    return run_json(run, system, loop, {});
 }
 
 Json CheckReport::json() const {
@@ -103,7 +112,7 @@ Json CheckReport::json() const {
             json.flag("expected_to_fail", true);
         }
         if (result.run) {
-            json.merge(to_json(*result.run, semantics, result.loop)).text("replay", handover.replay);
+            json.merge(run_json(*result.run, semantics, result.loop, model)).text("replay", handover.replay);
         }
         if (result.is_branching) {
             json.flag("branching", true);

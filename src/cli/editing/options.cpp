@@ -33,7 +33,7 @@ void add_view(CLI::App& app, Options& options) {
     add_threads(command, options);
 }
 
-[[maybe_unused]] void add_lsp(CLI::App& app, Options& options) {
+void add_lsp(CLI::App& app, Options& options) {
     CLI::App& command = add_command(app, options, "lsp", lsp_command, "Serve an editor as its language server",
                                     "  lockstep lsp\n"
                                     "  lockstep lsp --language hall.lang --timeout 30s");
@@ -56,7 +56,7 @@ void add_fmt(CLI::App& app, Options& options) {
 void add_editing_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Options& options) {
     add_view(app, options);
 
-    // add_lsp(app, options);
+    add_lsp(app, options);
 
     add_fmt(app, options);
 }
