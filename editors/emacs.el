@@ -8,7 +8,8 @@
   (setq font-lock-defaults '(nil)))
 
 ;; Add your own languages' endings to the list.
-(dolist (ending '("pedal" "machine" "motion" "poosl" "mcrl2" "props" "mcf" "satel" "lang" "rules" "contracts" "metamodel"))
+(dolist (ending '("pedal" "machine" "motion" "poosl" "mcrl2"
+                  "props" "mcf" "satel" "lang" "rules" "contracts" "metamodel"))
   (add-to-list 'auto-mode-alist (cons (concat "\\." ending "\\'") 'lockstep-mode)))
 
 (with-eval-after-load 'eglot

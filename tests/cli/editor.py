@@ -7,6 +7,7 @@ import shutil
 
 from support import PATIENCE, XRAY, Case, read_until
 
+PETRI = [f"petri/{name}" for name in ["petri.rules", "petri.contracts", "nets.metamodel", "machines.metamodel"]]
 MODERN = {
     "workspace": {"workspaceEdit": {"documentChanges": True}},
     "textDocument": {

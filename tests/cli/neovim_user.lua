@@ -11,7 +11,7 @@ end
 
 local function work()
   await("the server", function()
-    local _, client = next(vim.lsp.buf_get_clients(0))
+    local _, client = next((vim.lsp.get_clients or vim.lsp.buf_get_clients)())
     return client and client.initialized
   end)
 

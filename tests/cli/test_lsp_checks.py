@@ -6,8 +6,8 @@ import signal
 import time
 from pathlib import Path
 
-from editor import MODERN, EditorCase, applied, covered
-from support import LOCKSTEP, PASS, PATIENCE, PEDAL, XRAY, counter
+from editor import MODERN, PETRI, EditorCase, applied, covered
+from support import FAIL, LOCKSTEP, PASS, PATIENCE, PEDAL, XRAY, counter
 
 ENDLESS = counter(50) + "property low: always not b49\n"
 NEVER_JAMS = "property never_jams: always not Jammed\n"
@@ -73,7 +73,9 @@ class Checks(EditorCase):
         marks = {mark["range"]["start"]["line"] + 1: mark for mark in editor.checked("faulty.motion", "fail")}
         self.assertLessEqual({36, 59, 65, 70}, set(marks))
         self.assertIn("potential deadlock of Table[Translation]", marks[59]["message"])
-        self.assertEqual(notes(marks[59]), [(59, "at Distance[Now](Table, Detector) = 0 mm"), (56, "'DetectorStops' is to blame")])
+        witness, blame = notes(marks[59])
+        self.assertEqual(witness, (59, "at Distance[Now](Table, Detector) = 0 mm"))
+        self.assertEqual(blame, (56, "'DetectorStops' is to blame"))
 
     def test_repairs_are_quick_fixes(self):
         self.copy("scanner/faulty.motion")
@@ -84,10 +86,10 @@ class Checks(EditorCase):
         self.assertEqual(fixes[0][0]["title"], "Make the limit 'max(0 dgps, ...)'")
         edits = [edit for actions in fixes if actions for edit in actions[0]["edit"]["documentChanges"][0]["edits"]]
         self.write("mended.motion", applied(editor.texts["faulty.motion"], edits))
-        self.assertEqual(self.answer("check", "mended.motion")["violations"], [])
+        self.assertEqual(self.answer("check", "mended.motion", status=FAIL)["violations"], [])  # a property is left
 
     def test_contracts(self):
-        self.copy(*(f"petri/{name}" for name in ["petri.rules", "petri.contracts", "nets.metamodel", "machines.metamodel"]))
+        self.copy(*PETRI)
         self.environment["TMPDIR"] = str(self.folder)
         editor = self.editor(timeLimit=PATIENCE)
         editor.open("petri.contracts")
@@ -144,7 +146,8 @@ class Checks(EditorCase):
         self.environment["PATH"] = f"{self.folder}:{os.environ['PATH']}"
         name = self.write("la pédale.pedal", ("\ufeff" + PEDAL + NEVER_JAMS).replace("\n", "\r\n"))
         setup = XRAY.parents[1] / "editors" / "neovim.lua"
-        self.execute(["nvim", "--headless", "-n", "-i", "NONE", "-u", setup, name, "-S", Path(__file__).with_name("neovim_user.lua")], PASS)
+        user = Path(__file__).with_name("neovim_user.lua")
+        self.execute(["nvim", "--headless", "-n", "-i", "NONE", "-u", setup, name, "-S", user], PASS)
         seen = json.loads(self.read("seen.json"))
         self.assertEqual(seen["misspelt"], "Jamed")
         self.assertEqual(seen["definition"], "Jammed")

@@ -2,7 +2,7 @@
 
 import re
 
-from editor import MODERN, EditorCase, applied, covered, point
+from editor import MODERN, PETRI, EditorCase, applied, covered, point
 from support import XRAY
 
 PARTS = """\
@@ -47,9 +47,11 @@ class Features(EditorCase):
         self.e.diagnostics("door.machine", lambda marks: not marks)
 
     def test_an_error_in_a_closed_file_is_shown_there_and_in_its_importer(self):
-        editor = self.editor(capabilities={**MODERN, "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}})
+        watching = {"didChangeWatchedFiles": {"dynamicRegistration": True}}
+        editor = self.editor(capabilities={**MODERN, "workspace": watching})
         editor.open("door.machine")
-        self.assertIn({"globPattern": "**/*.machine"}, editor.heard[0]["params"]["registrations"][0]["registerOptions"]["watchers"])
+        [registration] = editor.heard[0]["params"]["registrations"]
+        self.assertIn({"globPattern": "**/*.machine"}, registration["registerOptions"]["watchers"])
         self.write("parts.machine", PARTS + "const = 1\n")
         editor.notify("workspace/didChangeWatchedFiles", changes=[{"uri": editor.uri("parts.machine"), "type": 2}])
         self.assertIn("parts.machine", editor.diagnostics("door.machine", bool)[0]["message"])
@@ -65,7 +67,8 @@ class Features(EditorCase):
 
     def test_definition_references_and_highlights(self):
         [place] = self.e.ask("definition", "door.machine", "< |MOST")
-        self.assertEqual((place["uri"], place["range"]["start"]), (self.e.uri("parts.machine"), point(PARTS, PARTS.index("MOST"))))
+        self.assertEqual(place["uri"], self.e.uri("parts.machine"))
+        self.assertEqual(place["range"]["start"], point(PARTS, PARTS.index("MOST")))
         self.e.open("parts.machine")
         for wanted, count in [(True, 5), (False, 4)]:
             found = self.e.ask("references", "parts.machine", "const |MOST", context={"includeDeclaration": wanted})
@@ -84,11 +87,13 @@ class Features(EditorCase):
 
     def test_rename_refuses_what_would_break_or_change_the_model(self):
         for name in ["and", "log", "n", "two words", "", "1st"]:
-            self.assertEqual(self.e.request("rename", "door.machine", "var |turns", newName=name)["error"]["code"], -32803)
+            response = self.e.request("rename", "door.machine", "var |turns", newName=name)
+            self.assertEqual(response["error"]["code"], -32803)
         self.assertIsNone(self.e.ask("prepareRename", "door.machine", "go|to"))
         self.e.replace("door.machine", "goto Shut", "goto Nowhere")
         for method in ["prepareRename", "rename"]:
-            self.assertIn("has errors", self.e.request(method, "door.machine", "var |turns", newName="t")["error"]["message"])
+            response = self.e.request(method, "door.machine", "var |turns", newName="t")
+            self.assertIn("has errors", response["error"]["message"])
 
     def test_completion_in_a_broken_line_puts_the_likely_names_first(self):
         self.assertEqual(self.labels("pull goto Shut }", "pull goto |#")[:3], ["Door", "Open", "Shut"])
@@ -149,7 +154,7 @@ class Features(EditorCase):
             with self.subTest(wrong):
                 before = self.e.texts[name]
                 marks = self.e.replace(name, right, wrong)
-                actions = [one for mark in marks[:1] for one in self.e.ask("codeAction", name, range=mark["range"], context={"diagnostics": marks})]
+                actions = self.e.ask("codeAction", name, range=marks[0]["range"], context={"diagnostics": marks})
                 fixed = [applied(self.e.texts[name], one["edit"]["documentChanges"][0]["edits"]) for one in actions]
                 self.e.replace(name, wrong, right)
                 self.assertEqual(fixed, [before], marks)
@@ -163,7 +168,7 @@ class Features(EditorCase):
 
     def test_every_request_is_answered_for_each_notation_whole_and_cut_off(self):
         self.copy("scanner/faulty.motion", "poosl/exposure.poosl", "footswitch/footswitch.mcrl2", "scxml/shutter.scxml")
-        self.copy(*(f"petri/{name}" for name in ["petri.rules", "petri.contracts", "nets.metamodel", "machines.metamodel"]))
+        self.copy(*PETRI)
         self.copy("compose/words.lang", "machines/elevator.machine", "machines/elevator.satel")
         self.write("m.mcf", "[true*] <true> true % alive\n")
         self.write("empty.pedal", "")

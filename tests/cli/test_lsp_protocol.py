@@ -140,7 +140,8 @@ class Texts(EditorCase):
                 gaps = [i for i in range(1, len(text) + 1) if text[i - 1 : i + 1] != "\r\n"]
                 start = draw.choice(gaps)
                 end = draw.choice([gap for gap in gaps if start <= gap < start + 4])
-                new = "".join(draw.choices(["\r", "\n", "\r\n", "é", "😀", "12 ", "/*", "*/", " if "], k=draw.randrange(3)))
+                pieces = ["\r", "\n", "\r\n", "é", "😀", "12 ", "/*", "*/", " if "]
+                new = "".join(draw.choices(pieces, k=draw.randrange(3)))
                 editor.edit("m.pedal", start, end, new)
             name = f"twin{editor.versions['m.pedal']}.pedal"
             self.assertEqual(editor.diagnostics("m.pedal"), editor.open(name, editor.texts["m.pedal"]))

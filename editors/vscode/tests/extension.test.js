@@ -17,7 +17,8 @@ const manifest = require("../package.json");
 test("the package holds every file that the manifest names, and no sources", () => {
     const listing = execFileSync("python3", ["-m", "zipfile", "--list", "lockstep.vsix"], { cwd: root }).toString();
     const { languages, grammars } = manifest.contributes;
-    for (const file of [manifest.main, ...languages.map((one) => one.configuration), ...grammars.map((one) => one.path)]) {
+    const files = [manifest.main, ...languages.map((one) => one.configuration), ...grammars.map((one) => one.path)];
+    for (const file of files) {
         assert.ok(listing.includes(path.join("extension", file)), file);
     }
     assert.doesNotMatch(listing, /node_modules|\.ts\b/);
