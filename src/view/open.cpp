@@ -5,7 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
+#include "motion/language/read.hpp"
 #include "view/behaviour_subject.hpp"
+#include "view/motion/motion_subject.hpp"
+#include "view/transform/transform_subject.hpp"
 
 namespace lockstep::view {
 namespace {
@@ -28,6 +31,12 @@ class BrokenSubject final : public Subject {
 };
 
 std::shared_ptr<Subject> choose_subject(const std::shared_ptr<const Origin>& origin, Budget& budget) {
+    if (motion::is_motion_file(origin->inputs().model)) {
+        return open_motion(origin, budget);
+    }
+    if (is_transformation(origin->inputs().model)) {
+        return open_transformation(origin);
+    }
     return open_behaviour(origin, budget);
 }
 

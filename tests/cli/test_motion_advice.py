@@ -1,7 +1,7 @@
 """What `check` advises on a .motion model, its HTML page, and `compare`."""
 
+import json
 import shlex
-from html.parser import HTMLParser
 
 from support import ERROR, FAIL, INCONCLUSIVE, Case
 
@@ -58,42 +58,26 @@ class Advice(Case):
         self.assertEqual(self.check(stuck, status=FAIL)["repairs"], [])
 
 
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.elements = []
-        self.text = ""
-        self.feed(text)
-
-    def handle_starttag(self, tag, attrs):
-        self.elements.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        self.text += data
-
-    def values(self, attribute):
-        return [attributes[attribute] for _, attributes in self.elements if attribute in attributes]
-
-
 class Html(Case):
-    def test_the_page_stands_alone_and_text_stays_text(self):
-        limit = "absolute limit A[Rotation] // <script>&amp;\n at (D - 1 cm) / 1 s * 1 dg / 1 cm"
+    def saved(self):
+        return json.loads(self.read("m.html").rpartition('id="saved">')[2].partition("</script>")[0])
+
+    def test_the_page_has_the_source_the_witnesses_and_the_plots(self):
+        limit = "absolute limit A[Rotation] // </script>&amp;\n at (D - 1 cm) / 1 s * 1 dg / 1 cm"
         name = self.write('<img src="x">.motion', model(("D < 2 cm deactivation D > 3 cm", limit)))
         self.lockstep("check", name, "--html", "m.html", status=FAIL)
-        page = Page(self.read("m.html"))
-        self.assertFalse({"script", "img", "link"} & {tag for tag, _ in page.elements})
-        self.assertIn(name, page.text)
-        self.assertIn("// <script>&amp;", page.text)
-        self.assertLessEqual(set(page.values("href")), {"#" + name for name in page.values("id")})
-        self.assertEqual(page.values("class").count("mark"), 2)
-        self.assertIn("c0 back", page.values("class"))
-        self.assertIn("absolute limit, dgps", page.text)
+        saved = self.saved()
+        self.assertEqual(saved["description"]["sources"], [{"name": name, "text": self.read(name)}])
+        (plot,) = saved["report"]["overview"]["plots"]
+        self.assertEqual((plot["unit"], len(plot["marks"]), plot["rising"][0]["y"]), ("dgps", 2, -1))
+        for violation in saved["report"]["checks"]["violations"]:
+            self.assertLessEqual(violation["witness"]["steps"][-1]["limits"][0]["value"], 0)
 
     def test_numbers_beyond_floating_point_are_drawn_at_the_edge(self):
         huge = "1" + "0" * 350
         self.write("m.motion", model((f"D < {huge} mm", f"absolute limit A[Rotation] at {huge} dgps")))
         self.lockstep("check", "m.motion", "--html", "m.html")
-        self.assertRegex(Page(self.read("m.html")).values("points")[0], r"^[\d., ]+$")
+        self.assertEqual(self.saved()["report"]["overview"]["plots"][0]["falling"][-1]["y"], 1e100)
 
     def test_it_is_refused_over_the_model(self):
         self.lockstep("check", self.write("m.motion", HEAD), "--html", "m.motion", status=ERROR)

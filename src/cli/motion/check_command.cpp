@@ -4,12 +4,13 @@
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "cli/editing/view_inputs.hpp"
 #include "cli/evidence_files.hpp"
 #include "cli/motion/commands.hpp"
 #include "motion/check/rigid_pairs.hpp"
 #include "report/motion/advice_report.hpp"
 #include "report/motion/check_report.hpp"
-#include "report/motion/page.hpp"
+#include "view/motion/motion_subject.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -48,6 +49,11 @@ Answer check_motion(Context& context) {
     refuse_search_options(options);
     prepare_check_outputs(options);
     const motion::Model model = load_motion(context, options.model);
+    std::optional<view::Origin> origin;
+    std::optional<view::Gauges> gauges;  // made first, so that a check that is cut short still has its page
+    if (!options.html.empty()) {
+        gauges.emplace(model, origin.emplace(view_inputs(options)), context.budget);
+    }
     const bool only_own = !options.properties.empty() || !options.property_files.empty();
     std::future<motion::Idleness> idleness =
         std::async(options.limits.threads > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred,
@@ -83,9 +89,9 @@ Answer check_motion(Context& context) {
     };
     const report::MotionCheckReport report{
         model, findings, report::with_hints(group_violations(model, findings), model, advice), replay};
-    if (!options.html.empty()) {
+    if (gauges && origin) {
         write_file(options.html,
-                   report::html_page(model, findings, report.violations, advice.idleness, context.budget));
+                   motion_page(*gauges, *origin, findings, report.violations, advice.idleness, context.budget));
     }
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));

@@ -1,5 +1,3 @@
-#include <absl/strings/match.h>
-
 #include <string>
 #include <tuple>
 #include <vector>
@@ -50,14 +48,7 @@ motion::Model load_motion(Context& context, const std::string& path) {
     }
     refuse_options(options, path);
     const std::shared_ptr<const Source> source = Source::from_file(path);
-    std::vector<std::shared_ptr<const Source>> properties;
-    for (const std::string& file : options.property_files) {
-        if (!absl::EndsWithIgnoreCase(file, ".props")) {
-            throw InputError::in_file(file, "this type of file is not supported as properties of a .motion model",
-                                      "the name of such a file ends in .props");
-        }
-        properties.push_back(Source::from_file(file));
-    }
+    std::vector<std::shared_ptr<const Source>> properties = motion::read_property_files(options.property_files);
     for (const std::string& text : options.properties) {
         properties.push_back(Source::from_text("--property", text));
     }

@@ -1,16 +1,15 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <stdexcept>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "cli/editing/view_inputs.hpp"
 #include "cli/transform/commands.hpp"
 #include "cli/transform/file_names.hpp"
-#include "metamodel/files.hpp"
 #include "report/transform/proof_report.hpp"
 #include "transform/load.hpp"
-#include "transform/ports.hpp"
+#include "view/transform/transform_subject.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -30,36 +29,18 @@ std::string transform_line(const Options& options, std::span<const std::string> 
     return line + " -o out/";
 }
 
-/// What is shown comes from the saved files, so that it is what a replay gives. Without a stem they are temporary.
+/// Without a stem the files are temporary.
 std::unique_ptr<const report::Refutation> save_refutation(const report::ProofResult& result, const std::string& stem,
                                                           const transform::Transformation& transformation,
                                                           const Options& options) {
-    auto refutation = std::make_unique<report::Refutation>();
-    const transform::Inputs& found = *result.proof.counterexample;
-    transform::Inputs inputs{metamodel::Model(transformation.metamodel)};
-    Budget unlimited;  // a small model's evidence is given even after a limit
-    Diagnostics diagnostics;
-    for (std::size_t port = 0; port < found.ends.size(); ++port) {
-        const std::string text = to_xmi(transform::input_of(found, port));
-        std::string& file = refutation->files.emplace_back();
+    auto refutation = refute(result, transformation, [&](std::size_t port, const std::string& text) {
         if (stem.empty()) {
-            file = write_temporary_file(".xmi", text);
-        } else {
-            file = found.ends.size() == 1 ? stem + ".xmi" : fmt::format("{}.{}.xmi", stem, port + 1);
-            write_file(file, text);
+            return write_temporary_file(".xmi", text);
         }
-        read_xmi(file, inputs.model, diagnostics, unlimited);
-        inputs.ends.push_back(inputs.model.size());
-    }
-    refutation->inputs = std::make_unique<const transform::Inputs>(std::move(inputs));
-    refutation->run = std::make_unique<const transform::Run>(transformation, *refutation->inputs, unlimited);
-    const std::vector<transform::Breach> first = breaches(*result.contract, *refutation->run, 1, unlimited);
-    if (first.empty()) {
-        throw std::logic_error("the saved counterexample does not break " + in_quotes(result.contract->name));
-    }
-    refutation->breach = first.front();
-    refutation->explanation = explain(*result.contract, result.proof, *refutation->run, refutation->breach);
-    refutation->picture = report::picture_of(*refutation->run, *result.contract, refutation->breach);
+        std::string file = transformation.ports.size() == 1 ? stem + ".xmi" : fmt::format("{}.{}.xmi", stem, port + 1);
+        write_file(file, text);
+        return file;
+    });
     refutation->replay = transform_line(options, refutation->files);
     if (!stem.empty()) {
         refutation->drawing = stem + ".dot";
@@ -81,6 +62,7 @@ void require_contract(const std::string& name, const transform::Contracts& contr
 
 Answer prove_command(Context& context) {
     const Options& options = context.options;
+    const FileOverlay reads;
     const transform::Transformation transformation =
         transform::load_transformation(options.model, options.metamodels, context.diagnostics);
     context.show_warnings();
@@ -95,6 +77,11 @@ Answer prove_command(Context& context) {
     }
     if (!options.junit.empty()) {
         require_writable(options.junit);
+    }
+    std::optional<view::Origin> origin;
+    if (!options.html.empty()) {
+        require_writable(options.html, reads.files_read());
+        origin.emplace(view_inputs(options)).add(reads.files_read());
     }
 
     transform::ProofSettings settings;
@@ -121,6 +108,9 @@ Answer prove_command(Context& context) {
     context.show_warnings();
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));
+    }
+    if (origin) {
+        write_file(options.html, proof_page(*origin, contracts, report));
     }
     if (options.json) {
         return {report.verdict(), {}, report.json()};

@@ -145,6 +145,18 @@ class Declarations {
 
 }  // namespace
 
+std::vector<std::shared_ptr<const Source>> read_property_files(std::span<const std::string> files) {
+    std::vector<std::shared_ptr<const Source>> properties;
+    for (const std::string& file : files) {
+        if (!absl::EndsWithIgnoreCase(file, ".props")) {
+            throw InputError::in_file(file, "this type of file is not supported as properties of a .motion model",
+                                      "the name of such a file ends in .props");
+        }
+        properties.push_back(Source::from_file(file));
+    }
+    return properties;
+}
+
 bool is_motion_file(const std::string& path) { return absl::EndsWithIgnoreCase(path, ".motion"); }
 
 Model read_model(const std::shared_ptr<const Source>& source, Diagnostics& diagnostics,

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/diagnostic.hpp"
 #include "motion/model.hpp"
@@ -10,6 +11,9 @@
 namespace lockstep::motion {
 
 bool is_motion_file(const std::string& path);
+
+/// Throws `InputError`, also for a name that does not end in `.props`.
+std::vector<std::shared_ptr<const Source>> read_property_files(std::span<const std::string> files);
 
 /// If there are `properties`, each a `.props` file or a text from the command line, they take the place of the model's
 /// own. Throws `InputError`.

@@ -10,12 +10,10 @@
 
 #include "base/diagnostic.hpp"
 #include "base/minimise.hpp"
+#include "motion/solver/far.hpp"
 
 namespace lockstep::motion {
 namespace {
-
-/// Where nothing says otherwise, things are ten metres apart.
-constexpr int far_away = 10'000;
 
 bool has_active(const PartialActivation& state) {
     return std::ranges::any_of(state, &PartialActivation::value_type::second);
@@ -36,8 +34,7 @@ Explorer::Explorer(const Dependencies& dependencies, Solver& solver)
       earlier_(dependencies, f_, " earlier") {
     const Model& model = dependencies.model();
     for (std::size_t sensor = 0; sensor < model.sensors.size(); ++sensor) {
-        const Function& function = model.function_of(sensor);
-        usual_.push_back(function.high.value_or(function.low.value_or(0) + far_away));
+        usual_.push_back(far_reading(model.function_of(sensor)));
     }
     Moment preferred(dependencies, f_, [this](std::size_t sensor) { return f_.number(usual_[sensor]); }, {});
     std::vector<bool> is_met(model.assumptions.size());

@@ -33,16 +33,6 @@ Numbers blamed_in(std::span<const Result> results) {
     return motion::as_set(std::move(all));
 }
 
-std::string remark(const Result& result, const Model& model) {
-    if (!result.reason.empty() || result.is_expected_to_fail) {
-        return !result.reason.empty() ? (result.witnesses.empty() ? "" : "more may be to blame: ") + result.reason
-               : result.verdict == Verdict::pass ? "it fails, as expected"
-                                                 : "it holds, but was expected to fail";
-    }
-    const bool is_goal = result.pattern == Pattern::own && model.properties[result.property].is_goal;
-    return is_goal && result.witnesses.empty() ? "no run has it" : "";
-}
-
 std::string tally(const std::vector<Result>& results, std::optional<Pattern> pattern, Verdict& verdict) {
     std::vector<std::string> parts;
     verdict = Verdict::pass;
@@ -76,7 +66,7 @@ std::string summary_of(const MotionCheckReport& report, const Style& style) {
         }
     }
     for (const Result& result : report.findings.results) {
-        const std::string note = remark(result, report.model);
+        const std::string note = remark_on(result, report.model);
         if (result.pattern == Pattern::own || (!note.empty() && !result.reason.starts_with("stopped"))) {
             text += fmt::format("{}  {}{}\n", style.verdict(result.verdict), printable(name_of(result, report.model)),
                                 note.empty() ? "" : style.faint("  (" + note + ")"));
@@ -91,6 +81,16 @@ std::string summary_of(const MotionCheckReport& report, const Style& style) {
 }
 
 }  // namespace
+
+std::string remark_on(const Result& result, const Model& model) {
+    if (!result.reason.empty() || result.is_expected_to_fail) {
+        return !result.reason.empty() ? (result.witnesses.empty() ? "" : "more may be to blame: ") + result.reason
+               : result.verdict == Verdict::pass ? "it fails, as expected"
+                                                 : "it holds, but was expected to fail";
+    }
+    const bool is_goal = result.pattern == Pattern::own && model.properties[result.property].is_goal;
+    return is_goal && result.witnesses.empty() ? "no run has it" : "";
+}
 
 std::string MotionCheckReport::text(const Style& style) const {
     std::string text;
@@ -143,7 +143,7 @@ Json MotionCheckReport::json() const {
             const lts::Trace inputs = inputs_of(result.witnesses.front(), result.target, model);
             json.texts("trace", inputs).text("replay", replay(inputs, fmt::format("property-{}", result.property + 1)));
         }
-        if (const std::string note = remark(result, model); !note.empty()) {
+        if (const std::string note = remark_on(result, model); !note.empty()) {
             json.text("reason", note);
         }
     }
@@ -171,7 +171,8 @@ Json MotionCheckReport::json() const {
 std::string MotionCheckReport::junit(double seconds) const {
     std::vector<TestCase> cases;
     for (const Result& result : findings.results) {
-        TestCase& one = cases.emplace_back(name_of(result, model), Location(), result.verdict, remark(result, model));
+        TestCase& one =
+            cases.emplace_back(name_of(result, model), Location(), result.verdict, remark_on(result, model));
         if (result.verdict == Verdict::fail && !result.witnesses.empty()) {
             const Numbers blamed = blamed_in({&result, 1});
             one.message =

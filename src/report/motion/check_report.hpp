@@ -11,6 +11,9 @@
 
 namespace lockstep::report {
 
+/// What a verdict alone does not tell. May be empty.
+std::string remark_on(const motion::Result& result, const motion::Model& model);
+
 /// What `check` has to tell of a `.motion` model.
 struct MotionCheckReport {
     const motion::Model& model;

@@ -3,31 +3,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/text.hpp"
+#include "metamodel/files.hpp"
 #include "report/junit.hpp"
 #include "report/transform/breach_report.hpp"
+#include "transform/ports.hpp"
 
 namespace lockstep::report {
 namespace {
 
 using Roles = std::vector<transform::Explanation::Role>;
-
-std::string remark_on(const ProofResult& result) {
-    const transform::Proof& proof = result.proof;
-    if (proof.verdict == Verdict::inconclusive) {
-        return proof.reason +
-               (proof.safe_size > 0 ? "; no input of up to " + counted(*proof.safe_size, "object") + " breaks it" : "");
-    }
-    if (result.is_expected_to_fail) {
-        return proof.verdict == Verdict::fail ? "it fails, as expected" : "it holds, but was expected to fail";
-    }
-    return proof.verdict == Verdict::fail
-               ? "broken by an input of " + counted(proof.counterexample->model.size(), "object")
-           : proof.is_vacuous ? "no input meets its precondition"
-                              : fmt::format("{} over {}", counted(proof.path_conditions, "path condition"),
-                                            counted(proof.slice.size(), "rule"));
-}
 
 std::string role_lines(std::string_view heading, const Roles& roles, const transform::Transformation& transformation) {
     std::string text = roles.empty() ? "" : fmt::format("  {}:\n", heading);
@@ -60,6 +47,46 @@ std::vector<Json> roles_json(const Roles& roles, const transform::Transformation
 }
 
 }  // namespace
+
+std::string remark_on(const ProofResult& result) {
+    const transform::Proof& proof = result.proof;
+    if (proof.verdict == Verdict::inconclusive) {
+        return proof.reason +
+               (proof.safe_size > 0 ? "; no input of up to " + counted(*proof.safe_size, "object") + " breaks it" : "");
+    }
+    if (result.is_expected_to_fail) {
+        return proof.verdict == Verdict::fail ? "it fails, as expected" : "it holds, but was expected to fail";
+    }
+    return proof.verdict == Verdict::fail
+               ? "broken by an input of " + counted(proof.counterexample->model.size(), "object")
+           : proof.is_vacuous ? "no input meets its precondition"
+                              : fmt::format("{} over {}", counted(proof.path_conditions, "path condition"),
+                                            counted(proof.slice.size(), "rule"));
+}
+
+std::unique_ptr<Refutation> refute(const ProofResult& result, const transform::Transformation& transformation,
+                                   const std::function<std::string(std::size_t, const std::string&)>& save) {
+    auto refutation = std::make_unique<Refutation>();
+    const transform::Inputs& found = *result.proof.counterexample;
+    transform::Inputs inputs{metamodel::Model(transformation.metamodel)};
+    Budget unlimited;  // a small model's evidence is given even after a limit
+    Diagnostics diagnostics;
+    for (std::size_t port = 0; port < found.ends.size(); ++port) {
+        const std::string& text = refutation->texts.emplace_back(to_xmi(transform::input_of(found, port)));
+        read_xmi(refutation->files.emplace_back(save(port, text)), inputs.model, diagnostics, unlimited);
+        inputs.ends.push_back(inputs.model.size());
+    }
+    refutation->inputs = std::make_unique<const transform::Inputs>(std::move(inputs));
+    refutation->run = std::make_unique<const transform::Run>(transformation, *refutation->inputs, unlimited);
+    const std::vector<transform::Breach> first = breaches(*result.contract, *refutation->run, 1, unlimited);
+    if (first.empty()) {
+        throw std::logic_error("the saved counterexample does not break " + in_quotes(result.contract->name));
+    }
+    refutation->breach = first.front();
+    refutation->explanation = explain(*result.contract, result.proof, *refutation->run, refutation->breach);
+    refutation->picture = picture_of(*refutation->run, *result.contract, refutation->breach);
+    return refutation;
+}
 
 Verdict ProofResult::verdict() const {
     if (!is_expected_to_fail || proof.verdict == Verdict::inconclusive) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@ namespace lockstep::report {
 /// A counterexample as it was saved, read back and run.
 struct Refutation {
     std::vector<std::string> files;  // one for each input
+    std::vector<std::string> texts;  // their XMI
     std::string drawing;             // may be empty
     std::string replay;
     std::unique_ptr<const transform::Inputs> inputs;
@@ -31,6 +33,14 @@ struct ProofResult {
 
     Verdict verdict() const;
 };
+
+/// What the verdict rests on, or why there is none.
+std::string remark_on(const ProofResult& result);
+
+/// For a proof that failed. `save` gets the XMI of each port and returns a file with it. What is shown comes from those
+/// files, so that it is what a replay gives.
+std::unique_ptr<Refutation> refute(const ProofResult& result, const transform::Transformation& transformation,
+                                   const std::function<std::string(std::size_t, const std::string&)>& save);
 
 struct ProofReport {
     std::string name;  // of the file with the rules

@@ -14,7 +14,22 @@ using metamodel::Metamodel;
 
 std::string node_word(const Node& node) { return metamodel::as_word(node.name, syntax::contract_keywords); }
 
-std::string term_text(const Term& term, std::span<const Node> nodes, const Metamodel& metamodel) {
+std::string joined_text(const Formula& formula, std::span<const Node> nodes, const Metamodel& metamodel) {
+    const bool is_choice = formula.kind == Formula::Kind::any_of;
+    std::vector<std::string> parts;
+    parts.reserve(formula.parts.size());
+    for (const Formula& part : formula.parts) {
+        parts.push_back(to_text(part, nodes, metamodel));
+    }
+    if (parts.size() > 1) {
+        return fmt::format("({})", fmt::join(parts, is_choice ? ") or (" : ") and ("));
+    }
+    return !parts.empty() ? parts[0] : is_choice ? "false" : "true";
+}
+
+}  // namespace
+
+std::string to_text(const Term& term, std::span<const Node> nodes, const Metamodel& metamodel) {
     std::vector<std::string> pieces;
     for (const Piece& piece : term) {
         if (piece.kind == Piece::Kind::attribute) {
@@ -30,9 +45,9 @@ std::string term_text(const Term& term, std::span<const Node> nodes, const Metam
     return pieces.empty() ? R"("")" : fmt::to_string(fmt::join(pieces, " + "));
 }
 
-/// What the pattern says about equal objects, where that is not understood.
-void add_identities(const Pattern& pattern, std::span<const Node> nodes, const Metamodel& metamodel,
-                    std::vector<std::string>& items) {
+std::vector<std::string> identities_in(const Pattern& pattern, std::span<const Node> nodes,
+                                       const Metamodel& metamodel) {
+    std::vector<std::string> items;
     const auto add = [&](NodeId a, std::string_view relation, NodeId b) {
         items.push_back(fmt::format("{} {} {}", node_word(nodes[a]), relation, node_word(nodes[b])));
     };
@@ -56,22 +71,8 @@ void add_identities(const Pattern& pattern, std::span<const Node> nodes, const M
             }
         }
     }
+    return items;
 }
-
-std::string joined_text(const Formula& formula, std::span<const Node> nodes, const Metamodel& metamodel) {
-    const bool is_choice = formula.kind == Formula::Kind::any_of;
-    std::vector<std::string> parts;
-    parts.reserve(formula.parts.size());
-    for (const Formula& part : formula.parts) {
-        parts.push_back(to_text(part, nodes, metamodel));
-    }
-    if (parts.size() > 1) {
-        return fmt::format("({})", fmt::join(parts, is_choice ? ") or (" : ") and ("));
-    }
-    return !parts.empty() ? parts[0] : is_choice ? "false" : "true";
-}
-
-}  // namespace
 
 std::string to_text(const Link& link, std::span<const Node> nodes, const Metamodel& metamodel) {
     const std::string source = node_word(nodes[link.source]);
@@ -83,12 +84,12 @@ std::string to_text(const Link& link, std::span<const Node> nodes, const Metamod
 }
 
 std::string to_text(const Condition& condition, std::span<const Node> nodes, const Metamodel& metamodel) {
-    const std::string left = term_text(condition.left, nodes, metamodel);
+    const std::string left = to_text(condition.left, nodes, metamodel);
     if (condition.kind == Condition::Kind::set || condition.kind == Condition::Kind::unset) {
         return left + (condition.kind == Condition::Kind::set ? " is set" : " is unset");
     }
     return left + (condition.kind == Condition::Kind::equal ? " == " : " != ") +
-           term_text(condition.right, nodes, metamodel);
+           to_text(condition.right, nodes, metamodel);
 }
 
 std::string to_text(const Pattern& pattern, std::span<const Node> nodes, const Metamodel& metamodel) {
@@ -107,7 +108,7 @@ std::string to_text(const Pattern& pattern, std::span<const Node> nodes, const M
     for (const Condition& condition : pattern.conditions) {
         items.push_back(to_text(condition, nodes, metamodel));
     }
-    add_identities(pattern, nodes, metamodel, items);
+    std::ranges::move(identities_in(pattern, nodes, metamodel), std::back_inserter(items));
     return fmt::to_string(fmt::join(items, ", "));
 }
 
