@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { downloaded, example, folder, lockstep, open, view } from "./harness.js";
+import { example, folder, lockstep, open, view } from "./harness.js";
 
 const scanner = example("scanner/faulty.motion");
 const [arm, arm_next] = ["Now", "Next"].map((geometry) => `Distance[${geometry}](Table, CArm)`);
@@ -12,7 +12,7 @@ const slider = (page, name) => page.getByRole("slider", { name });
 const value = (page, name) => page.getByLabel(`Value of ${name}`);
 const row = (page, target) => page.locator(".limits tr", { hasText: target });
 const says = (locator, hasText) => locator.filter({ hasText }).first().waitFor();
-const button = (page, name) => page.getByRole("button", { name }).first();
+const button = (page, name) => page.getByRole("button", { name, exact: true }).first();
 
 test("sliders set the limits, with hysteresis, and the address and a save keep them", async (t) => {
   const text = readFileSync(scanner, "utf8");
@@ -21,8 +21,10 @@ test("sliders set the limits, with hysteresis, and the address and a save keep t
   await slider(page, arm).fill("91");
   await says(row(page, "CArm[Rotation]"), /10 dgps\s*ArmBrakes/);
   assert.equal(await value(page, arm_next).inputValue(), "90");
-  await page.locator(".plot circle.now").first().waitFor();
-  assert.match(await downloaded(page, "Export as SVG"), /<polyline[^>]* stroke="rgb/);
+  await row(page, "Monitor[Translation]").click();
+  await says(page.locator(".plot"), "MonitorCrawls");
+  const [svg] = await Promise.all([page.waitForEvent("download"), button(page, "Export as SVG").click()]);
+  assert.match(readFileSync(await svg.path(), "utf8"), /<polyline[^>]* stroke="rgb/);
 
   await slider(page, arm).fill("55");
   await slider(page, arm).fill("70");
@@ -76,9 +78,9 @@ test("check --html has the witnesses and the plots, and text stays text", async 
   await says(page.locator(".limits .blamed"), "ArmBrakes");
   assert.ok(await slider(page, arm).isDisabled());
   await page.locator(".card", { hasText: "monotone" }).first().click();
-  const before = await page.locator(".limits").innerText();
+  await says(row(page, "Detector[Translation]"), "15 mmps");
   await button(page, "Closer").click();
-  await page.waitForFunction((old) => globalThis.document.querySelector(".limits").innerText !== old, before);
+  await says(row(page, "Detector[Translation]"), /^Detector\[Translation\]none/);
   await page.getByRole("tab", { name: "All plots" }).click();
   await page.locator(".overview polyline.back").first().waitFor({ state: "attached" });
 });

@@ -18,7 +18,12 @@ const views = {
   handler: { model: "xray/handler.pedal", steps: ["FrontalFluoOn", "ShotOn"] },
   hall: { model: "hall/panel.hall", options: ["--language", example("hall/hall.lang")] },
   large: { text: large_machine(25, 20), steps: ["next"] },
-  broken: { text: "input press\n\nstate Off { on pres goto On }\nstate On { on press goto Of }\n" },
+  scanner: { model: "scanner/faulty.motion", click: "ArmBrakes absolute-range", shown: ".plot" },
+  petri: { model: "petri/petri.rules", options: [example("petri/petri.contracts")], click: "Deterministic fail" },
+  broken: {
+    text: "input press\n\nstate Off { on pres goto On }\nstate On { on press goto Of }\n",
+    shown: "[role=alert]",
+  },
 };
 
 const picture = (name) => join(root, "web/screenshots", `${name}.png`);
@@ -28,11 +33,12 @@ describe("screenshots", () => {
   after(close_browser);
   for (const name of wanted) {
     test(name, async (t) => {
-      const { model, text, options = [], steps = [] } = views[name];
+      const { model, text, options = [], steps = [], click, shown } = views[name];
       const file = model ? example(model) : folder(t, { "lamp.machine": text })("lamp.machine");
       const { page } = await view(t, [file, ...options]);
       await take(page, ...steps);
-      await (name === "broken" ? page.getByRole("alert").first().waitFor() : arranged(page));
+      if (click) await page.getByRole("button", { name: click }).click();
+      await (shown ? page.locator(shown).first().waitFor() : arranged(page));
       await page.mouse.move(0, 0);
       for (const colorScheme of ["light", "dark"]) {
         await page.emulateMedia({ colorScheme });

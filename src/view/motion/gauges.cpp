@@ -110,13 +110,15 @@ Json Gauges::description() const {
     }
     for (std::size_t sensor = 0; sensor < sliders_.size(); ++sensor) {
         const Slider& slider = sliders_[sensor];
+        Numbers group = group_of(sensor);
+        std::ranges::sort(group, {}, [&](std::size_t one) { return model_.sensors[one].geometry; });
         json["sensors"].push_back({{"name", slider.name},
                                    {"unit", slider.unit},
                                    {"low", drawn(slider.low * slider.scale)},
                                    {"high", drawn(slider.high * slider.scale)},
                                    {"start", spell_reading(sensor, start_[sensor])},
                                    {"far", spell_reading(sensor, far_[sensor])},
-                                   {"group", group_of(sensor)}});
+                                   {"group", group}});
     }
     for (std::size_t number = 0; number < model_.targets(); ++number) {
         const Target target = Target::numbered(number);

@@ -75,10 +75,10 @@ class PatternSheet : public Sheet {
                                 classes, node.location, tag);
     }
 
-    void link(const Link& link, const std::string& classes) {
+    void link(const Link& link, const std::string& classes, std::optional<std::size_t> target = {}) {
         const bool is_trace = link.kind == Link::Kind::trace;
         const bool is_direct = link.kind == Link::Kind::direct;
-        arrow(drawn_.at(link.source), drawn_.at(link.target),
+        arrow(drawn_.at(link.source), target.value_or(drawn_.at(link.target)),
               is_direct ? metamodel_.features[link.reference].name : (is_trace ? "" : "contains"),
               classes + (is_direct ? "" : (is_trace ? " trace" : " dashed")), link.location,
               to_text(link, nodes_, metamodel_));
@@ -87,9 +87,17 @@ class PatternSheet : public Sheet {
     /// What a pattern says of its nodes, which are drawn. What it says of others alone is written in its box.
     void facts(std::size_t box, const Pattern& pattern, const std::string& classes = "") {
         const std::set<NodeId> own(pattern.nodes.begin(), pattern.nodes.end());
+        std::map<NodeId, std::size_t> repeated;
         for (const Link& one : pattern.links) {
-            if (own.contains(one.source) || own.contains(one.target)) {
+            if (own.contains(one.target)) {
                 link(one, classes);
+            } else if (own.contains(one.source)) {
+                // An arrow back up would have to go round both boxes.
+                if (!repeated.contains(one.target)) {
+                    const transform::Node& outer = nodes_[one.target];
+                    repeated[one.target] = Sheet::box(box, outer.name, "", one.location, "again");
+                }
+                link(one, classes, repeated.at(one.target));
             } else {
                 detail(box, to_text(one, nodes_, metamodel_), one.location);
             }
@@ -158,7 +166,7 @@ class PatternSheet : public Sheet {
             case Formula::Kind::negation:
                 return "Not";
             case Formula::Kind::some:
-                return formula.pattern.nodes.empty() ? "It is so that" : "There is";
+                return formula.pattern.nodes.empty() ? "Condition" : "There is";
             case Formula::Kind::every:
                 return formula.pattern.nodes.empty() ? "If" : "For all";
             case Formula::Kind::one:

@@ -35,11 +35,14 @@ function Story({ of, children }: { of: Witness; children?: ComponentChildren }) 
   useEffect(() => {
     own.current?.parentElement?.scrollIntoView({ block: "nearest" });
   }, [of]);
-  const moments = [...of.steps.entries()].map(([index, step]) => ({ title: `Step ${index + 1}`, step }));
+  const moments = [...of.steps.entries()].map(([index, step]) => ({
+    title: of.steps.length > 1 ? `Step ${index + 1}` : "Before",
+    step,
+  }));
   if (of.closer) moments.push({ title: "Closer", step: of.closer });
   return (
     <div ref={own}>
-      <pre>{of.story.replace(/^ +/gm, "").replace(/ +/g, " ")}</pre>
+      <div class="story">{of.story.split("\n").map((line) => line && <p>{line}</p>)}</div>
       {moments.length > 1 && (
         <div class="wrapping">
           {moments.map(({ title, step }) => (

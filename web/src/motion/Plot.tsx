@@ -8,9 +8,11 @@ import { Button } from "../ui";
 import { type Axis, axis_for } from "./axis";
 import { model, short, show_violation } from "./state";
 
-const [width, height] = [300, 132];
-const [left, right, top, bottom] = [36, 290, 20, 110];
+const [width, height] = [300, 168];
+const [left, right, top, bottom] = [34, 286, 32, 132];
 const colours = 6;
+
+const with_unit = (name: string, unit: string) => (unit ? `${name}, ${unit}` : name);
 
 /** A stretch for each limit that gives the minimum. It runs on to the next one. */
 function stretches(points: PlotPoint[]): { limit: number; points: PlotPoint[] }[] {
@@ -25,7 +27,7 @@ function stretches(points: PlotPoint[]): { limit: number; points: PlotPoint[] }[
   return all;
 }
 
-function Frame({ plot, x, y, unit }: { plot: PlotData; x: Axis; y: Axis; unit: string }) {
+function Frame({ plot, x, y, label }: { plot: PlotData; x: Axis; y: Axis; label: string }) {
   const shade = (from: number, to: number) => (
     <rect class="out" x={left} y={from} width={right - left} height={to - from} />
   );
@@ -38,19 +40,21 @@ function Frame({ plot, x, y, unit }: { plot: PlotData; x: Axis; y: Axis; unit: s
       {shade(y.at(0), bottom)}
       {plot.kind === "relative" && shade(top, y.at(1))}
       <path class="grid" d={lines.join("")} />
-      {x.ticks.map((tick, index) => (
-        <text x={x.at(tick)} y={bottom + 15} text-anchor={x.at(tick) > right - 16 ? "end" : "middle"}>
+      {x.ticks.map((tick) => (
+        <text x={x.at(tick)} y={bottom + 14} text-anchor="middle">
           {short(tick)}
-          {index === x.ticks.length - 1 && ` ${unit}`}
         </text>
       ))}
+      <text class="axis" x={(left + right) / 2} y={bottom + 30} text-anchor="middle">
+        {label}
+      </text>
       {y.ticks.map((tick) => (
         <text x={left - 5} y={y.at(tick) + 3.5} text-anchor="end">
           {short(tick)}
         </text>
       ))}
-      <text x={left} y="11">
-        {[`${plot.kind} limit`, plot.unit].filter(Boolean).join(", ")}
+      <text class="heading" y="18">
+        {with_unit(plot.kind === "absolute" ? "Absolute limit" : "Relative limit", plot.unit)}
       </text>
     </>
   );
@@ -72,20 +76,21 @@ function Marks({ plot, x, y }: { plot: PlotData; x: Axis; y: Axis }) {
       show_violation(mark.violation);
     };
     return (
-      <g
-        class="mark"
-        role="button"
-        aria-label={`Violation ${mark.violation + 1}`}
-        tabIndex={0}
-        onClick={go}
-        onKeyDown={(event) => event.key === "Enter" && go()}
-      >
+      <g class="mark">
         <path d={`M${at_x} ${at_y}L${across} ${down}`} />
         <circle cx={at_x} cy={at_y} r="2.5" />
-        <circle cx={across} cy={down} r="8" />
-        <text x={across} y={down + 3.5} text-anchor="middle">
-          {mark.violation + 1}
-        </text>
+        <g
+          role="button"
+          aria-label={`Violation ${mark.violation + 1}`}
+          tabindex={0}
+          onClick={go}
+          onKeyDown={(event) => event.key === "Enter" && go()}
+        >
+          <circle cx={across} cy={down} r="8" />
+          <text x={across} y={down + 3.5} text-anchor="middle">
+            {mark.violation + 1}
+          </text>
+        </g>
       </g>
     );
   });
@@ -121,13 +126,10 @@ export function Plot({ plot, now }: { plot: PlotData; now?: { x: number; y: numb
 
   return (
     <figure class="plot">
-      <div class="row">
-        <h3 title={name}>{name}</h3>
-        <Button icon="download" label="Export as SVG" onClick={save} />
-      </div>
+      <Button icon="download" label="Export as SVG" onClick={save} />
       <svg viewBox={`0 0 ${width} ${height}`} role="group" aria-label={`${plot.kind} limit against ${name}`}>
         <g ref={drawing}>
-          <Frame plot={plot} x={x} y={y} unit={unit} />
+          <Frame plot={plot} x={x} y={y} label={with_unit(name, unit)} />
           {curve(rising, "back")}
           {curve(falling, "")}
           {owners.length === 0 && (

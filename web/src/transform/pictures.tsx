@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 
 import type { Drawn, Layer } from "../api/transform";
@@ -125,13 +126,25 @@ export function ContractPicture() {
   );
 }
 
+const without_traces = ({ nodes, edges }: GraphData) => ({
+  nodes,
+  edges: edges.filter((edge) => edge.class !== "trace"),
+});
+
 export function CounterexamplePicture() {
-  const graph = proof.value?.counterexample?.graph;
+  const whole = proof.value?.counterexample?.graph;
+  const has_traces = useSignal(true);
+  const graph = useMemo(() => (whole && !has_traces.value ? without_traces(whole) : whole), [whole, has_traces.value]);
   if (!graph) return null;
   const blamed = graph.nodes.filter((node) => node.class === "fail").map(({ id }) => id);
   return (
     <div class="transformation">
-      <Graph name={`counterexample ${contract.value?.name}`} graph={graph} focus={blamed} direction="DOWN" />
+      <Graph name={`counterexample ${contract.value?.name}`} graph={graph} focus={blamed} direction="DOWN">
+        <label>
+          <input type="checkbox" checked={has_traces} onChange={() => (has_traces.value = !has_traces.value)} />
+          Trace links
+        </label>
+      </Graph>
       <Legend
         entries={[
           ["fail", "to blame"],

@@ -4,10 +4,11 @@ import { batch, computed, effect, signal } from "@preact/signals";
 
 import type { Place } from "../api/common";
 import type { Drawn, Proof, TransformDescription } from "../api/transform";
+import { graph_state } from "../graph/GraphState";
 import { from_address, keep_in_address } from "../shell/address";
 import { description, saved } from "../shell/session";
 import { stage } from "../shell/Workbench";
-import { reveal } from "../source/marks";
+import { item_at, reveal } from "../source/marks";
 import { Batch } from "../ui/Batch";
 
 export const model = computed(() => description.value as TransformDescription);
@@ -63,10 +64,16 @@ export function show_what_is_at(point: Place) {
       }
     }
   };
-  for (const one of rules.peek()) consider([one, ...one.graph.nodes], () => go("rule", rule_name, one.name));
-  for (const one of [...contracts, ...assumptions]) {
-    consider([one, ...one.graph.nodes], () => go("contract", contract_name, one.name));
-  }
+  const consider_all = (all: Drawn[], kind: string, choice: typeof rule_name) => {
+    for (const { name, place, graph } of all) {
+      consider([{ place }, ...graph.nodes], () => {
+        graph_state(`${kind} ${name}`).selected.value = item_at([...graph.nodes, ...graph.edges], point)?.id ?? null;
+        go(kind, choice, name);
+      });
+    }
+  };
+  consider_all(rules.peek(), "rule", rule_name);
+  consider_all([...contracts, ...assumptions], "contract", contract_name);
   consider(layers, () => (stage.value = "layers"));
   nearest.go();
 }
