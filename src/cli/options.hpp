@@ -90,7 +90,6 @@ struct Options {
 
     bool check_only = false;
     std::uint16_t port = 0;
-    bool no_browser = false;
 };
 
 /// Throws `InputError` for a mistake in usage.
