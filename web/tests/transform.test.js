@@ -44,6 +44,8 @@ test("proofs can be cancelled, and a counterexample's XMI breaks its contract", 
   await card(page, "Deterministic").click();
   await page.locator(".node.fail", { hasText: "as x" }).waitFor();
   assert.ok((await page.locator(".edge.trace").count()) > 0);
+  await page.getByLabel("Trace links").uncheck();
+  await node(page, /Step.*from i\d/).waitFor();
   const path = folder(t);
   writeFileSync(path("in.xmi"), await downloaded(page, "Input as XMI"));
   const run = spawnSync(lockstep, ["transform", rules, path("in.xmi"), "--contracts", contracts, "-o", path("o.xmi")]);
@@ -63,5 +65,5 @@ test("prove --html opens on the first counterexample", async (t) => {
   await page.locator(".node.fail", { hasText: "as x" }).waitFor();
   assert.match(await downloaded(page, "Input as XMI"), /^<\?xml/);
   await card(page, "OthersStartEmpty").click();
-  await node(page, "For all").waitFor();
+  await node(page, "Any of").waitFor();
 });

@@ -1,5 +1,6 @@
 #include "view/transform/graphs.hpp"
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -71,8 +72,13 @@ class PatternSheet : public Sheet {
     std::size_t node(std::size_t parent, NodeId id, const std::string& classes, const std::string& tag = "") {
         const transform::Node& node = nodes_[id];
         const std::string& type = metamodel_.classes[node.type].name;
-        return drawn_[id] = box(parent, fmt::format("{}: {}{}", node.name, node.is_exact ? "exact " : "", type),
-                                classes, node.location, tag);
+        // A name that is the class's with a number, as in a `.dsltrans` file, says both.
+        const std::string stem = node.name.substr(0, node.name.find_last_not_of("0123456789") + 1);
+        const std::string label = !node.is_exact && absl::EqualsIgnoreCase(stem, type)
+                                      ? type + node.name.substr(stem.size())
+                                      : fmt::format("{}: {}{}", node.name, node.is_exact ? "exact " : "", type);
+        drawn_[id] = box(parent, label, classes, node.location, tag);
+        return drawn_[id];
     }
 
     void link(const Link& link, const std::string& classes, std::optional<std::size_t> target = {}) {

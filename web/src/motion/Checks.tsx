@@ -77,7 +77,7 @@ function ViolationCard({ violation, number }: { violation: Violation; number: nu
       {is_chosen && (
         <Story of={violation.witness}>
           {diagnostic.hint && <Notice tone="accent">{diagnostic.hint}</Notice>}
-          <div class="wrapping">
+          <div class="wrapping targets">
             {targets.map((target) => (
               <button class="link" onClick={() => choose_plots(target)}>
                 {model.value.targets[target]?.name}

@@ -96,17 +96,21 @@ function LivePlots() {
     is_far,
     readings,
   });
+  const is_blamed = ({ sensor }: PlotData) =>
+    Number(sensors[sensor]?.group.some((one) => witness.value?.sensors.includes(one)));
   if (errors) return <Diagnostics diagnostics={errors} />;
   if (read.length === 0) return <p class="muted">No limit on it changes with a reading.</p>;
   return (
     <>
       <div class="plots">
-        {answer.map((plot) => {
-          const sensor = sensors[plot.sensor];
-          const x = sensor ? number_of(reading_of(sensor, situation.value)) : 0;
-          const now = { x, y: in_force(plot.target, plot.kind)?.value ?? null };
-          return <Plot key={`${plot.kind} ${plot.sensor}`} plot={plot} now={now} />;
-        })}
+        {[...answer]
+          .sort((a, b) => is_blamed(b) - is_blamed(a))
+          .map((plot) => {
+            const sensor = sensors[plot.sensor];
+            const x = sensor ? number_of(reading_of(sensor, situation.value)) : 0;
+            const now = { x, y: in_force(plot.target, plot.kind)?.value ?? null };
+            return <Plot key={`${plot.kind} ${plot.sensor}`} plot={plot} now={now} />;
+          })}
       </div>
       {shown.length < read.length && (
         <p class="muted">

@@ -32,12 +32,6 @@ function Breach({ name, of }: { name: string; of: Counterexample }) {
       <h3>{of.is_negated ? "This holds, and should not" : "This does not hold"}</h3>
       <pre>{of.failed}</pre>
       {of.place && <PlaceLink place={of.place} />}
-      <Roles title="Good rules" meaning="They make what is missing" roles={of.good} />
-      <Roles
-        title="Bad rules"
-        meaning="They made or linked the objects to blame, or something like it"
-        roles={of.bad}
-      />
       <div class="wrapping">
         {of.inputs.map((text, port) => (
           <Button
@@ -48,6 +42,12 @@ function Breach({ name, of }: { name: string; of: Counterexample }) {
           </Button>
         ))}
       </div>
+      <Roles title="Good rules" meaning="They make what is missing" roles={of.good} />
+      <Roles
+        title="Bad rules"
+        meaning="They made or linked the objects to blame, or something like it"
+        roles={of.bad}
+      />
     </>
   );
 }

@@ -126,22 +126,34 @@ export function ContractPicture() {
   );
 }
 
-const without_traces = ({ nodes, edges }: GraphData) => ({
-  nodes,
-  edges: edges.filter((edge) => edge.class !== "trace"),
-});
+/** More trace links than this hide the rest of a counterexample, so they are not drawn at first. */
+const most_traces = 20;
+
+const traces_in = (graph: GraphData) => graph.edges.filter((edge) => edge.class === "trace");
+
+/** Each created object names what it comes from instead. */
+function without_traces(graph: GraphData): GraphData {
+  const traces = traces_in(graph);
+  const names = new Map(graph.nodes.map(({ id, label = "" }) => [id, label.split(":")[0]]));
+  const nodes = graph.nodes.map((node) => {
+    const sources = traces.filter(({ target }) => target === node.id).map(({ source }) => names.get(source));
+    return sources.length > 0 ? { ...node, details: [...(node.details ?? []), `from ${sources.join(", ")}`] } : node;
+  });
+  return { nodes, edges: graph.edges.filter((edge) => edge.class !== "trace") };
+}
 
 export function CounterexamplePicture() {
   const whole = proof.value?.counterexample?.graph;
-  const has_traces = useSignal(true);
-  const graph = useMemo(() => (whole && !has_traces.value ? without_traces(whole) : whole), [whole, has_traces.value]);
+  const wanted = useSignal<boolean | null>(null);
+  const has_traces = wanted.value ?? (!whole || traces_in(whole).length <= most_traces);
+  const graph = useMemo(() => (whole && !has_traces ? without_traces(whole) : whole), [whole, has_traces]);
   if (!graph) return null;
   const blamed = graph.nodes.filter((node) => node.class === "fail").map(({ id }) => id);
   return (
     <div class="transformation">
       <Graph name={`counterexample ${contract.value?.name}`} graph={graph} focus={blamed} direction="DOWN">
         <label>
-          <input type="checkbox" checked={has_traces} onChange={() => (has_traces.value = !has_traces.value)} />
+          <input type="checkbox" checked={has_traces} onChange={() => (wanted.value = !has_traces)} />
           Trace links
         </label>
       </Graph>
