@@ -56,7 +56,7 @@ Json run_json(const lts::Run& run, const lts::System& system, std::optional<std:
         }
         step.object("changes", {});
         if (const std::optional<Diagnostic> fault = system.fault(run.after(steps.size() - 1), move.label)) {
-            step.object("fault", std::move(to_json({&*fault, 1}).front()));
+            step.object("fault", std::move(report::to_json({&*fault, 1}).front()));
         }
     }
     Json json;

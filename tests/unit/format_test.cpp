@@ -78,7 +78,7 @@ class Format : public ::testing::Test {
     void try_models(const notations::RandomNotation& notation, std::uint64_t usual, const Meaning& meaning) {
         const char* const asked = std::getenv("LOCKSTEP_MODELS");
         const std::uint64_t count = asked != nullptr ? std::stoull(asked) : usual;
-        path_ = "/no such folder/m" + notation.extension;
+        path = "/no such folder/m" + notation.extension;
         std::uint64_t with_comments = 0;
         for (std::uint64_t seed = 0; seed < count; ++seed) {
             Random random(seed);
@@ -92,7 +92,7 @@ class Format : public ::testing::Test {
             const std::string messy = messed_up(drawn, Mess::lines_and_comments, random);
             SCOPED_TRACE(messy);
             if (with_text(messy, [&] {
-                    return editing::analyse(path_, workspace_, budget_).obstacle;
+                    return editing::analyse(path, workspace, budget).obstacle;
                 }).ends_with("errors")) {
                 continue;
             }
@@ -108,10 +108,10 @@ class Format : public ::testing::Test {
         try_models(notation, count, [&] {
             Diagnostics unheard;
             const notations::Model model =
-                notations::load_model(path_, budget_, unheard, {.languages = workspace_.languages});
+                notations::load_model(path, budget, unheard, {.languages = workspace.languages});
             std::vector<std::optional<bool>> verdicts;
             for (const logic::Result& result :
-                 logic::check(*model.system, *model.semantics, model.properties, budget_, unheard).results) {
+                 logic::check(*model.system, *model.semantics, model.properties, budget, unheard).results) {
                 verdicts.push_back(result.holds);
             }
             return std::pair(NaiveSpace(*model.system).transitions, verdicts);
@@ -119,18 +119,18 @@ class Format : public ::testing::Test {
     }
 
     std::string format(const std::string& text) {
-        return editing::formatted(Source::from_text(path_, text), workspace_, budget_);
+        return editing::formatted(Source::from_text(path, text), workspace, budget);
     }
 
     template <class Work>
     std::invoke_result_t<Work> with_text(const std::string& text, const Work& work) {
-        const FileOverlay overlay({{path_, std::make_shared<std::string>(text)}});
+        const FileOverlay overlay({{path, std::make_shared<std::string>(text)}});
         return work();
     }
 
-    Budget budget_;
-    editing::Workspace workspace_;
-    std::string path_;
+    Budget budget;
+    editing::Workspace workspace;
+    std::string path;
 };
 
 TEST_F(Format, KeepsTheMeaningOfPedalModels) { try_systems(notations::random_notation("pedal"), 30); }
@@ -138,20 +138,20 @@ TEST_F(Format, KeepsTheMeaningOfPedalModels) { try_systems(notations::random_not
 TEST_F(Format, KeepsTheMeaningOfMachines) { try_systems(notations::random_notation("machine"), 12); }
 
 TEST_F(Format, KeepsTheMeaningOfModelsInAUsersLanguage) {
-    workspace_.languages = {"/no such folder/counters.lang"};
-    const FileOverlay overlay({{workspace_.languages.front(), std::make_shared<std::string>(counter_language)}});
+    workspace.languages = {"/no such folder/counters.lang"};
+    const FileOverlay overlay({{workspace.languages.front(), std::make_shared<std::string>(counter_language)}});
     Diagnostics unheard;
     try_systems(
-        custom::random_notation(custom::read_language(Source::from_file(workspace_.languages.front()), unheard)), 8);
+        custom::random_notation(custom::read_language(Source::from_file(workspace.languages.front()), unheard)), 8);
 }
 
 TEST_F(Format, KeepsTheMeaningOfMotionModels) {
     try_models(motion::random_notation(), 60, [&] {
         Diagnostics unheard;
         // The formulas that `check` asks about have line numbers in their names.
-        const std::string text(Source::from_file(path_)->text());
+        const std::string text(Source::from_file(path)->text());
         const std::string dense = absl::StrJoin(absl::StrSplit(text, '\n', absl::SkipWhitespace()), "\n");
-        return motion::to_queries(motion::read_model(Source::from_text(path_, dense), unheard)).files.front().text;
+        return motion::to_queries(motion::read_model(Source::from_text(path, dense), unheard)).files.front().text;
     });
 }
 
