@@ -76,7 +76,7 @@ class Machines(Case):
 
     def test_a_model_with_probes_declares_each_sort_once(self):
         self.lockstep("generate", str(XRAY.parent / "machines/safe.machine"), "--to", "mcrl2", "-o", "out")
-        self.lockstep("simulate", "out/properties/safe_probed.mcrl2", "--steps")
+        self.lockstep("simulate", "out/properties/safe_probed.mcrl2", "--trace", self.write("none.trace", ""))
 
     def test_every_target_has_the_behaviour(self):
         judged = dict.fromkeys(["c", "cpp", "mcrl2", "poosl", "promela", "smt2"], "pass")

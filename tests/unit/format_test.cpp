@@ -141,8 +141,8 @@ TEST_F(Format, KeepsTheMeaningOfModelsInAUsersLanguage) {
     workspace.languages = {"/no such folder/counters.lang"};
     const FileOverlay overlay({{workspace.languages.front(), std::make_shared<std::string>(counter_language)}});
     Diagnostics unheard;
-    try_systems(
-        custom::random_notation(custom::read_language(Source::from_file(workspace.languages.front()), unheard)), 8);
+    try_systems(custom::random_notation(custom::read_language(Source::from_file(workspace.languages.front()), unheard)),
+                8);
 }
 
 TEST_F(Format, KeepsTheMeaningOfMotionModels) {

@@ -6,14 +6,12 @@ namespace lockstep::editing::layout {
 namespace {
 
 void space_poosl(const Token& before, Token& token) {
-    if (token.text == ":") {
+    if (token.is({":", "["}) || (token.text == "(" && before.text == "]")) {
         token.is_tight_before = false;
     } else if (token.text == "@") {
         token.is_tight_after = true;
     } else if (token.text == "!") {
         token.is_tight_before = before.ends_operand;
-    } else if (token.text == "[" || (token.text == "(" && before.text == "]")) {
-        token.is_tight_before = false;
     } else if (token.text == "]") {
         token.ends_operand = false;
     }

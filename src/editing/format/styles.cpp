@@ -51,13 +51,15 @@ void finish_machine(Text& text, const std::shared_ptr<const Source>& /*source*/)
                 : !token.ends_operand && token.is({"and", "or", "implies", "then", "else", "in", "is", "of", "U", "W",
                                                    "R", "leads", "precedes", "between", "assuming"});
         const bool in_block = token.within == nowhere || text[token.within].role == Role::block;
+        const bool is_last_branch = token.text == "else" && before.text == "}" && next.is({"{", "if"});
+        // Of a record, or a parameter of the semantics.
+        const bool is_field = token.is_word() && before.text == "," && token.within != nowhere &&
+                              text[token.within].text == "{" && next.is({"=", ":"});
         if (token.is_word() && in_block && ((follows_item && !goes_on) || token.text == "property")) {
             token.make_head(Token::statement);
             is_transition_open = token.is({"on", "after", "when"});
-        } else if (token.text == "else" && before.text == "}" && next.is({"{", "if"})) {
+        } else if (is_last_branch || is_field) {
             token.make_head(Token::statement);
-        } else if (token.is_word() && before.text == "," && text[token.within].text == "{" && next.is({"=", ":"})) {
-            token.make_head(Token::statement);  // a field of a record, or a parameter of the semantics
         }
         is_transition_open = is_transition_open && !token.is({"goto", "{"});
         if (token.text == "(" && before.text == "after" && before.rank != 0) {

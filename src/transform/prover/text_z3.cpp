@@ -29,7 +29,8 @@ class Alphabet {
     /// A character that Z3 has made up becomes a letter that nothing else uses.
     std::uint32_t character_of(const std::string& byte) {
         if (!characters_.contains(byte)) {
-            std::uint32_t character = byte.find_first_not_of("-0123456789") == std::string::npos ? byte[0] : 'a';
+            std::uint32_t character =
+                byte.find_first_not_of("-0123456789") == std::string::npos ? static_cast<unsigned char>(byte[0]) : 'a';
             while (bytes_.contains(character)) {
                 character = character == 'z' ? U'à' : character + 1;
             }
