@@ -1,6 +1,10 @@
 #include "cli/options.hpp"
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <filesystem>
 
 #include "base/diagnostic.hpp"
 #include "base/machine.hpp"
@@ -9,6 +13,7 @@
 #include "cli/motion/commands.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/quantities.hpp"
+#include "view/given_options.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -152,6 +157,45 @@ InputError unexpected_word(const CLI::App& app, const CLI::App& command, const s
                                 suggestion(word, known, "the commands are " + listed(known, "and")));
 }
 
+/// So that a model which follows `--html` by mistake is not replaced.
+void require_page_name(const std::string& path) {
+    if (!path.empty() && !absl::EndsWithIgnoreCase(path, ".html") && !absl::EndsWithIgnoreCase(path, ".htm")) {
+        throw InputError::in_usage("--html needs a name that ends in .html or .htm, not " + in_quotes(path),
+                                   "name the page after it, as in '--html report.html'");
+    }
+}
+
+/// All that were given, but for those that only say where results go or how to reach a program. A page is sent to
+/// others, so files are named without their folders.
+std::vector<std::string> options_to_show(const CLI::App& command) {
+    const std::set<std::string> left_out{
+        "--html",    "--json", "--junit",      "--evidence",     "--counterexamples", "--port",  "--save-trace",
+        "--threads", "--sut",  "--save-graph", "--save-formula", "--connect",         "--output"};
+    std::vector<std::string> shown;
+    for (const CLI::Option* option : command.get_options()) {
+        const std::string name = option->get_name();
+        if (option->empty() || !name.starts_with("--") || left_out.contains(name)) {
+            continue;
+        }
+        std::vector<std::string> values = option->results();
+        if (option->get_type_name().starts_with("FILE")) {
+            for (std::string& value : values) {
+                value = std::filesystem::path(value).filename();
+            }
+        }
+        if (option->get_expected_max() == 0) {
+            shown.push_back(name);
+        } else if (option->get_allow_extra_args()) {
+            shown.push_back(fmt::format("{} {}", name, fmt::join(values, " ")));
+        } else {
+            for (const std::string& value : values) {
+                shown.push_back(fmt::format("{} {}", name, value));
+            }
+        }
+    }
+    return shown;
+}
+
 }  // namespace
 
 Options parse_options(std::span<const char* const> arguments) {
@@ -192,6 +236,8 @@ Options parse_options(std::span<const char* const> arguments) {
         }
         throw InputError::in_usage(&command == &app ? "a command is required" : printable(error.what()), hint);
     }
+    require_page_name(options.html);
+    view::given_options() = options_to_show(*app.get_subcommands().front());
     // Rules run on one thread, and more would number the states by chance.
     if (!options.languages.empty() && !options.random_models) {
         options.limits.threads = 1;

@@ -169,6 +169,21 @@ class SavedPages(ViewCase):
         self.execute(["sh", "-c", 'echo $$ >pid; exec "$@"', "sh", *command], INCONCLUSIVE)
         self.assertEqual(self.saved()["report"]["verdict"], "inconclusive")
 
+    def test_it_has_the_options_that_bear_on_its_verdicts(self):
+        self.page("check", "m.pedal", "--hide", "Press", "--rename", "Jam=Stick", "--no-slice", "--json", status=FAIL)
+        options = self.saved()["description"]["options"]
+        self.assertCountEqual(options, ["--hide Press", "--rename Jam=Stick", "--no-slice"])
+        self.page("compare", "m.pedal", "m.pedal", "--by", "strong", status=PASS)
+        self.assertEqual(self.saved()["description"]["options"], ["--by strong"])
+
+    def test_it_replaces_only_a_page(self):
+        other = self.write("other.pedal", PEDAL)
+        model = "m.pedal"
+        for command in [["check", model], ["compare", model, model, "--by", "weak"], ["test", model, *program(model)]]:
+            self.lockstep(*command, "--html", other, status=ERROR)
+        self.assertEqual(self.read(other), PEDAL)
+        self.lockstep("check", model, "--html", "p.HTM", status=FAIL)
+
     def test_it_must_be_writable_and_no_input(self):
         slow, other = self.write("m.pedal", counter(60)), self.write("other.pedal", PEDAL)
         for command in [["check", slow], ["compare", slow, other, "--by", "strong"], ["test", slow, *program(other)]]:

@@ -119,6 +119,33 @@ test("properties, semantics and tests of a machine", async (t) => {
   });
 });
 
+test("nothing on the page suggests a pass that the source does not have", async (t) => {
+  const model = `const MAX = 5
+input up
+var n: 0..9 = 0
+state S { on up when n < MAX { n += 1 } on up when n >= MAX { n := 0 } }
+property low: always n < 1 property small: always n <= 3
+`;
+  const more = "property small: always true\nproperty typo:\n  mcf [true*.upp]false\n";
+  const path = folder(t, { "m.machine": model, "p.props": more });
+  const { page } = await view(t, [path("m.machine"), path("p.props"), "--set", "MAX=3"]);
+  await tab(page, "Properties");
+  await shows(page, ".options > li", ["--set MAX=3"]);
+  await shows(page, ".entry:has-text('typo') .badge", ["warning", "pass"]);
+  await shows(page, ".entry:has-text('small') .name", ["small (m.machine:5)", "small (p.props:1)"]);
+  assert.equal(await page.locator(".line.fail").getAttribute("title"), "low: fail\nsmall: pass");
+
+  const held = new Promise((resolve) => void page.route("**/describe", resolve).then(save));
+  function save() {
+    writeFileSync(path("m.machine"), model.replace("n <= 3", "n <= 2"));
+  }
+  const loading = await held;
+  await shows(page, badges, []);
+  await shows(page, ".line.marked.fail", []);
+  await loading.continue();
+  await shows(page, ".entry:has-text('m.machine:5') .badge", ["fail"]);
+});
+
 test("a long check shows progress, does not hold up a short one, and is cancelled", async (t) => {
   const counter = "input up\nvar n: 0..2000000000 = 0\nstate S { on up when n < 2000000000 { n += 1 } }\n";
   const path = folder(t, {

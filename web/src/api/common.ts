@@ -29,6 +29,8 @@ export interface Description {
   /** "broken" has only errors: the file does not load. */
   kind: "behaviour" | "motion" | "transformation" | "broken";
   title: string;
+  /** Those of the command line that bear on the verdicts, as in "--set MAX=3". */
+  options: string[];
   sources: SourceFile[];
   diagnostics: Diagnostic[];
 }

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 
-import type { Diagnostic } from "../api/common";
+import type { Diagnostic, Place } from "../api/common";
 import type { Check, PropertyResult } from "../api/results";
 import { backend } from "../shell/session";
 import { stage } from "../shell/Workbench";
-import { reveal } from "../source/marks";
-import { Button, Diagnostics, Section, Spinner } from "../ui";
+import { reveal, shown_files } from "../source/marks";
+import { Badge, Button, Diagnostics, Section, Spinner } from "../ui";
 import { current_check, typed_check, typed_property, verdicts, wants_verdicts } from "./checks";
 import { opened, opened_result } from "./opened";
 import { Entry, RunActions, TaskStatus, VerdictBadge } from "./parts";
@@ -35,6 +35,30 @@ function open(result: PropertyResult, is_typed: boolean) {
   if (result.place) reveal(result.place);
 }
 
+const is_from = (start: Place, at: Place) =>
+  at.file === start.file && (at.line - start.line || at.column - start.column) >= 0;
+
+/** Those after its name and before the next property, which are on its first line or quote a part of it. */
+function warnings_on({ place, text }: PropertyResult): Diagnostic[] {
+  if (!place) return [];
+  const later = (verdicts.value?.answer?.results ?? []).flatMap((other) =>
+    other.place && is_from(place, other.place) && !is_from(other.place, place) ? [other.place] : [],
+  );
+  const all = [...(verdicts.value?.answer?.diagnostics ?? []), ...(shown_files.value?.diagnostics ?? [])];
+  return all.filter(({ place: at, message }) => {
+    if (!at || !is_from(place, at) || later.some((next) => is_from(next, at))) return false;
+    const quoted = /'([^']+)'/.exec(message)?.[1];
+    return at.line === place.line || (quoted !== undefined && text.includes(quoted));
+  });
+}
+
+/** With its file and line, if another has the same name. */
+function distinct_name({ name, place }: PropertyResult): string {
+  const namesakes = verdicts.value?.answer?.results.filter((other) => other.name === name) ?? [];
+  if (!place || namesakes.length < 2) return name;
+  return `${name} (${shown_files.value?.sources[place.file]?.name}:${place.line})`;
+}
+
 function Property({
   result,
   is_running,
@@ -48,10 +72,24 @@ function Property({
   const is_open = opened_result.value === result;
   const is_pending = is_running && holds === null;
   const what = showing_of(result);
+  const warnings = warnings_on(result).map(({ message }) => message);
   return (
     <Entry
-      name={name}
-      badge={is_pending ? <Spinner>checking</Spinner> : <VerdictBadge verdict={verdict} />}
+      name={distinct_name(result)}
+      badge={
+        is_pending ? (
+          <Spinner>checking</Spinner>
+        ) : (
+          <>
+            {warnings.length > 0 && (
+              <Badge tone="warning" title={warnings.join("\n")}>
+                warning
+              </Badge>
+            )}
+            <VerdictBadge verdict={verdict} />
+          </>
+        )
+      }
       is_open={is_open}
       onToggle={() => (is_open ? (opened.value = null) : open(result, is_typed))}
     >
@@ -155,7 +193,7 @@ export function Properties() {
           </ul>
           {status === "done" && answer?.extent && <p class="muted">{sentence(answer.extent)}</p>}
           {warnings.length > 0 && (
-            <details>
+            <details open>
               <summary>{counted(warnings.length, "warning")}</summary>
               <Diagnostics diagnostics={warnings} />
             </details>

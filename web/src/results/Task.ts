@@ -1,13 +1,15 @@
 import { computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 
 import type { Asking, Diagnostic } from "../api/common";
-import { broken, description, saved } from "../shell/session";
+import { broken, description, is_outdated, saved } from "../shell/session";
 import { diagnostics_of } from "../ui";
 
 /** Names the files as they are now. Null while there is no model to ask about. */
 export const edition = computed(() => {
   const model = description.value;
-  return !saved && !broken.value && model?.kind === "behaviour" && "revision" in model ? model.revision : null;
+  return !saved && !broken.value && !is_outdated.value && model?.kind === "behaviour" && "revision" in model
+    ? model.revision
+    : null;
 });
 
 export interface Progress<Answer> {

@@ -1,11 +1,12 @@
-import { Badge, Button, Icon } from "../ui";
-import { broken, connection, description, saved, semantics } from "./session";
+import { Badge, Button, Icon, Spinner } from "../ui";
+import { broken, connection, description, is_outdated, saved, semantics } from "./session";
 import { is_dark, switch_theme } from "./theme";
 import { shows_source } from "./Workbench";
 
 function Status() {
   if (saved) return <span class="status">Saved by lockstep {saved.command}</span>;
   const is_open = connection.value === "open";
+  if (is_open && is_outdated.value) return <Spinner>Loading</Spinner>;
   return (
     <span class={`status ${is_open ? "live" : "off"}`} title={is_open ? "Follows the file when it is saved" : ""}>
       {is_open ? "Live" : "Not connected"}
@@ -22,6 +23,11 @@ export function Header() {
       </span>
       <span class="product">Lockstep</span>
       <h1>{shown?.title}</h1>
+      <ul class="options mono" aria-label="Options">
+        {shown?.options.map((option) => (
+          <li class={semantics.value !== null && option.startsWith("--semantics ") ? "replaced" : ""}>{option}</li>
+        ))}
+      </ul>
       {semantics.value !== null && (
         <Badge tone="accent" title="Replaces the model's own semantics">
           {semantics.value}

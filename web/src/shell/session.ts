@@ -15,6 +15,8 @@ export const description = signal<Description | null>(null);
 /** Set while the files do not load. */
 export const broken = signal<Description | null>(null);
 export const connection = signal<"open" | "lost" | "denied">("open");
+/** From when a save is seen until it is loaded. No verdict may show meanwhile. */
+export const is_outdated = signal(false);
 /** Of the first load. */
 export const progress = signal("Loading the model");
 /** Replaces the model's own semantics in every request. */
@@ -41,6 +43,7 @@ async function describe(expected = revision) {
     );
     revision = answer.revision;
     batch(() => {
+      is_outdated.value = false;
       broken.value = answer.kind === "broken" ? answer : null;
       if (answer.kind !== "broken") description.value = answer;
     });
@@ -48,9 +51,10 @@ async function describe(expected = revision) {
   } catch (error) {
     if (signal.aborted || error instanceof Lost || error instanceof Denied) return;
     revision = expected;
-    const { title = "", sources = [] } = description.peek() ?? {};
+    const { title = "", options = [], sources = [] } = description.peek() ?? {};
     const diagnostic = { severity: "error", message: (error as Error).message, hint: "", place: null } as const;
-    broken.value = { kind: "broken", title, sources, diagnostics: [diagnostic] };
+    broken.value = { kind: "broken", title, options, sources, diagnostics: [diagnostic] };
+    is_outdated.value = false;
   }
 }
 
@@ -67,7 +71,10 @@ export async function start_session() {
     try {
       const now = await backend.ask<{ revision: number }>("revision");
       connection.value = "open";
-      if (now.revision !== revision) await describe(now.revision);
+      if (now.revision !== revision) {
+        is_outdated.value = true;
+        await describe(now.revision);
+      }
     } catch (error) {
       connection.value = error instanceof Denied ? "denied" : "lost";
     }

@@ -10,12 +10,22 @@ const block = 40;
 
 const text_of = (line: Token[]) => line.map((token) => token.text).join("");
 
+/** From the least grave to the most. */
+const gravity = ["neutral", "pass", "accent", "inconclusive", "warning", "fail", "error"];
+
+/** A line with several marks has the tone of the gravest, and the texts of all. */
 function marks_by_line(file: number): Map<number, LineMark> {
   const problems = (shown_files.value?.diagnostics ?? []).flatMap(({ place, severity, message }) =>
     place ? [{ place, tone: severity, text: message }] : [],
   );
   const all = [...Object.values(line_marks.value).flat(), ...problems];
-  return new Map(all.filter((mark) => mark.place.file === file).map((mark) => [mark.place.line, mark]));
+  const marks = new Map<number, LineMark>();
+  for (const mark of all.filter(({ place }) => place.file === file)) {
+    const earlier = marks.get(mark.place.line);
+    const gravest = earlier && gravity.indexOf(earlier.tone) > gravity.indexOf(mark.tone) ? earlier : mark;
+    marks.set(mark.place.line, { ...gravest, text: [earlier?.text, mark.text].filter(Boolean).join("\n") });
+  }
+  return marks;
 }
 
 /** The column of the caret that a click left in `code`. */

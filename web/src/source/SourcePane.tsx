@@ -21,7 +21,7 @@ export function SourcePane() {
   );
   return (
     <>
-      <div class="tabs" role="tablist" aria-label="Files">
+      <div class="tabs files" role="tablist" aria-label="Files">
         {sources.map((source, index) => (
           <button
             key={index}

@@ -151,7 +151,13 @@ export function CounterexamplePicture() {
   const blamed = graph.nodes.filter((node) => node.class === "fail").map(({ id }) => id);
   return (
     <div class="transformation">
-      <Graph name={`counterexample ${contract.value?.name}`} graph={graph} focus={blamed} direction="DOWN">
+      <Graph
+        name={`counterexample ${contract.value?.name}`}
+        graph={graph}
+        focus={blamed}
+        least_scale={0.8}
+        direction="DOWN"
+      >
         <label>
           <input type="checkbox" checked={has_traces} onChange={() => (wanted.value = !has_traces)} />
           Trace links

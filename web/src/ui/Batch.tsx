@@ -1,7 +1,7 @@
 import { batch, computed, signal } from "@preact/signals";
 
 import type { Description, Diagnostic } from "../api/common";
-import { ask, description, saved } from "../shell/session";
+import { ask, description, is_outdated, saved } from "../shell/session";
 import { Button, Notice, Spinner } from "./components";
 import { Diagnostics, diagnostics_of } from "./Diagnostics";
 
@@ -18,7 +18,7 @@ export class Batch<Answer> {
     answers: [],
   });
   readonly answers = computed(
-    () => this.given ?? (this.kept.value.of === description.value ? this.kept.value.answers : []),
+    () => this.given ?? (this.kept.value.of === description.value && !is_outdated.value ? this.kept.value.answers : []),
   );
   private asking = new AbortController();
 
