@@ -1,6 +1,7 @@
 #include "editing/companion.hpp"
 
 #include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 
 #include <algorithm>
@@ -64,6 +65,24 @@ std::size_t count_shared(absl::flat_hash_set<std::string_view> names, const std:
     return count;
 }
 
+/// Whether the text has the file's name, and not just as a part of a longer name.
+bool mentions_file(std::string_view text, const std::string& file) {
+    const std::string name = fs::path(file).filename();
+    const auto is_in_name = [&](std::size_t at) {
+        return at < text.size() &&
+               (absl::ascii_isalnum(text[at]) || !absl::ascii_isascii(text[at]) || text[at] == '_' || text[at] == '-');
+    };
+    for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+        const std::size_t end = at + name.size();
+        const bool starts_earlier = at > 0 && (is_in_name(at - 1) || text[at - 1] == '.');
+        const bool goes_on = is_in_name(end) || (text.substr(end).starts_with('.') && is_in_name(end + 1));
+        if (!starts_earlier && !goes_on) {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::string best_fit(const std::string& path, const std::vector<std::string>& candidates) {
     const std::shared_ptr<const Source> source = candidates.empty() ? nullptr : modest_source(path);
     if (!source) {
@@ -71,7 +90,7 @@ std::string best_fit(const std::string& path, const std::vector<std::string>& ca
     }
     std::map<int, std::vector<std::string>> by_name;
     for (const std::string& candidate : candidates) {
-        const bool is_mentioned = source->text().find(fs::path(candidate).filename().string()) != std::string::npos;
+        const bool is_mentioned = mentions_file(source->text(), candidate);
         by_name[fs::path(candidate).stem() == fs::path(path).stem() ? 0 : is_mentioned ? 1 : 2].push_back(candidate);
     }
     const auto& [rank, nearest] = *by_name.begin();
@@ -144,13 +163,15 @@ std::string companion_of(const std::string& path, const Workspace& workspace) {
 
 std::string importer_of(const std::string& path) {
     const fs::path own = plain_path(path);
-    for (const std::string& file : neighbours_of(path)) {
+    std::vector<std::string> around = neighbours_of(path);
+    std::ranges::move(neighbours_of(own.parent_path()), std::back_inserter(around));
+    for (const std::string& file : around) {
         const std::shared_ptr<const Source> source =
             notation_of(file).ending == ".machine" ? modest_source(file) : nullptr;
         bool imports = false;
         if (source && source->text().find(own.filename().string()) != std::string::npos) {
             for_each_text_after(file, "import", [&](const std::string& name) {
-                imports = imports || plain_path(own.parent_path() / name) == own;
+                imports = imports || plain_path(fs::path(file).parent_path() / name) == own;
             });
         }
         if (imports) {

@@ -82,6 +82,43 @@ std::string line_name(const Location& place) {
     return fmt::format("{}:{}", place.source->name(), place.position().line);
 }
 
+bool spells_word(const std::string& file, std::string_view name) {
+    bool found = false;
+    if (const std::shared_ptr<const Source> source = modest_source(file)) {
+        for_each_token(source, [&](const data::Token& token) {
+            for_each_word(token.text, [&](std::string_view word) { found = found || word == name; });
+        });
+    }
+    return found;
+}
+
+/// Whether only shared names tie the file to its subject.
+bool is_subject_guessed(const std::string& file, const std::filesystem::path& subject) {
+    const std::shared_ptr<const Source> source = modest_source(file);
+    return source && (subject.empty() || (subject.stem() != std::filesystem::path(file).stem() &&
+                                          source->text().find(subject.filename().string()) == std::string::npos));
+}
+
+/// A file of properties that names no model may be meant for any beside it. So if it has the name, all models that have
+/// it must be renamed with it, or none.
+std::string doubt_about(const std::string& file, std::string_view name, const Knowledge& knowledge,
+                        const Workspace& workspace) {
+    const Notation& notation = notation_of(file);
+    if (notation.form != Notation::Form::words || notation.needs == Notation::Role::none || !spells_word(file, name) ||
+        !is_subject_guessed(file, companion_of(file, workspace))) {
+        return {};
+    }
+    for (const std::string& model : neighbours_of(file)) {
+        const Notation& other = notation_of(model);
+        if (other.is == notation.needs && other.form == Notation::Form::words &&
+            knowledge.analysed.contains(model) != knowledge.analysed.contains(file) && spells_word(model, name)) {
+            return fmt::format("{} has {} and may be about {}; name the file that it is about in a comment", file,
+                               in_quotes(name), model);
+        }
+    }
+    return {};
+}
+
 Knowledge knowledge_about(const Location& declaration, const std::string& path, const Workspace& workspace,
                           Budget& budget) {
     const std::string own = plain_path(path);
@@ -92,6 +129,8 @@ Knowledge knowledge_about(const Location& declaration, const std::string& path, 
     for (const std::string& file : std::set{own, home}) {
         std::ranges::move(neighbours_of(file), std::inserter(others, others.end()));
     }
+    std::ranges::copy_if(neighbours_of(std::filesystem::path(home).parent_path()), std::inserter(others, others.end()),
+                         [](const std::string& file) { return notation_of(file).form == Notation::Form::words; });
     others.erase(own);
     for (const std::string& file : others) {
         const Notation& notation = notation_of(file);
@@ -112,6 +151,12 @@ Knowledge knowledge_about(const Location& declaration, const std::string& path, 
             if (notation.form == Notation::Form::other) {
                 knowledge.obstacle = file + " may use this name, and names are not followed in such a file";
             }
+        }
+    }
+    others.insert(own);
+    for (const std::string& file : others) {
+        if (knowledge.obstacle.empty() && notation_of(home).is == Notation::Role::model) {
+            knowledge.obstacle = doubt_about(file, declaration.text(), knowledge, workspace);
         }
     }
     return knowledge;

@@ -52,12 +52,37 @@ FileOverlay::Texts Project::texts() const {
     for (const auto& [path, document] : documents) {
         all.emplace(path, document.text);
     }
+    for (const auto& [path, document] : documents) {
+        if (!document.reading) {
+            continue;
+        }
+        for (const std::string& file : document.reading->analysis().files) {
+            if (const Document* const open = document_for(file)) {
+                all.emplace(file, open->text);
+            }
+        }
+    }
     return all;
+}
+
+const Document* Project::document_for(const std::string& path) const {
+    auto found = documents.find(path);
+    if (found == documents.end()) {
+        found = std::ranges::find_if(documents, [&](const auto& entry) { return is_same_file(entry.first, path); });
+    }
+    return found == documents.end() ? nullptr : &found->second;
 }
 
 const Reading& Project::read(Document& document, bool with_symbols) {
     if (document.is_stale || !document.stopped.empty() || (with_symbols && !document.reading->has_symbols())) {
-        document.reading = std::make_shared<const Reading>(document.path, texts(), workspace, with_symbols);
+        // A reading may come upon a link to an open file, whose text it should have had.
+        FileOverlay::Texts known;
+        for (FileOverlay::Texts more = texts(); !more.empty();) {
+            known.merge(more);
+            document.reading = std::make_shared<const Reading>(document.path, known, workspace, with_symbols);
+            more = texts();
+            std::erase_if(more, [&](const auto& entry) { return known.contains(entry.first); });
+        }
         document.is_stale = false;
         document.stopped.clear();
         if (document.reading->count(Severity::error) == 0) {
@@ -80,8 +105,11 @@ const Reading* Project::read_sound(Document& document) const {
 Place Project::place_of(const Location& location) const {
     checkpoint();
     Place place{plain_path(location.source->name()), range_in_source(location)};
-    const auto open = documents.find(place.path);
-    if (open != documents.end() && has_byte_order_mark(*open->second.text)) {
+    const Document* const open = document_for(place.path);
+    if (open != nullptr) {
+        place.path = open->path;
+    }
+    if (open != nullptr && has_byte_order_mark(*open->text)) {
         for (Point* const point : {&place.range.start, &place.range.end}) {
             point->character += point->line == 0 ? 1 : 0;
         }

@@ -54,7 +54,11 @@ class Project {
     /// Makes stale the documents that read this file, or without one all of them.
     void invalidate(const std::optional<std::string>& path = {});
 
+    /// Also under the other names by which the documents have read them.
     FileOverlay::Texts texts() const;
+
+    /// The document that is this file under any name, or null.
+    const Document* document_for(const std::string& path) const;
 
     /// Brings its reading up to date. Symbols cost time that diagnostics need not wait for.
     const Reading& read(Document& document, bool with_symbols = true);

@@ -1,6 +1,7 @@
 #include "lsp/reading.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <tuple>
 #include <utility>
 
@@ -28,6 +29,11 @@ void find_parents(std::vector<Symbol>& symbols) {
 }
 
 }  // namespace
+
+bool is_same_file(const std::string& one, const std::string& other) {
+    std::error_code missing;
+    return one == other || std::filesystem::equivalent(one, other, missing);
+}
 
 Reading::Reading(std::string path, FileOverlay::Texts texts, const editing::Workspace& workspace, bool with_symbols)
     : path_(std::move(path)), has_symbols_(with_symbols) {
@@ -75,7 +81,8 @@ std::size_t Reading::count(Severity severity) const {
 }
 
 bool Reading::reads(const std::string& file) const {
-    return file == path_ || std::ranges::count(analysis_.files, file) > 0;
+    return file == path_ || std::ranges::count(analysis_.files, file) > 0 ||
+           std::ranges::any_of(analysis_.files, [&](const std::string& own) { return is_same_file(own, file); });
 }
 
 std::span<const Occurrence> Reading::occurrences_in(const std::string& file) const {

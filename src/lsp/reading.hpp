@@ -25,6 +25,9 @@ struct Occurrence {
     bool declares = false;
 };
 
+/// Also under two names, through a link.
+bool is_same_file(const std::string& one, const std::string& other);
+
 /// The analysis of one file with those that it reads, indexed by place.
 class Reading {
   public:
@@ -38,7 +41,7 @@ class Reading {
     bool has_symbols() const { return has_symbols_; }
     std::size_t count(Severity severity) const;
 
-    /// Whether it read the file, or looked for it.
+    /// Whether it read the file under any name, or looked for it.
     bool reads(const std::string& file) const;
 
     /// By file and place.

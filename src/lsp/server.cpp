@@ -218,7 +218,8 @@ class Server {
     void note_change(const std::string& path) {
         project_.invalidate(path);
         checks_.forget([&](const std::string& checked, const Checks::Check& check) {
-            return checked == path || std::ranges::count(check.files, path) > 0;
+            return checked == path ||
+                   std::ranges::any_of(check.files, [&](const auto& file) { return is_same_file(file.first, path); });
         });
         to_check_.erase(path);
     }
@@ -246,6 +247,7 @@ class Server {
             }
             return true;
         }
+        checks_.forget_outdated();
         for (const std::string& path : std::exchange(to_check_, {})) {
             checks_.start(documents.at(path), abilities_.progress);
         }

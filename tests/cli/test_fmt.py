@@ -325,6 +325,17 @@ class Files(Fmt):
         self.lockstep("fmt", "m.pedal")
         self.assertEqual((path.stat().st_ino, path.stat().st_mtime_ns), (before.st_ino, before.st_mtime_ns))
 
+    def test_the_owner_stays_and_hard_links_are_not_split(self):
+        path = self.folder / self.write("m.pedal", self.MESSY)
+        owner = (1234, 1234) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+        os.chown(path, *owner)
+        os.link(path, self.folder / "hard.pedal")
+        self.lockstep("fmt", "m.pedal", status=ERROR)
+        self.assertEqual(self.read("m.pedal"), self.MESSY)
+        (self.folder / "hard.pedal").unlink()
+        self.lockstep("fmt", "m.pedal")
+        self.assertEqual((path.stat().st_uid, path.stat().st_gid, self.read("m.pedal")), (*owner, PEDAL))
+
     def test_a_full_disk_leaves_the_file(self):
         self.lockstep("fmt", self.write("m.pedal", self.MESSY), status=ERROR, file_size=100)
         self.assertEqual((self.files(), self.read("m.pedal")), (["m.pedal"], self.MESSY))

@@ -46,7 +46,7 @@ class Checks(EditorCase):
     def test_properties_in_a_file_of_their_own_follow_the_model(self):
         editor = self.editor(capabilities={})
         editor.open("m.props", NEVER_JAMS)
-        [mark] = editor.checked("m.props", "fail")
+        [mark] = editor.checked("m.props", "fail for m.pedal")
         self.assertIn("\n3. Jam", mark["message"])
         editor.open("m.pedal")
         editor.replace("m.pedal", "Jammed := true", "Jammed := false")
@@ -54,7 +54,7 @@ class Checks(EditorCase):
         editor.save("m.props")
         self.assertEqual(editor.logged(), "m.props: not checked until m.pedal is saved")
         editor.save("m.pedal")
-        self.assertEqual({editor.logged(), editor.logged()}, {"m.pedal: pass", "m.props: pass"})
+        self.assertEqual({editor.logged(), editor.logged()}, {"m.pedal: pass", "m.props: pass for m.pedal"})
 
     def test_steps_and_faults_are_shown_in_the_file_that_has_them(self):
         self.write("part.machine", "input up\nvar n: 0..1\ncomponent Part {\n    state A { on up { n += 1 } }\n}\n")
@@ -93,7 +93,7 @@ class Checks(EditorCase):
         self.environment["TMPDIR"] = str(self.folder)
         editor = self.editor(timeLimit=PATIENCE)
         editor.open("petri.contracts")
-        [mark] = editor.checked("petri.contracts", "fail")
+        [mark] = editor.checked("petri.contracts", "fail for petri.rules")
         self.assertEqual(covered(editor.texts["petri.contracts"], mark["range"]), "Deterministic")
         files = {Path(note["location"]["uri"]).suffix for note in mark["relatedInformation"]}
         self.assertEqual(files, {".contracts", ".rules", ".xmi"})

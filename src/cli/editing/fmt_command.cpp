@@ -1,5 +1,6 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -38,6 +39,27 @@ std::string saved_like(std::string_view old, std::string text) {
     return text.insert(0, old.substr(0, old.size() - without_byte_order_mark(old).size()));
 }
 
+/// A new file takes the place of the old, so it must be able to stand for it.
+void replace_keeping_owner(const std::string& path, const std::string& text) {
+    struct stat old{};
+    if (::stat(path.c_str(), &old) != 0 || access(path.c_str(), W_OK) != 0) {
+        throw InputError::in_file(path, "this file is read-only", "make it writable, or use --check");
+    }
+    if (old.st_nlink > 1) {
+        throw InputError::in_file(path, "this file has other hard links, which would keep the old text",
+                                  "make them symbolic links, or use --check");
+    }
+    if (geteuid() != 0 && geteuid() != old.st_uid) {
+        throw InputError::in_file(path, "this file is another user's, and would become yours",
+                                  "let its owner format it, or use --check");
+    }
+    write_file(path, text);
+    if (::chown(path.c_str(), old.st_uid, old.st_gid) != 0) {
+        throw InputError::in_file(path, "this file was formatted, but its owner or group could not be kept",
+                                  "set them with chown");
+    }
+}
+
 /// Formats or checks a file, and returns the first line that differs, or zero.
 std::size_t format_file(const std::string& path, Context& context) {
     const std::shared_ptr<const std::string> old = bytes_of(path);
@@ -48,10 +70,7 @@ std::size_t format_file(const std::string& path, Context& context) {
         return 0;
     }
     if (!context.options.check_only) {
-        if (access(path.c_str(), W_OK) != 0) {
-            throw InputError::in_file(path, "this file is read-only", "make it writable, or use --check");
-        }
-        write_file(path, text);
+        replace_keeping_owner(path, text);
     }
     const char line_end = text.ends_with('\r') ? '\r' : '\n';
     return 1 + std::count(text.begin(), std::ranges::mismatch(text, *old).in1, line_end);

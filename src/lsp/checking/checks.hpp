@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <map>
 #include <stop_token>
 #include <string>
@@ -20,8 +21,8 @@ inline constexpr Limits reading_limits{.max_memory = std::uint64_t{4} << 30, .ti
 class Checks {
   public:
     struct Check {
-        std::int64_t number = 0;  // also its token for progress
-        std::vector<std::string> files;
+        std::int64_t number = 0;                                       // also its token for progress
+        std::map<std::string, std::filesystem::file_time_type> files;  // with when they were written
         std::stop_source cancellation;
         bool is_running = true;
         bool shows_progress = false;
@@ -39,6 +40,9 @@ class Checks {
 
     /// Ends the checks that are wanted no more, and drops their marks.
     void forget(const std::function<bool(const std::string& path, const Check&)>& is_unwanted);
+
+    /// Forgets those of which a file has been written since they began.
+    void forget_outdated();
 
     /// By the document's path.
     const std::map<std::string, Check>& all() const { return checks_; }

@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "editing/companion.hpp"
 #include "editing/notations.hpp"
 
 namespace lockstep::lsp {
@@ -287,8 +286,7 @@ std::vector<std::string> check_arguments(const Document& document) {
     std::vector<std::string> arguments{"check", document.path};
     if ((notation.ending == ".props" || notation.ending == ".mcf") && !analysis.subject.empty()) {
         arguments = {"check", analysis.subject, document.path};
-    } else if (notation.is != Role::model || (notation.needs == Role::language && analysis.language.empty()) ||
-               (notation.ending == ".machine" && !editing::importer_of(document.path).empty())) {
+    } else if (notation.is != Role::model || (notation.needs == Role::language && analysis.language.empty())) {
         return {};
     }
     if (!analysis.language.empty()) {

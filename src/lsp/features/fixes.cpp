@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "lsp/features/features.hpp"
@@ -46,6 +47,44 @@ Location misspelt(const Location& place, std::span<const Piece> pieces, const st
     return place;
 }
 
+/// A character that the notation lacks may still mean something to its writer, so only some are removed.
+void guess_for_stray(const Location& place, std::vector<Guess>& all) {
+    static const std::map<std::string_view, std::string_view> meanings{
+        {"¬", " not "}, {"~", " not "}, {"∧", " and "}, {"∨", " or "},  {"−", "-"},    {"–", "-"},
+        {"×", "*"},     {"≤", "<="},    {"≥", ">="},    {"≠", "!="},    {"$", ""},     {"@", ""},
+        {"`", ""},      {"§", ""},      {";", ""},      {"\u200B", ""}, {"\uFEFF", ""}};
+    const auto found = meanings.find(place.text());
+    if (found == meanings.end()) {
+        return;
+    }
+    std::string_view text = found->second;
+    if (text.starts_with(' ') && place.source->text().substr(0, place.begin).ends_with(' ')) {
+        text.remove_prefix(1);
+    }
+    if (text.ends_with(' ') && place.source->text().substr(place.end).starts_with(' ')) {
+        text.remove_suffix(1);
+    }
+    all.push_back({text.empty() ? "Remove " + in_quotes(place.text()) : "Change to " + in_quotes(trimmed(text)), place,
+                   std::string(text)});
+}
+
+/// After an operand, `#` or `%` may be meant as an operator, unless it is set apart.
+bool may_start_comment(const Location& place) {
+    const std::size_t start = line_around(place.source, place.begin).begin;
+    const std::string_view before = trimmed(place.source->text().substr(start, place.begin - start));
+    return before.empty() || place.source->text().substr(0, place.begin).ends_with("  ") ||
+           std::string_view("{};").find(before.back()) != std::string_view::npos;
+}
+
+/// What else is wrong from the line of a stray character on may follow from that.
+bool follows_from_stray(const Diagnostic& mistake, const Reading& reading) {
+    const auto is_stray = [](const Diagnostic& one) { return one.message.starts_with("unexpected character"); };
+    return !is_stray(mistake) && std::ranges::any_of(reading.analysis().diagnostics, [&](const Diagnostic& one) {
+        return is_stray(one) && one.location && one.file == mistake.file &&
+               one.location.position().line <= mistake.location.position().line;
+    });
+}
+
 std::vector<Guess> guesses_for(const Diagnostic& diagnostic, std::span<const Piece> pieces) {
     const Location& place = diagnostic.location;
     std::vector<Guess> all;
@@ -69,10 +108,10 @@ std::vector<Guess> guesses_for(const Diagnostic& diagnostic, std::span<const Pie
     }
     if (diagnostic.message.ends_with("no closing quote")) {
         all.push_back({"Close the quote", {place.source, place.end, place.end}, "\""});
-    } else if (diagnostic.hint == "a comment starts with '//'") {
+    } else if (diagnostic.hint == "a comment starts with '//'" && may_start_comment(place)) {
         all.push_back({"Change to '//'", place, "//"});
     } else if (diagnostic.hint.starts_with("remove it")) {
-        all.push_back({"Remove " + in_quotes(place.text()), place, ""});
+        guess_for_stray(place, all);
     }
     return all;
 }
@@ -99,7 +138,8 @@ std::vector<Fix> quick_fixes(Project& project, Document& document, Range range) 
     std::size_t tried = 0;
     for (const Diagnostic& diagnostic : reading.analysis().diagnostics) {
         const Place place = diagnostic.location ? project.place_of(diagnostic.location) : Place();
-        if (place.path != document.path || !shares_line(place.range, range)) {
+        if (place.path != document.path || !shares_line(place.range, range) ||
+            follows_from_stray(diagnostic, reading)) {
             continue;
         }
         const std::size_t earlier = fixes.size();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/budget_use.hpp"
 #include "base/text.hpp"
@@ -131,13 +132,36 @@ std::map<std::string, std::vector<Edit>> rename(Project& project, Document& docu
     if (at.empty()) {
         throw Refusal("there is no name here that can be renamed");
     }
-    const FileOverlay overlay(project.texts());
-    const editing::Occurrences found =
-        editing::renaming(at.front().symbol->name, name, document.path, project.workspace, *budget_in_use());
-    refuse_obstacle(found);
+    const Symbol& symbol = *at.front().symbol;
+    std::set<Place> places;
+    std::vector<std::string> files;  // one name for each
+    const auto rename_from = [&](const std::string& path, const Location& declaration) {
+        const FileOverlay overlay(project.texts());
+        const editing::Occurrences found =
+            editing::renaming(declaration, name, path, project.workspace, *budget_in_use());
+        refuse_obstacle(found);
+        for (const Location& location : found.places) {
+            Place place = project.place_of(location);
+            const auto known =
+                std::ranges::find_if(files, [&](const std::string& file) { return is_same_file(file, place.path); });
+            place.path = known == files.end() ? files.emplace_back(place.path) : *known;
+            places.insert(std::move(place));
+        }
+    };
+    rename_from(document.path, symbol.name);
+    for (auto& [path, other] : project.documents) {
+        if (&other == &document || !project.read(other, false).reads(symbol.path)) {
+            continue;
+        }
+        for (const Symbol& same : project.read(other).symbols()) {
+            if (same.name.begin == symbol.name.begin && is_same_file(same.path, symbol.path)) {
+                rename_from(path, same.name);
+                break;
+            }
+        }
+    }
     std::map<std::string, std::vector<Edit>> edits;
-    for (const Location& location : found.places) {
-        const Place place = project.place_of(location);
+    for (const Place& place : places) {
         edits[place.path].push_back({place.range, name});
     }
     return edits;
