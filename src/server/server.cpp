@@ -13,13 +13,6 @@
 #include "server/guard.hpp"
 #include "view/page.hpp"
 
-#ifdef CPPHTTPLIB_OPENSSL_SUPPORT
-/// Stands in for OpenSSL's own, which the library calls when any command starts, at a cost of milliseconds. Nothing in
-/// this program uses TLS.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int OPENSSL_init_ssl(std::uint64_t /*opts*/, const OPENSSL_INIT_SETTINGS* /*settings*/) { return 1; }
-#endif
-
 namespace lockstep::server {
 namespace {
 
