@@ -12,7 +12,9 @@ inline Answer with_page(Context& context, const char* name, std::vector<std::str
                         Answer (*command)(Context&, view::ResultPage&)) {
     std::erase(inputs, "");
     inputs.resize(std::max<std::size_t>(inputs.size(), 1));  // the command says what is missing
-    view::ResultPage page(context.options.html, name, {inputs.front(), {inputs.begin() + 1, inputs.end()}});
+    view::ResultPage page(
+        context.options.html, name,
+        {.model = inputs.front(), .files = {inputs.begin() + 1, inputs.end()}, .options = context.options.shown});
     Answer answer;
     page.despite_limits([&] { answer = command(context, page); });
     return answer;

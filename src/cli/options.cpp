@@ -13,7 +13,6 @@
 #include "cli/motion/commands.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/quantities.hpp"
-#include "view/given_options.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -237,7 +236,7 @@ Options parse_options(std::span<const char* const> arguments) {
         throw InputError::in_usage(&command == &app ? "a command is required" : printable(error.what()), hint);
     }
     require_page_name(options.html);
-    view::given_options() = options_to_show(*app.get_subcommands().front());
+    options.shown = options_to_show(*app.get_subcommands().front());
     // Rules run on one thread, and more would number the states by chance.
     if (!options.languages.empty() && !options.random_models) {
         options.limits.threads = 1;

@@ -24,7 +24,8 @@ struct Answer;
 struct Options {
     Answer (*command)(Context&) = nullptr;  // null when only `help` is to be shown
     std::string help;
-    std::string program;  // as the user started it, for the commands that we suggest
+    std::string program;             // as the user started it, for the commands that we suggest
+    std::vector<std::string> shown;  // the options that bear on a verdict, each as in "--set MAX=3"
 
     bool json = false;
     Limits limits;

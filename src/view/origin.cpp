@@ -9,7 +9,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/input_file.hpp"
-#include "view/given_options.hpp"
 
 namespace lockstep::view {
 namespace {
@@ -130,7 +129,7 @@ Json Origin::description(std::string_view kind, std::span<const Diagnostic> all)
         sources.push_back({{"name", shown_name(path)}, {"text", std::move(text)}});
     }
     return {{"kind", kind},
-            {"options", given_options()},
+            {"options", inputs_.options},
             {"title", shown_name(paths_.front())},
             {"sources", std::move(sources)},
             {"diagnostics", diagnostics(all)}};

@@ -21,6 +21,7 @@ struct Inputs {
     notations::Settings settings;
     std::vector<std::string> metamodels;
     std::vector<std::string> formulas;
+    std::vector<std::string> options;  // to show beside the verdicts
 };
 
 /// The inputs of a subject, and its files as they were when it was loaded. Threads may share a constant one.

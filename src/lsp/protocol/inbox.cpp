@@ -27,8 +27,9 @@ Message message_in(const std::string& content) {
     }
     if (!json.contains("method") && (json.contains("result") || json.contains("error"))) {
         message.params = std::move(json["error"]);
-    } else if (lookup(json, "/jsonrpc") != "2.0" || !method.is_string() || method == "" ||
-               (json.contains("id") && message.id.is_null()) || !(params.is_null() || params.is_structured())) {
+    } else if (lookup(json, "/jsonrpc") != "2.0" || !method.is_string() ||
+               method.get_ref<const std::string&>().empty() || (json.contains("id") && message.id.is_null()) ||
+               !(params.is_null() || params.is_structured())) {
         message.error = ProtocolError(ErrorCode::invalid_request, "a message is no request of JSON-RPC 2.0");
     } else {
         message.method = method;
