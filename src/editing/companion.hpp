@@ -16,7 +16,7 @@ std::string language_for(const std::string& model, const Workspace& workspace);
 /// user's model. Empty if there is none, or if the file stands alone.
 ///
 /// It is the one in the same folder that has the same stem, or else whose name the file mentions, or else that has the
-/// most of the file's names.
+/// most of the file's names. A library's importer is also sought one folder up.
 std::string companion_of(const std::string& path, const Workspace& workspace);
 
 /// The first `.machine` file in the folder that imports this one, if any.

@@ -14,6 +14,8 @@
 #include "base/text.hpp"
 #include "metamodel/xml/characters.hpp"
 
+// The address of a name or a value tells its place in the file, and is not read as a string.
+// NOLINTBEGIN(bugprone-suspicious-stringview-data-usage)
 namespace lockstep::xml {
 namespace {
 
@@ -290,3 +292,4 @@ std::vector<std::string_view> words(std::string_view list) {
 }
 
 }  // namespace lockstep::xml
+// NOLINTEND(bugprone-suspicious-stringview-data-usage)
