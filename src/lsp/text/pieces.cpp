@@ -50,9 +50,9 @@ std::vector<Piece> pieces_of(std::string_view text, std::span<const std::string>
     for (std::size_t at = 0; at < text.size();) {
         checkpoint();
         const std::string_view rest = text.substr(at);
-        const char* after = rest.data();
+        auto after = rest.begin();
         const char32_t c = utf8::unchecked::next(after);
-        Piece piece{Piece::Kind::symbol, at, {rest.data(), after}};
+        Piece piece{Piece::Kind::symbol, at, {rest.begin(), after}};
         if (data::is_space(c)) {
             at = piece.end();
             continue;

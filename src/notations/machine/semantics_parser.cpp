@@ -68,7 +68,8 @@ std::string as_written(const Term& term) {
 
 /// `values` are in the order of the field's own, from `first` on.
 template <class Field>
-Parameter choice(std::string_view name, Field Semantics::* field, std::vector<std::string> values, Field first = {}) {
+Parameter choice(std::string_view name, Field Semantics::* field, const std::vector<std::string>& values,
+                 Field first = {}) {
     const auto offset = static_cast<std::size_t>(first);
     return {name,
             [=](Parser& parser, Semantics& semantics) {

@@ -28,16 +28,16 @@ class Symbols : public ::testing::Test {
   protected:
     void SetUp() override {
         std::string name = ::testing::TempDir() + "symbols XXXXXX";
-        folder_ = mkdtemp(name.data());
+        folder = mkdtemp(name.data());
     }
-    void TearDown() override { std::filesystem::remove_all(folder_); }
+    void TearDown() override { std::filesystem::remove_all(folder); }
 
     std::string save(const std::string& name, const std::string& text) {
-        std::ofstream(folder_ / name) << text;
-        return folder_ / name;
+        std::ofstream(folder / name) << text;
+        return folder / name;
     }
 
-    Analysis analysed(const std::string& path) { return analyse(path, {}, budget_); }
+    Analysis analysed(const std::string& path) { return analyse(path, {}, budget); }
 
     std::vector<std::string> errors_in(const std::string& path) {
         std::vector<std::string> all;
@@ -57,7 +57,7 @@ class Symbols : public ::testing::Test {
         if (found == analysis.declarations.end()) {
             return "undeclared";
         }
-        const Occurrences all = renaming(found->name, new_name, path, {}, budget_);
+        const Occurrences all = renaming(found->name, new_name, path, {}, budget);
         std::map<std::string, std::string> texts;
         for (const Location& place : all.places | std::views::reverse) {
             texts.try_emplace(place.source->name(), place.source->text()).first->second.insert(place.begin, "$");
@@ -88,7 +88,7 @@ class Symbols : public ::testing::Test {
         SCOPED_TRACE(path);
         const Analysis analysis = analysed(path);
         EXPECT_EQ(analysis.obstacle, "");
-        EXPECT_EQ(analyse(path, {}, budget_, false).diagnostics.size(), analysis.diagnostics.size());
+        EXPECT_EQ(analyse(path, {}, budget, false).diagnostics.size(), analysis.diagnostics.size());
         const std::shared_ptr<const Source> source = Source::from_file(path);
         std::vector<std::string> unexplained;
         bool is_in_semantics = false;
@@ -118,7 +118,7 @@ class Symbols : public ::testing::Test {
             if (count % stride == 0 && declaration.name.source->name() == path && !spells(analysis.keywords) &&
                 !spells(analysis.built_ins)) {
                 const std::string name = std::string(declaration.name.text()) + "_fresh";
-                obstacles.push_back(renaming(declaration.name, name, path, {}, budget_).obstacle);
+                obstacles.push_back(renaming(declaration.name, name, path, {}, budget).obstacle);
             }
         }
         std::erase(obstacles, "");
@@ -131,8 +131,8 @@ class Symbols : public ::testing::Test {
         return count == nullptr ? 0 : std::stoul(count);
     }
 
-    std::filesystem::path folder_;
-    Budget budget_;
+    std::filesystem::path folder;
+    Budget budget;
 };
 
 /// A rename that is refused for another reason than these would have missed a use.
@@ -223,6 +223,7 @@ TEST_F(Symbols, RefuseARenameThatWouldChangeTheMeaning) {
 TEST_F(Symbols, OutliveASyntaxError) {
     const Analysis analysis = analysed(save("a.machine", "input go\nstate A { on go goto }\nstate B { on go goto A }"));
     std::vector<std::string> found;
+    found.reserve(analysis.uses.size());
     for (const SymbolLog::Use& use : analysis.uses) {
         found.push_back(std::string(use.name.text()) + std::to_string(use.declaration.position().line));
     }
@@ -267,7 +268,7 @@ TEST_F(Symbols, FindTheCompanion) {
     const std::string model = save("a.hall", "component");
     const Workspace workspace{{LOCKSTEP_EXAMPLES "/hall/hall.lang"}};
     EXPECT_THAT(errors_in(model), IsEmpty());
-    EXPECT_EQ(analyse(model, workspace, budget_).diagnostics.size(), 1);
+    EXPECT_EQ(analyse(model, workspace, budget).diagnostics.size(), 1);
 }
 
 TEST_F(Symbols, HoldAnXmiFileOnlyToItsOwnMetamodel) {
