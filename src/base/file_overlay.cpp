@@ -18,9 +18,12 @@ FileOverlay::~FileOverlay() { current_overlay = outer_; }
 const FileOverlay* FileOverlay::current() { return current_overlay; }
 
 std::shared_ptr<const std::string> FileOverlay::open(const std::string& path) {
+    if (current_overlay == nullptr) {
+        return nullptr;
+    }
+    const std::string plain = plain_path(path);
     std::shared_ptr<const std::string> text;
     for (FileOverlay* overlay = current_overlay; overlay != nullptr; overlay = overlay->outer_) {
-        const std::string plain = plain_path(path);
         if (std::ranges::count(overlay->files_read_, plain) == 0) {
             overlay->files_read_.push_back(plain);
         }

@@ -41,6 +41,15 @@ void add_settings(CLI::App& command, Options& options) {
         ->type_name("FILE");
 }
 
+void add_html(CLI::App& command, Options& options) {
+    command.add_option("--html", options.html, "Write the result with its pictures as one page")->type_name("FILE");
+}
+
+CLI::Option* add_repeated(CLI::App& command, const char* name, const char* type, std::vector<std::string>& values,
+                          const std::string& help) {
+    return command.add_option(name, values, help + "; may be repeated")->allow_extra_args(false)->type_name(type);
+}
+
 void add_threads(CLI::App& command, Options& options) {
     command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
         ->check(CLI::Range(1U, max_threads).description(""))

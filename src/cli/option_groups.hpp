@@ -40,6 +40,11 @@ void add_model(CLI::App& command, Options& options);
 void add_settings(CLI::App& command, Options& options);
 
 void add_threads(CLI::App& command, Options& options);
+void add_html(CLI::App& command, Options& options);
+
+/// An option that takes one value each time it is given, and says so in its help.
+CLI::Option* add_repeated(CLI::App& command, const char* name, const char* type, std::vector<std::string>& values,
+                          const std::string& help);
 
 /// `--max-states`, `--threads` and `--engine`, for a command that has only the explicit engine.
 void add_search_options(CLI::App& command, Options& options);

@@ -64,7 +64,7 @@ void add_compare(CLI::App& app, Options& options) {
     command.add_option("--save-trace", options.save_trace, "Save the trace that tells them apart")->type_name("FILE");
     command.add_option("--save-formula", options.save_formula, "Save the formula that tells them apart")
         ->type_name("FILE");
-    command.add_option("--html", options.html, "Write the result with its pictures as one page")->type_name("FILE");
+    add_html(command, options);
     add_search_options(command, options);
 }
 
@@ -95,7 +95,7 @@ void add_check(CLI::App& app, Options& options) {
                     "Save the first evidence that is no single path, as .aut or .dot")
         ->type_name("FILE");
     command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
-    command.add_option("--html", options.html, "Write the result with its pictures as one page")->type_name("FILE");
+    add_html(command, options);
     command.add_option("--expect-fail", options.expect_fail, "Pass this property only if it fails; may be repeated")
         ->allow_extra_args(false)
         ->type_name("NAME");

@@ -80,7 +80,7 @@ void add_test(CLI::App& app, Options& options) {
     command.add_option("--save-graph", options.save_graph, "Save the state space with its gaps, as .dot or .aut")
         ->type_name("FILE");
     command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
-    command.add_option("--html", options.html, "Write the result with its pictures as one page")->type_name("FILE");
+    add_html(command, options);
     add_search_options(command, options);
 }
 

@@ -18,12 +18,10 @@ void add_view(CLI::App& app, Options& options) {
                                     "  lockstep view register.rules register.contracts");
     add_model(command, options);
     command.add_option("FILE", options.files, "Properties, or the contracts of a transformation")->type_name("");
-    const auto add_repeated = [&](const char* name, const char* type, std::vector<std::string>& values,
-                                  const char* help) {
-        command.add_option(name, values, help)->allow_extra_args(false)->type_name(type)->group("Transformations");
-    };
-    add_repeated("--metamodel", "FILE", options.metamodels, "In place of those that the rules name; may be repeated");
-    add_repeated("--formula", "TEXT", options.formulas, "A contract over the parts in the files; may be repeated");
+    add_repeated(command, "--metamodel", "FILE", options.metamodels, "In place of those that the rules name")
+        ->group("Transformations");
+    add_repeated(command, "--formula", "TEXT", options.formulas, "A contract over the parts in the files")
+        ->group("Transformations");
     command.add_option("--port", options.port, "Listen on this port of 127.0.0.1 (default: any that is free)")
         ->check(CLI::Range(0, 65535).description(""))
         ->type_name("N");

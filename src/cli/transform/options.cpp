@@ -5,11 +5,6 @@
 namespace lockstep::cli {
 namespace {
 
-void add_repeated(CLI::App& command, const char* name, const char* type, std::vector<std::string>& values,
-                  const std::string& help) {
-    command.add_option(name, values, help + "; may be repeated")->allow_extra_args(false)->type_name(type);
-}
-
 void add_rules(CLI::App& command, Options& options) {
     command.add_option("RULES", options.model, "The transformation, as .dsltrans or .rules")->required()->type_name("");
 }
@@ -44,7 +39,7 @@ void add_prove(CLI::App& app, Options& options) {
     command.add_option("--counterexamples", options.counterexamples, "Save an input that breaks each failed contract")
         ->type_name("DIR");
     command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
-    command.add_option("--html", options.html, "Write the result with its pictures as one page")->type_name("FILE");
+    add_html(command, options);
     add_repeated(command, "--expect-fail", "NAME", options.expect_fail, "Pass this contract only if it fails");
     add_quantity(command, "--effort", "N", options.effort, parse_count, "The candidate inputs that a search may try");
     add_threads(command, options);

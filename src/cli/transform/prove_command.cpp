@@ -80,7 +80,7 @@ Answer prove_command(Context& context) {
     }
     std::optional<view::Origin> origin;
     if (!options.html.empty()) {
-        require_writable(options.html, reads.files_read());
+        require_writable(options.html);
         origin.emplace(view_inputs(options)).add(reads.files_read());
     }
 

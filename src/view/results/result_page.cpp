@@ -24,7 +24,7 @@ ResultPage::ResultPage(std::string path, std::string command, const Inputs& inpu
 void ResultPage::show(const notations::Model& model, const std::vector<Diagnostic>& warnings) {
     if (origin_) {
         const std::vector<std::string> files = reading_.files_read();
-        require_writable(path_, files);
+        require_writable(path_);
         origin_->add(files);
         behaviours_.emplace_back(origin_, model, warnings);
     }
