@@ -24,7 +24,7 @@ endfunction()
 
 include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
 
-lockstep_layer(base absl::strings fmt::fmt Threads::Threads utf8cpp)
+lockstep_layer(base absl::strings fmt::fmt Threads::Threads utf8cpp ${CMAKE_DL_LIBS})
 lockstep_layer(data)
 lockstep_layer(lts absl::flat_hash_map absl::flat_hash_set)
 lockstep_layer(kernel)
@@ -63,3 +63,19 @@ target_compile_options(lockstep_explore PRIVATE $<$<CONFIG:Release>:-O3>)
 add_executable(lockstep cli/main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# Modules (base/module.hpp) are found by the run path. The old kind of path holds for a sanitizer's `dlopen` too.
+include(GNUInstallDirs)
+set_target_properties(lockstep PROPERTIES
+    BUILD_RPATH $ORIGIN/modules INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/lockstep)
+target_link_options(lockstep PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
+
+# lockstep_module(NAME SOURCE LIBRARY...)
+function(lockstep_module name source)
+    add_library(lockstep-${name} MODULE ${source})
+    target_include_directories(lockstep-${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(lockstep-${name} PRIVATE ${ARGN})
+    set_target_properties(lockstep-${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+    add_dependencies(lockstep lockstep-${name})
+    install(TARGETS lockstep-${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/lockstep COMPONENT ${name})
+endfunction()

@@ -80,6 +80,14 @@ CLI::Option* add_engines(CLI::App& command, Options& options, std::size_t count)
 
 }  // namespace
 
+CLI::Option* add_checkpoint(CLI::App& command, Options& options) {
+    CLI::Option* const folder =
+        command.add_option("--checkpoint", options.checkpoint, "Keep the work done so far in this folder")
+            ->type_name("DIR");
+    command.add_flag("--resume", options.resume, "Go on from what that folder holds, if anything")->needs(folder);
+    return folder;
+}
+
 void add_search_options(CLI::App& command, Options& options) { add_engines(command, options, 1); }
 
 void add_engine_choice(CLI::App& command, Options& options, Engine last, Answer (*answer)(Context&)) {

@@ -40,6 +40,9 @@ void add_model(CLI::App& command, Options& options);
 void add_settings(CLI::App& command, Options& options);
 
 void add_threads(CLI::App& command, Options& options);
+
+/// `--checkpoint` and `--resume`; returns the former.
+CLI::Option* add_checkpoint(CLI::App& command, Options& options);
 void add_html(CLI::App& command, Options& options);
 
 /// An option that takes one value each time it is given, and says so in its help.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -33,6 +34,9 @@ struct Options {
     std::optional<Engine> engine;
     std::optional<std::uint64_t> depth;
     bool no_slice = false;
+    std::string checkpoint;  // a folder
+    bool resume = false;
+    std::optional<std::chrono::duration<double>> checkpoint_every;
 
     std::string model;
     std::string other_model;
