@@ -51,7 +51,6 @@ lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
 
 target_link_libraries(lockstep_lts PRIVATE PkgConfig::libcgraph)
 target_link_libraries(lockstep_metamodel PRIVATE pugixml::pugixml)
-target_link_libraries(lockstep_server PRIVATE PkgConfig::httplib)
 
 # Only Highway's headers are used; explore/vector_target.hpp says why.
 target_include_directories(lockstep_explore SYSTEM PRIVATE $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -79,3 +78,5 @@ function(lockstep_module name source)
     add_dependencies(lockstep lockstep-${name})
     install(TARGETS lockstep-${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/lockstep COMPONENT ${name})
 endfunction()
+
+lockstep_module(http modules/http.cpp PkgConfig::httplib)

@@ -2,7 +2,6 @@
 
 #include <absl/strings/escaping.h>
 #include <fmt/core.h>
-#include <httplib.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -38,13 +37,18 @@ Guard::Guard(std::uint16_t port)
 
 std::string Guard::address() const { return fmt::format("http://{}{}{}", loopback, port_, root_); }
 
-std::optional<Guard::Refusal> Guard::refusal_of(const httplib::Request& request) const {
+std::optional<http::Refusal> Guard::refusal_of(const http::Head& request) const {
+    using http::Refusal;
+    const auto& headers = request.headers;
+    const auto first = [&](const std::string& name) {
+        return headers.contains(name) ? headers.lower_bound(name)->second : std::string();
+    };
     // Another site can make its own name resolve to this machine, but its requests then carry that name.
-    const std::string host = request.get_header_value("Host");
-    if (request.get_header_value_count("Host") != 1 || (host != loopback + port_ && host != "localhost" + port_)) {
+    const std::string host = first("host");
+    if (headers.count("host") != 1 || (host != loopback + port_ && host != "localhost" + port_)) {
         return Refusal{403, "This server answers only to 127.0.0.1 and localhost, with its own port."};
     }
-    if (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host) {
+    if (headers.contains("origin") && first("origin") != "http://" + host) {
         return Refusal{403, "This server answers only its own page."};
     }
     if (!starts_with_secret(request.path, root_)) {
@@ -54,11 +58,11 @@ std::optional<Guard::Refusal> Guard::refusal_of(const httplib::Request& request)
         return Refusal{405, "This server knows only GET and POST."};
     }
     // The library limits only bodies whose length is given, and only before it has unpacked them.
-    if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding") ||
-        request.has_header("Range") || (request.method == "POST" && !request.has_header("Content-Length"))) {
+    if (headers.contains("transfer-encoding") || headers.contains("content-encoding") || headers.contains("range") ||
+        (request.method == "POST" && !headers.contains("content-length"))) {
         return Refusal{400, "A request gives its length, and has no encoding and no range."};
     }
-    if (request.method == "POST" && !request.get_header_value("Content-Type").starts_with("application/json")) {
+    if (request.method == "POST" && !first("content-type").starts_with("application/json")) {
         return Refusal{415, "A question has the type application/json."};
     }
     return std::nullopt;

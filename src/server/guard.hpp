@@ -4,9 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace httplib {
-struct Request;
-}
+#include "server/http.hpp"
 
 namespace lockstep::server {
 
@@ -15,11 +13,6 @@ constexpr const char* loopback = "127.0.0.1";
 /// Decides from its first line and headers whether a request may be read any further.
 class Guard {
   public:
-    struct Refusal {
-        int status = 0;
-        const char* reason = nullptr;
-    };
-
     /// Draws a token from the system's random source.
     explicit Guard(std::uint16_t port);
 
@@ -27,7 +20,7 @@ class Guard {
     const std::string& root() const { return root_; }
     std::string address() const;
 
-    std::optional<Refusal> refusal_of(const httplib::Request& request) const;
+    std::optional<http::Refusal> refusal_of(const http::Head& request) const;
 
   private:
     std::string port_;  // as it ends a `Host`
