@@ -10,6 +10,7 @@
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/declare_commands.hpp"
 #include "cli/motion/commands.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/quantities.hpp"
@@ -197,11 +198,8 @@ std::vector<std::string> options_to_show(const CLI::App& command) {
 
 }  // namespace
 
-Options parse_options(std::span<const char* const> arguments) {
-    Options options{.program = arguments.front()};
-    options.limits.threads = std::min(usable_processors(), max_threads);
-
-    CLI::App app("Lockstep verifies and runs models of controllers.", "lockstep");
+void declare_commands(CLI::App& app, Options& options) {
+    app.name("lockstep")->description("Lockstep verifies and runs models of controllers.");
     app.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     app.require_subcommand(1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -219,7 +217,14 @@ Options parse_options(std::span<const char* const> arguments) {
             }
         }
     }
+}
 
+Options parse_options(std::span<const char* const> arguments) {
+    Options options{.program = arguments.front()};
+    options.limits.threads = std::min(usable_processors(), max_threads);
+
+    CLI::App app;
+    declare_commands(app, options);
     try {
         app.parse(static_cast<int>(arguments.size()), arguments.data());
     } catch (const CLI::CallForVersion& version) {
