@@ -253,7 +253,10 @@ def main() -> int:
     parser.add_argument("binary", type=Path, metavar="LOCKSTEP_BINARY")
     parser.add_argument("files", type=Path, nargs="+", metavar="FILE.md")
     parser.add_argument("--update", action="store_true", help="rewrite the expected output where it does not match")
-    parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS", help="for each command (default: 60)")
+    patience = 600 if "LOCKSTEP_SANITIZED" in os.environ else 60
+    parser.add_argument(
+        "--timeout", type=float, default=patience, metavar="SECONDS", help="for each command (default: %(default)s)"
+    )
     arguments = parser.parse_args()
     for path in [arguments.binary, *arguments.files]:
         if not path.is_file():

@@ -1,5 +1,6 @@
 #include "base/pages.hpp"
 
+#include <absl/base/config.h>
 #include <sys/mman.h>
 
 #include <cstring>
@@ -36,7 +37,7 @@ void Pages::grow(std::size_t bytes) {
     if (bytes <= size_) {
         return;
     }
-#ifdef __linux__
+#if defined(__linux__) && !defined(ABSL_HAVE_THREAD_SANITIZER)  // which does not follow `mremap`
     data_ = data_ == nullptr ? fresh(bytes) : checked(mremap(data_, size_, bytes, MREMAP_MAYMOVE));
     if (unit == huge_page) {
         madvise(data_, bytes, MADV_HUGEPAGE);

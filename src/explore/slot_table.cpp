@@ -1,5 +1,7 @@
 #include "explore/slot_table.hpp"
 
+#include <absl/base/config.h>
+
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
@@ -92,7 +94,15 @@ struct Geometry {
 
 /// A bit for each slot of the bucket that has this tag; tag zero finds the empty ones. Other threads may be filling
 /// the bucket. That is harmless, as a tag never changes, and an empty slot is only taken by compare-and-swap.
-HWY_INLINE unsigned slots_with(const Word* bucket, Word tag, Word number_mask) {
+HWY_INLINE unsigned slots_with(Word* bucket, Word tag, Word number_mask) {
+#ifdef ABSL_HAVE_THREAD_SANITIZER
+    // C++ has no atomic vector load. These loads promise as little as one does, so the rest is checked as it runs.
+    alignas(64) Word copy[SlotTable::bucket_size];
+    for (std::size_t i = 0; i < SlotTable::bucket_size; ++i) {
+        copy[i] = std::atomic_ref(bucket[i]).load(std::memory_order_relaxed);
+    }
+    bucket = copy;
+#endif
     const hn::CappedTag<Word, SlotTable::bucket_size> d;
     unsigned found = 0;
 #pragma GCC unroll 8

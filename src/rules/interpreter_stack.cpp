@@ -1,6 +1,11 @@
 #include "rules/interpreter_stack.hpp"
 
+#include <absl/base/attributes.h>
+#include <absl/base/config.h>
 #include <ucontext.h>
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+#include <sanitizer/common_interface_defs.h>
+#endif
 
 #include <algorithm>
 #include <exception>
@@ -16,13 +21,21 @@ struct Job {
 
 thread_local Job* next_job = nullptr;
 
-void run_next_job() {
+ABSL_ATTRIBUTE_NO_SANITIZE_ADDRESS void run_next_job() {
     Job& job = *std::exchange(next_job, nullptr);
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER  // which must know the stack in use to clear the frames that an exception leaves
+    const void* outer_bottom = nullptr;
+    std::size_t outer_size = 0;
+    __sanitizer_finish_switch_fiber(nullptr, &outer_bottom, &outer_size);
+#endif
     try {
         job.work();
     } catch (...) {
         job.thrown = std::current_exception();
     }
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+    __sanitizer_start_switch_fiber(nullptr, outer_bottom, outer_size);
+#endif
 }
 
 void run_on(const Pages& stack, Job& job) {
@@ -34,7 +47,14 @@ void run_on(const Pages& stack, Job& job) {
     inner.uc_link = &outer;
     makecontext(&inner, run_next_job, 0);
     next_job = &job;
+#ifdef ABSL_HAVE_ADDRESS_SANITIZER
+    void* frames = nullptr;
+    __sanitizer_start_switch_fiber(&frames, stack.data(), stack.size());
     swapcontext(&outer, &inner);
+    __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);
+#else
+    swapcontext(&outer, &inner);
+#endif
     next_job = nullptr;
 }
 

@@ -20,7 +20,8 @@ PASS, FAIL, ERROR, INCONCLUSIVE = range(4)
 VERDICTS = ["pass", "fail", "error", "inconclusive"]
 COMMANDS = ["check", "explore", "simulate", "run"]
 PLAIN_SEARCH = ["--engine", "explicit", "--no-slice"]  # every state of the whole model, one by one
-PATIENCE = 60  # seconds; only a hang takes this long
+SANITIZER = os.environ.get("LOCKSTEP_SANITIZED")  # "address" or "thread", from the test preset
+PATIENCE = 600 if SANITIZER else 60  # seconds; only a hang takes this long
 
 # Jam leads to a deadlock. The rules start on lines 4, 5 and 6.
 PEDAL = """\
