@@ -51,7 +51,7 @@ add_custom_target(extension_tools ALL DEPENDS ${extension_packages})
 add_test(NAME extension COMMAND ${npm} --silent --no-update-notifier test WORKING_DIRECTORY ${extension})
 set_tests_properties(extension PROPERTIES ENVIRONMENT LOCKSTEP=$<TARGET_FILE:lockstep> TIMEOUT ${script_timeout})
 
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md transcripts/*.md)
 foreach(page IN LISTS pages)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
     file(STRINGS ${page} examples REGEX "^```console")
