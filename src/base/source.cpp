@@ -1,14 +1,13 @@
 #include "base/source.hpp"
 
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
 #include <utf8.h>
 
 #include <algorithm>
 
 #include "base/diagnostic.hpp"
-#include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "base/whole_file.hpp"
 
 namespace lockstep {
 
@@ -36,15 +35,7 @@ std::shared_ptr<const Source> Source::from_text(std::string name, std::string_vi
 }
 
 std::shared_ptr<const Source> Source::from_file(const std::string& path) {
-    InputFile file(path);
-    std::string bytes;
-    while (file.read_more(bytes)) {
-        if (bytes.size() > max_file_bytes) {
-            throw InputError::in_file(path, fmt::format("the file is larger than {}", format_bytes(max_file_bytes)),
-                                      "that is the limit for a model, a property file or a trace");
-        }
-    }
-    return from_text(path, bytes);
+    return from_text(path, read_whole_file(path));
 }
 
 std::size_t Source::line_index(std::size_t offset) const {

@@ -8,7 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/input_file.hpp"
+#include "base/whole_file.hpp"
 
 namespace lockstep::view {
 namespace {
@@ -29,10 +29,7 @@ std::shared_ptr<const std::string> bytes_of(const std::string& path) {
         return nullptr;
     }
     try {
-        auto bytes = std::make_shared<std::string>();
-        for (InputFile file(path); file.read_more(*bytes);) {
-        }
-        return bytes;
+        return std::make_shared<const std::string>(read_whole_file(path));
     } catch (const InputError&) {
         return nullptr;
     }

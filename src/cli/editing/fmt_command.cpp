@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "base/file_overlay.hpp"
-#include "base/input_file.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "base/whole_file.hpp"
 #include "cli/editing/commands.hpp"
 #include "editing/format.hpp"
 #include "report/fields.hpp"
@@ -17,17 +17,12 @@
 namespace lockstep::cli {
 namespace {
 
-/// A little more than the largest source at most, which is then refused.
 std::shared_ptr<const std::string> bytes_of(const std::string& path) {
     std::error_code ignored;
     if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) {
         throw InputError::in_file(path, "this is no ordinary file", "name each file to format, as in models/*.machine");
     }
-    InputFile file(path);
-    auto bytes = std::make_shared<std::string>();
-    while (bytes->size() <= Source::max_file_bytes && file.read_more(*bytes)) {
-    }
-    return bytes;
+    return std::make_shared<const std::string>(read_whole_file(path));
 }
 
 /// With the byte order mark that the file has, and the line end of its first line.

@@ -11,8 +11,8 @@
 #include <cstdint>
 
 #include "base/diagnostic.hpp"
-#include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "base/whole_file.hpp"
 
 namespace lockstep::xml {
 namespace {
@@ -105,14 +105,7 @@ void check_reference(const std::shared_ptr<const Source>& source, std::size_t at
 }  // namespace
 
 std::shared_ptr<const Source> decoded_file(const std::string& path, std::size_t max_bytes) {
-    InputFile file(path);
-    std::string bytes;
-    while (file.read_more(bytes)) {
-        if (bytes.size() > max_bytes) {
-            throw InputError::in_file(path, fmt::format("the file is larger than {}", format_bytes(max_bytes)),
-                                      "that is the limit for an XML file");
-        }
-    }
+    std::string bytes = read_whole_file(path, max_bytes, "that is the limit for an XML file");
     const std::string encoding = encoding_of(bytes);
     return encoding == "UTF-8" ? Source::from_text(path, bytes) : converted(path, bytes, encoding);
 }
