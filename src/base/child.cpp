@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "base/diagnostic.hpp"
@@ -47,14 +48,49 @@ std::set<pid_t> our_children() {
 
 /// The children that are not ours to kill as strays: those inherited from the shell that became us, and the live
 /// `Child` objects. From the first call on, Linux hands us each descendant whose parent has ended.
-std::set<pid_t>& known_children() {
-    static std::set<pid_t> known = [] {
+/// With each `Child` goes our end of its lifeline.
+std::map<pid_t, Descriptor>& known_children() {
+    static std::map<pid_t, Descriptor> known = [] {
 #ifdef __linux__
         ::prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
-        return our_children();
+        std::map<pid_t, Descriptor> inherited;
+        for (const pid_t id : our_children()) {
+            inherited.try_emplace(id);
+        }
+        return inherited;
     }();
     return known;
+}
+
+InputError cannot_start(const std::string& program, int problem) {
+    std::error_code ignored;
+    const bool is_here = program.find('/') == std::string::npos && std::filesystem::is_regular_file(program, ignored);
+    return InputError::in_usage(fmt::format("cannot start {}: {}", in_quotes(program), std::strerror(problem)),
+                                is_here ? "for a program in this folder, write " + printable(shell_word("./" + program))
+                                        : "the command is started directly, without a shell");
+}
+
+void open_pipe(Descriptor& reader, Descriptor& writer, const std::string& program) {
+    std::array<int, 2> ends{};
+    if (::pipe(ends.data()) != 0) {
+        throw cannot_start(program, errno);
+    }
+    reader = Descriptor(ends[0]);
+    writer = Descriptor(ends[1]);
+    for (const int end : ends) {
+        fcntl(end, F_SETFD, FD_CLOEXEC);
+    }
+}
+
+/// A lifeline is a pipe that is never written to. The child inherits this end, and Linux kills its group when the other
+/// closes, as it does even if we are killed. `PR_SET_PDEATHSIG` would spare the group, and is tied to a thread.
+void arm_lifeline([[maybe_unused]] const Descriptor& reader, [[maybe_unused]] pid_t group) {
+#ifdef __linux__
+    fcntl(reader.number(), F_SETOWN, -group);
+    fcntl(reader.number(), F_SETSIG, SIGKILL);
+    fcntl(reader.number(), F_SETFL, O_ASYNC);
+#endif
 }
 
 }  // namespace
@@ -96,26 +132,17 @@ std::vector<std::string> split_command(std::string_view command) {
 }
 
 Child::Child(std::vector<std::string> words, const std::string& folder) {
-    const auto cannot_start = [&](int problem) {
-        return InputError::in_usage(
-            fmt::format("cannot start {}: {}", in_quotes(words.front()), std::strerror(problem)),
-            "the command is started directly, without a shell");
-    };
-    std::set<pid_t>& known = known_children();
-    const std::array ours{&input, &output, &errors};
+    std::map<pid_t, Descriptor>& known = known_children();
     std::array<Descriptor, 3> theirs;
-    for (int stream = 0; stream < 3; ++stream) {
-        std::array<int, 2> ends{};
-        if (::pipe(ends.data()) != 0) {
-            throw cannot_start(errno);
-        }
-        *ours[stream] = Descriptor(ends[stream == STDIN_FILENO ? 1 : 0]);
-        theirs[stream] = Descriptor(ends[stream == STDIN_FILENO ? 0 : 1]);
-        fcntl(ours[stream]->number(), F_SETFL, O_NONBLOCK);
-        for (const int end : ends) {
-            fcntl(end, F_SETFD, FD_CLOEXEC);
-        }
+    open_pipe(theirs[STDIN_FILENO], input, words.front());
+    open_pipe(output, theirs[STDOUT_FILENO], words.front());
+    open_pipe(errors, theirs[STDERR_FILENO], words.front());
+    for (const Descriptor* const ours : {&input, &output, &errors}) {
+        fcntl(ours->number(), F_SETFL, O_NONBLOCK);
     }
+    Descriptor their_lifeline;
+    Descriptor our_lifeline;
+    open_pipe(their_lifeline, our_lifeline, words.front());
     std::vector<char*> arguments(words.size() + 1);
     for (std::size_t i = 0; i < words.size(); ++i) {
         arguments[i] = words[i].data();
@@ -126,6 +153,7 @@ Child::Child(std::vector<std::string> words, const std::string& folder) {
     for (int stream = 0; stream < 3; ++stream) {
         posix_spawn_file_actions_adddup2(&actions, theirs[stream].number(), stream);
     }
+    posix_spawn_file_actions_adddup2(&actions, their_lifeline.number(), their_lifeline.number());  // keeps it open
     if (!folder.empty()) {
         posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
     }
@@ -141,9 +169,10 @@ Child::Child(std::vector<std::string> words, const std::string& folder) {
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (problem != 0) {
-        throw cannot_start(problem);
+        throw cannot_start(words.front(), problem);
     }
-    known.insert(id_);
+    arm_lifeline(their_lifeline, id_);
+    known[id_] = std::move(our_lifeline);
 }
 
 Child::~Child() {
