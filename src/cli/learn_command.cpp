@@ -88,14 +88,28 @@ Answer learn_command(Context& context) {
     }
     require_writable(options.output, std::array{options.inputs});
 
+    std::optional<testing::learn::Journal> journal;
+    if (!options.checkpoint.empty()) {
+        journal.emplace(options.checkpoint, testing::learn::Job{options.connection, settings.inputs}, options.resume);
+    }
+    const std::size_t recorded = journal ? journal->earlier().answers.size() : 0;
+    if (options.resume) {
+        const std::string folder = printable(options.checkpoint);
+        context.console.note(recorded == 0
+                                 ? fmt::format("{} holds no checkpoint; starting afresh\n", folder)
+                                 : fmt::format("resuming from {} in {}\n", counted(recorded, "answer"), folder));
+    }
+
     testing::Program program(options.connection);
-    const Outcome outcome = testing::learn::learn(program, settings, context.budget);
+    const Outcome outcome = testing::learn::learn(program, journal ? &*journal : nullptr, settings, context.budget);
     const lts::MealyMachine& machine = outcome.machine;
     lts::write_mealy(machine, options.output);
 
     Answer answer{.verdict = outcome.fault ? Verdict::fail : outcome.stopped ? Verdict::inconclusive : Verdict::pass};
     answer.json.count("states", machine.states).count("transitions", machine.transitions.size());
-    answer.json.count("resets", program.resets()).count("symbols", program.inputs());
+    answer.json.count("resets", outcome.resets)
+        .count("symbols", outcome.inputs)
+        .count("sent_symbols", program.inputs());
     answer.json.flag("consistent", outcome.is_consistent);
     answer.json.count("tests", outcome.tests).count("test_symbols", outcome.test_inputs);
     std::string ending = "the hypothesis passed its tests, which is evidence and no proof";
@@ -107,8 +121,13 @@ Answer learn_command(Context& context) {
         ending = "stopped " + *outcome.stopped;
     }
     answer.text += fmt::format("{}, {}, from {} and {}; wrote {}\n", counted(machine.states, "state"),
-                               counted(machine.transitions.size(), "transition"), counted(program.inputs(), "input"),
-                               counted(program.resets(), "reset"), printable(options.output));
+                               counted(machine.transitions.size(), "transition"), counted(outcome.inputs, "input"),
+                               counted(outcome.resets, "reset"), printable(options.output));
+    if (recorded > 0) {
+        answer.text += program.resets() == 0 ? "The program was not run: every answer came from the checkpoint.\n"
+                                             : fmt::format("This run sent {}; the checkpoint saved the rest.\n",
+                                                           counted(program.inputs(), "input"));
+    }
     answer.text += how_well_tested(outcome);
     answer.text += fmt::format("{}: {}\n", context.console.style().verdict(answer.verdict), ending);
     return answer;

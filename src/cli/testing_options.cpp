@@ -123,6 +123,7 @@ void add_learn(CLI::App& app, Options& options) {
     add_quantity(command, "--effort", "N", options.effort, parse_count,
                  "Test with this many inputs a transition (default 1000, without --sync 10)");
     add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count, "Stop past this many states");
+    add_checkpoint(command, options);
 }
 
 }  // namespace lockstep::cli

@@ -22,8 +22,8 @@ lts::MealyMachine to_machine(const Hypothesis& hypothesis, const Teacher& teache
 
 }  // namespace
 
-Outcome learn(Program& program, const Settings& settings, Budget& budget) {
-    Teacher teacher(program, settings.inputs, settings.max_inputs, budget);
+Outcome learn(Program& program, Journal* journal, const Settings& settings, Budget& budget) {
+    Teacher teacher(program, journal, settings.inputs, settings.max_inputs, budget);
     Random random(settings.seed);
     LSharp learner(teacher, random, budget);
     Outcome outcome;
@@ -33,9 +33,9 @@ Outcome learn(Program& program, const Settings& settings, Budget& budget) {
         hypothesis = learner.stabilise();
         ConformanceSearch search(teacher, hypothesis, random);
         const std::uint64_t transitions = hypothesis.nodes.size() * settings.inputs.size();
-        tested_from = program.inputs();
+        tested_from = teacher.inputs_spent();
         outcome.is_consistent = true;
-        while ((program.inputs() - tested_from) / transitions < settings.effort) {
+        while ((teacher.inputs_spent() - tested_from) / transitions < settings.effort) {
             if (!search.passes_test()) {
                 return false;
             }
@@ -54,7 +54,9 @@ Outcome learn(Program& program, const Settings& settings, Budget& budget) {
     } catch (const ProgramFault& fault) {
         outcome = {.fault = fault.what(), .trace = teacher.run()};
     }
-    outcome.test_inputs = outcome.is_consistent ? program.inputs() - tested_from : 0;
+    outcome.inputs = teacher.inputs_spent();
+    outcome.resets = teacher.resets_spent();
+    outcome.test_inputs = outcome.is_consistent ? teacher.inputs_spent() - tested_from : 0;
     outcome.machine = to_machine(outcome.is_consistent ? hypothesis : learner.guess(), teacher);
     return outcome;
 }

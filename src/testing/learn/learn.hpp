@@ -7,6 +7,7 @@
 
 #include "base/budget.hpp"
 #include "lts/mealy_machine.hpp"
+#include "testing/learn/journal.hpp"
 #include "testing/program.hpp"
 
 namespace lockstep::testing::learn {
@@ -23,6 +24,8 @@ struct Outcome {
     bool is_consistent = false;  // whether it is complete, and known to agree with all that was seen
     std::uint64_t tests = 0;     // that it has passed
     std::uint64_t test_inputs = 0;
+    std::uint64_t inputs = 0;  // in all, as if the journal had saved none
+    std::uint64_t resets = 0;
 
     std::optional<std::string> stopped;                     // completes "stopped ..."
     std::optional<std::string> fault;                       // completes "the program ..."
@@ -30,7 +33,8 @@ struct Outcome {
     std::optional<std::vector<std::string>> earlier_trace;  // the run that it disagrees with
 };
 
-/// Learns until a hypothesis has passed its tests, a limit is reached, or the program is at fault.
-Outcome learn(Program& program, const Settings& settings, Budget& budget);
+/// Learns until a hypothesis has passed its tests, a limit is reached, or the program is at fault. A journal, if
+/// there is one, answers what it can and is given each new answer.
+Outcome learn(Program& program, Journal* journal, const Settings& settings, Budget& budget);
 
 }  // namespace lockstep::testing::learn
