@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(Lockstep VERSION 0.1.0 LANGUAGES CXX)
 
+option(LOCKSTEP_MPI "Build the module for runs under mpirun, if Open MPI is installed" ON)
 option(LOCKSTEP_TESTS "Build the tests" OFF)
 option(LOCKSTEP_UNITY "Compile the sources of a folder together" OFF)
 option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
@@ -31,7 +32,12 @@ pkg_check_modules(gmpxx REQUIRED IMPORTED_TARGET gmpxx)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(libcgraph REQUIRED IMPORTED_TARGET libcgraph)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
+
+if(LOCKSTEP_MPI)
+    pkg_check_modules(openmpi IMPORTED_TARGET ompi-c)
+endif()
 
 include(cmake/unity.cmake)
 add_subdirectory(src)

@@ -23,8 +23,10 @@ build_packages=(
     'libedit-dev:<histedit.h>'
     'libgmp-dev:<gmpxx.h>'
     'libgraphviz-dev:<graphviz/cgraph.h>'
+    'libopenmpi-dev:mpicc'
     'libpugixml-dev:<pugixml.hpp>'
     'libutfcpp-dev:<utf8cpp/utf8.h>'
+    'libxxhash-dev:<xxhash.h>'
     'libz3-dev:<z3++.h>'
 )
 # Node.js often comes from elsewhere, and Debian's would then be a second one.
@@ -35,6 +37,7 @@ test_packages=(
     'libgmock-dev:<gmock/gmock.h>'
     'python3:python3'
     'graphviz:dot'
+    'iproute2:ip'
     'spin:spin'
     'z3:z3'
     'chromium:chromium'

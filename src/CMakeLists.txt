@@ -24,7 +24,7 @@ endfunction()
 
 include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
 
-lockstep_layer(base absl::strings fmt::fmt Threads::Threads utf8cpp ${CMAKE_DL_LIBS})
+lockstep_layer(base absl::strings fmt::fmt Threads::Threads utf8cpp PkgConfig::xxhash ${CMAKE_DL_LIBS})
 lockstep_layer(data)
 lockstep_layer(lts absl::flat_hash_map absl::flat_hash_set)
 lockstep_layer(kernel)
@@ -80,3 +80,8 @@ function(lockstep_module name source)
 endfunction()
 
 lockstep_module(http modules/http.cpp PkgConfig::httplib)
+
+if(LOCKSTEP_MPI AND openmpi_FOUND)
+    lockstep_module(mpi modules/mpi.cpp PkgConfig::openmpi)
+    target_compile_definitions(lockstep-mpi PRIVATE OMPI_SKIP_MPICXX)
+endif()

@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "base/budget_use.hpp"
+#include "base/interrupt.hpp"
+#include "base/launch.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
 
@@ -32,6 +34,8 @@ void catch_signals() {
     std::signal(SIGXFSZ, SIG_IGN);
 }
 
+bool is_interrupted() { return interrupted; }
+
 void poll_current_budget() {
     if (current_budget != nullptr) {
         current_budget->poll();
@@ -49,7 +53,8 @@ Budget::Budget(Limits limits, ProgressSink sink)
     : limits_(limits),
       sink_(std::move(sink)),
       outer_(std::exchange(current_budget, this)),
-      memory_limit_(std::min(limits.max_memory.value_or(UINT64_MAX), resident_bytes() + free_bytes() / 100 * 85)) {}
+      memory_limit_(std::min(limits.max_memory.value_or(UINT64_MAX),
+                             resident_bytes() + free_bytes() / launch().ranks_here / 100 * 85)) {}
 
 Budget::Budget(const Budget& whole, Limits limits, ProgressSink sink)
     : limits_(limits),

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "base/child.hpp"
+#include "base/diagnostic.hpp"
+
+namespace lockstep {
+
+/// Creates the folder of a checkpoint, and keeps other runs out of it until the result is closed or the process ends.
+/// Throws `InputError`.
+Descriptor lock_checkpoint_folder(const std::string& folder);
+
+/// For a run that was not asked to resume.
+InputError checkpoint_exists(const std::string& folder);
+
+}  // namespace lockstep
