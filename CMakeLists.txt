@@ -41,6 +41,7 @@ endif()
 
 include(cmake/unity.cmake)
 add_subdirectory(src)
+include(cmake/package.cmake)
 
 if(LOCKSTEP_TESTS)
     enable_testing()

@@ -42,6 +42,9 @@ test_packages=(
     'z3:z3'
     'chromium:chromium'
     'neovim:nvim'
+    'man-db:man'
+    'zsh:zsh'
+    'fish:fish'
 )
 # shellcheck disable=SC2034
 lint_packages=(

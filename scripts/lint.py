@@ -27,6 +27,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE = ROOT / "build" / "lint" / "compile_commands.json"
 GROUPS = DATABASE.parent / "groups.txt"
+CONSUMER = ROOT / "tests" / "consumer"  # A project of its own, which needs an installed Lockstep to compile.
 CONFIG = ROOT / ".clang-tidy"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "lockstep" / "clang-tidy"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -251,7 +252,7 @@ def main() -> int:
     results = [check_types(python)] if python else []
     results += [check_package(folder, arguments.fix) for folder in packages]
     if cpp:
-        results += [check_format(cpp, arguments.fix), check_tidy(cpp)]
+        results += [check_format(cpp, arguments.fix), check_tidy([path for path in cpp if not path.is_relative_to(CONSUMER)])]
     return 0 if all(results) else 1
 
 

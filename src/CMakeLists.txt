@@ -20,6 +20,7 @@ function(lockstep_layer name)
     target_include_directories(lockstep_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(lockstep_${name} PUBLIC ${previous_layer} ${ARGN})
     set(previous_layer lockstep_${name} PARENT_SCOPE)
+    set(layers ${layers} ${name} PARENT_SCOPE)
 endfunction()
 
 include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
@@ -43,11 +44,27 @@ lockstep_layer(motion)
 lockstep_layer(transform ${cadical})
 lockstep_layer(crosscheck)
 lockstep_layer(report nlohmann_json::nlohmann_json pugixml::pugixml)
+lockstep_layer(api absl::cleanup)
 lockstep_layer(view lockstep_page)
 lockstep_layer(editing)
-lockstep_layer(lsp absl::cleanup)
+lockstep_layer(lsp)
 lockstep_layer(server)
 lockstep_layer(cli CLI11::CLI11 PkgConfig::libedit)
+lockstep_layer(reference)
+
+# Every build starts by holding the includes to this order.
+file(GLOB_RECURSE checked CONFIGURE_DEPENDS *.cpp *.hpp)
+list(JOIN layers , order)
+set(layer_check ${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake)
+add_custom_command(
+    OUTPUT layers.checked
+    COMMAND ${CMAKE_COMMAND} -DSOURCES=${CMAKE_CURRENT_SOURCE_DIR} -DLAYERS=${order},modules -P ${layer_check}
+    COMMAND ${CMAKE_COMMAND} -E touch layers.checked
+    DEPENDS ${checked} ${layer_check}
+    COMMENT "Checking the order of the layers"
+    VERBATIM)
+add_custom_target(layer_order DEPENDS layers.checked)
+add_dependencies(lockstep_base layer_order)
 
 target_link_libraries(lockstep_lts PRIVATE PkgConfig::libcgraph)
 target_link_libraries(lockstep_metamodel PRIVATE pugixml::pugixml)
@@ -63,11 +80,18 @@ add_executable(lockstep cli/main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# It runs once, in the build.
+add_executable(write_reference reference/main.cpp)
+target_link_libraries(write_reference PRIVATE lockstep_reference)
+target_compile_options(lockstep_reference PRIVATE -O0)
+
 # Modules (base/module.hpp) are found by the run path. The old kind of path holds for a sanitizer's `dlopen` too.
 include(GNUInstallDirs)
 set_target_properties(lockstep PROPERTIES
     BUILD_RPATH $ORIGIN/modules INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/lockstep)
 target_link_options(lockstep PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
+
+include(${PROJECT_SOURCE_DIR}/cmake/install.cmake)
 
 # lockstep_module(NAME SOURCE LIBRARY...)
 function(lockstep_module name source)

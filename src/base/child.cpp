@@ -11,6 +11,7 @@
 #endif
 
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -19,10 +20,13 @@
 #include <set>
 
 #include "base/diagnostic.hpp"
+#include "base/strays.hpp"
 #include "base/text.hpp"
 
 namespace lockstep {
 namespace {
+
+std::atomic<bool> ends_strays = true;
 
 void kill_and_reap(pid_t id) {
     ::kill(id, SIGKILL);
@@ -52,7 +56,9 @@ std::set<pid_t> our_children() {
 std::map<pid_t, Descriptor>& known_children() {
     static std::map<pid_t, Descriptor> known = [] {
 #ifdef __linux__
-        ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+        if (ends_strays) {
+            ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+        }
 #endif
         std::map<pid_t, Descriptor> inherited;
         for (const pid_t id : our_children()) {
@@ -94,6 +100,8 @@ void arm_lifeline([[maybe_unused]] const Descriptor& reader, [[maybe_unused]] pi
 }
 
 }  // namespace
+
+void leave_strays() { ends_strays = false; }
 
 Descriptor::~Descriptor() {
     if (number_ >= 0) {
@@ -179,7 +187,7 @@ Child::~Child() {
     ::kill(-id_, SIGKILL);
     kill_and_reap(id_);  // it may have left its group
     known_children().erase(id_);
-    for (bool has_killed = true; std::exchange(has_killed, false);) {
+    for (bool has_killed = ends_strays; std::exchange(has_killed, false);) {
         for (const pid_t stray : our_children()) {
             if (!known_children().contains(stray)) {
                 kill_and_reap(stray);

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <numeric>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
@@ -10,8 +9,8 @@
 #include "cli/evidence_files.hpp"
 #include "cli/html_option.hpp"
 #include "equivalence/compare.hpp"
-#include "lts/clock.hpp"
 #include "notations/file_types.hpp"
+#include "notations/pairing.hpp"
 #include "report/comparison_report.hpp"
 
 namespace lockstep::cli {
@@ -41,32 +40,6 @@ std::array<notations::Settings, 2> settings_of_sides(const Options& options, std
     return settings;
 }
 
-/// Time must pass by the same label in both, or it would never pass in both.
-std::array<notations::Model, 2> load_on_one_clock(Context& context, std::span<const std::string> paths,
-                                                  std::span<const notations::Settings> settings) {
-    std::array models{context.load(paths[0], settings[0]), context.load(paths[1], settings[1])};
-    const std::array clocks{lts::Clock::of(models[0].system->signature().labels),
-                            lts::Clock::of(models[1].system->signature().labels)};
-    if (clocks[0].has_value() != clocks[1].has_value()) {
-        context.diagnostics.warning(
-            {}, "time passes only in " + in_quotes(paths[clocks[0] ? 0 : 1]) + ", since the other has no timer",
-            "a refinement then says nothing about what happens after a delay");
-    }
-    const std::uint64_t tick = clocks[0] && clocks[1] ? std::gcd(clocks[0]->tick(), clocks[1]->tick()) : 0;
-    for (std::size_t side = 0; side < models.size() && tick != 0; ++side) {
-        if (clocks[side]->tick() != tick && !models[side].chart) {
-            throw InputError::in_file(
-                paths[side],
-                fmt::format("its time passes by {} ms, and the other model needs {}", clocks[side]->tick(), tick),
-                "compare the machines themselves");
-        }
-        if (Diagnostics shown_before; clocks[side]->tick() != tick) {
-            models[side] = notations::load_model(paths[side], context.budget, shown_before, settings[side], tick);
-        }
-    }
-    return models;
-}
-
 Answer compare_models(Context& context, view::ResultPage& page) {
     const Options& options = context.options;
     const std::array paths{options.model, options.other_model.empty() ? options.model : options.other_model};
@@ -76,22 +49,22 @@ Answer compare_models(Context& context, view::ResultPage& page) {
         }
     }
     const std::array settings = settings_of_sides(options, paths);
-    const std::array models = load_on_one_clock(context, paths, settings);
+    std::array models{context.load(paths[0], settings[0]), context.load(paths[1], settings[1])};
+    notations::put_on_one_clock(models, paths, settings, context.budget, context.diagnostics);
     for (const notations::Model& model : models) {
         page.show(model, context.warnings);
     }
-    const auto extension = [](const std::string& path) { return std::filesystem::path(path).extension().string(); };
     const bool has_two_semantics = options.semantics.size() == 2;
     std::error_code unknown;
     const bool is_one_machine =
         has_two_semantics && models[0].chart && std::filesystem::equivalent(paths[0], paths[1], unknown);
-    const equivalence::Question question{
-        .relation = options.relation,
-        .relabelling = options.relabelling,
-        .marks_count = absl::EqualsIgnoreCase(extension(paths[0]), extension(paths[1])),
-        .outputs = options.outputs,
-        .sees_rest = is_one_machine && !options.labels_only && options.relabelling.kept.empty() &&
-                     options.relation != equivalence::Relation::ioco};
+    const equivalence::Question question{.relation = options.relation,
+                                         .relabelling = options.relabelling,
+                                         .marks_count = notations::have_one_notation(paths[0], paths[1]),
+                                         .outputs = options.outputs,
+                                         .sees_rest = is_one_machine && !options.labels_only &&
+                                                      options.relabelling.kept.empty() &&
+                                                      options.relation != equivalence::Relation::ioco};
     const equivalence::Comparison comparison =
         equivalence::compare(models[0], models[1], question, context.budget, context.diagnostics);
 

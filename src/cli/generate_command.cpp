@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/file_overlay.hpp"
 #include "base/text.hpp"
 #include "cli/motion/commands.hpp"
 #include "generate/targets.hpp"
@@ -39,6 +40,7 @@ Answer save(Context& context, const generate::Artifact& artifact) {
     answer.text +=
         fmt::format("\n{}: wrote {}\n", context.console.style().verdict(Verdict::pass), counted(paths.size(), "file"));
     answer.json.texts("files", paths).object("respelled", std::move(respelled));
+    answer.json.texts("sources", FileOverlay::current()->files_read());
     return answer;
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "report/check_report.hpp"
 #include "report/junit.hpp"
+#include "report/replay_line.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -164,7 +165,7 @@ std::string CheckReport::evidence(std::size_t i, const Style& style) const {
     text += property.name == property.text ? "\n" : "\n  " + property.text + "\n";
     text += describe_steps(*result.run, 0, semantics, style, result.loop);
     text += ending(i);
-    return result.is_branching && result.run->moves.empty() ? text : text + "  Replay: " + handovers[i].replay + "\n";
+    return result.is_branching && result.run->moves.empty() ? text : text + replay_line(handovers[i].replay);
 }
 
 std::string CheckReport::text(const Style& style) const {

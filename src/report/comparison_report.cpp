@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "report/fields.hpp"
+#include "report/replay_line.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -106,9 +107,9 @@ std::string ComparisonReport::text(const Style& style) const {
             const bool says_more =
                 !sides[side].semantics.signature().rules.empty() || run.moves.size() > difference->trace.size();
             if (says_more && !run.moves.empty()) {
-                paragraphs.push_back(fmt::format("In {}\n{}  Replay: {}\n", style.bold(names[side]),
+                paragraphs.push_back(fmt::format("In {}\n{}{}", style.bold(names[side]),
                                                  describe_steps(run, 0, sides[side].semantics, style),
-                                                 sides[side].replay));
+                                                 replay_line(sides[side].replay)));
             }
         }
     }

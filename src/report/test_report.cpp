@@ -6,6 +6,7 @@
 #include "report/coverage_report.hpp"
 #include "report/fields.hpp"
 #include "report/junit.hpp"
+#include "report/replay_line.hpp"
 #include "report/text.hpp"
 #include "report/tool_output.hpp"
 
@@ -68,7 +69,7 @@ std::string TestReport::finding_text(std::size_t number, const Style& style) con
                        what_went_wrong(finding.failure) + "\n";
     text += titled_output("Its last error output", finding.failure.error_output);
     text += finding.stopped ? "  Shrinking it stopped " + *finding.stopped + ".\n" : "";
-    return text + "  Replay: " + replays[number] + "\n\n";
+    return text + replay_line(replays[number]) + "\n";
 }
 
 std::string TestReport::text(const Style& style) const {

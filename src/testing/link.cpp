@@ -150,7 +150,24 @@ void Link::fail_at_end() {
     throw ProgramFault(child_ ? child_->ending().value_or(closed) : closed);
 }
 
+/// A line is handed over only when its answer is wanted, so that a fault is laid on the right input.
+std::optional<std::string> Link::take_response() {
+    while (!has_half_line() && !unsent_.empty()) {
+        poll_current_budget();
+        const std::string line = unsent_.substr(0, unsent_.find('\n'));
+        unsent_.erase(0, line.size() + 1);
+        received_.erase(0, std::exchange(read_, 0));
+        for (const std::string& answer : responder_(line)) {
+            received_.append(answer).append("\n");
+        }
+    }
+    return take_line();
+}
+
 std::optional<std::string> Link::receive(Seconds patience) {
+    if (responder_) {
+        return take_response();
+    }
     if (std::optional<std::string> line = take_line()) {
         return line;
     }

@@ -1,19 +1,25 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/child.hpp"
 #include "testing/connection.hpp"
 
 namespace lockstep::testing {
 
+/// A program in this process: the lines with which it answers a line. An empty one starts it. May throw `ProgramFault`.
+using Responder = std::function<std::vector<std::string>(const std::string& line)>;
+
 /// Lines to and from one run of a program. Writing never blocks, and every wait polls the current budget.
 class Link {
   public:
     /// Throws `InputError` if the program cannot be started or reached.
     explicit Link(const Connection& connection);
+    explicit Link(Responder responder) : responder_(std::move(responder)), unsent_("\n") {}
 
     /// The line is sent while waiting for an answer.
     void send(std::string_view line) { unsent_.append(line).append("\n"); }
@@ -32,8 +38,10 @@ class Link {
     void connect(const Connection& connection);
     void transfer(int wait_ms);
     std::optional<std::string> take_line();
+    std::optional<std::string> take_response();
     [[noreturn]] void fail_at_end();
 
+    Responder responder_;
     std::optional<Child> child_;
     Descriptor socket_;
     int to_ = -1;

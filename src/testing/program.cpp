@@ -28,7 +28,7 @@ void Program::reset() {
     } else {
         stop();
         started_ = std::chrono::steady_clock::now();
-        link_ = std::make_unique<Link>(connection_);
+        link_ = responder_ ? std::make_unique<Link>(responder_) : std::make_unique<Link>(connection_);
     }
     ask("#sync");
 }

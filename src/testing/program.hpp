@@ -24,7 +24,9 @@ class Program {
     /// A turn with more outputs than this is a flood.
     static constexpr std::size_t max_outputs = 100'000;
 
-    explicit Program(Connection connection) : connection_(std::move(connection)) {}
+    /// A responder stands in for the command and the address, and needs `sync`.
+    explicit Program(Connection connection, Responder responder = {})
+        : connection_(std::move(connection)), responder_(std::move(responder)) {}
 
     bool is_synced() const { return connection_.sync; }
     Seconds answer_time() const { return connection_.answer; }
@@ -65,6 +67,7 @@ class Program {
     Seconds patience(Output expectation) const;
 
     Connection connection_;
+    Responder responder_;
     std::unique_ptr<Link> link_;
     std::deque<Question> awaited_;  // the control lines still to be answered
     bool has_answered_ = false;

@@ -55,7 +55,7 @@ class Tester {
           specification_(model,
                          {plan.outputs, plan.connection.sync, needs_state_space(plan.measure) || plan.extra_states},
                          budget, diagnostics),
-          program_(plan.connection),
+          program_(plan.connection, plan.responder),
           covered_(specification_, specification_.too_large() ? measure_on_text(model) : plan.measure),
           dialogue_(specification_, program_, &covered_),
           driver_(

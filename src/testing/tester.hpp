@@ -14,12 +14,14 @@
 #include "notations/model.hpp"
 #include "testing/complete.hpp"
 #include "testing/connection.hpp"
+#include "testing/link.hpp"
 #include "testing/suite/suite_file.hpp"
 
 namespace lockstep::testing {
 
 struct TestPlan {
     Connection connection;
+    Responder responder;
     std::set<std::string> outputs;  // as for ioco
     Measure measure = Measure::transitions;
 

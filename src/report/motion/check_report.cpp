@@ -10,6 +10,7 @@
 #include "report/fields.hpp"
 #include "report/junit.hpp"
 #include "report/motion/witness_text.hpp"
+#include "report/replay_line.hpp"
 #include "report/text.hpp"
 
 namespace lockstep::report {
@@ -52,8 +53,6 @@ std::string tally(const std::vector<Result>& results, std::optional<Pattern> pat
 std::string file_name(const motion::Violation& violation, std::size_t number) {
     return fmt::format("{}-{}", number + 1, pattern_name(violation.pattern));
 }
-
-std::string replay_line(const std::string& command) { return command.empty() ? "" : "  Replay: " + command + "\n"; }
 
 std::string summary_of(const MotionCheckReport& report, const Style& style) {
     std::string text;

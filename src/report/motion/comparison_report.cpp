@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "motion/language/words.hpp"
 #include "report/motion/witness_text.hpp"
+#include "report/replay_line.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -58,7 +59,7 @@ std::string MotionComparisonReport::text(const Style& style) const {
                             !side.target          ? "since it lacks the object"
                             : side.limits.empty() ? "as requested"
                                                   : "by " + listed(limiting(side, *models[number]), "and"));
-        text += replays[number].empty() ? "" : "  Replay: " + replays[number] + "\n";
+        text += replay_line(replays[number]);
     }
     return text + fmt::format("\n{}: the outputs differ for {}{}\n", verdict, listed(target_names(comparison), "and"),
                               comparison.reason.empty() ? "" : ", and perhaps for more: " + comparison.reason);

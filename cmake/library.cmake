@@ -1,0 +1,56 @@
+# What find_package(Lockstep) finds: one archive of the layers up to `api`, its headers, and the CMake package.
+include(CMakePackageConfigHelpers)
+
+list(FIND layers api last)
+math(EXPR count "${last} + 1")
+list(SUBLIST layers 0 ${count} library_layers)
+add_library(lockstep_library STATIC)
+set_target_properties(lockstep_library PROPERTIES OUTPUT_NAME lockstep EXPORT_NAME lockstep)
+target_compile_features(lockstep_library INTERFACE cxx_std_20)
+foreach(layer IN LISTS library_layers)
+    target_sources(lockstep_library PRIVATE $<TARGET_OBJECTS:lockstep_${layer}>)
+    # A user's build needs neither pkg-config nor the libraries that are only headers.
+    get_target_property(needs lockstep_${layer} LINK_LIBRARIES)
+    list(FILTER needs EXCLUDE REGEX "^(lockstep_|nlohmann_json|utf8cpp)")
+    foreach(need IN LISTS needs)
+        if(need MATCHES ^PkgConfig::)
+            get_target_property(need ${need} INTERFACE_LINK_LIBRARIES)
+        endif()
+        target_link_libraries(lockstep_library PRIVATE ${need})
+    endforeach()
+endforeach()
+
+# install_header(HEADER): and all that it includes. Those of `api` become <lockstep/...>, and the others
+# <lockstep/detail/...>, so that none can be taken for a header of the user's.
+function(install_header header)
+    string(REGEX REPLACE "^api/" "" name ${header})
+    if(name STREQUAL header)
+        set(name detail/${header})
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "#include \"[^\"]+" included "${text}")
+    string(REGEX REPLACE "#include \"api/([^\"]+)\"" "#include <lockstep/\\1>" text "${text}")
+    string(REGEX REPLACE "#include \"([^\"]+)\"" "#include <lockstep/detail/\\1>" text "${text}")
+    file(CONFIGURE OUTPUT include/${name} CONTENT @text@ @ONLY)
+    cmake_path(GET name PARENT_PATH folder)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/include/${name}
+            DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lockstep/${folder} COMPONENT dev)
+
+    list(TRANSFORM included REPLACE "#include \"" "")
+    foreach(other IN LISTS included)
+        get_directory_property(seen CMAKE_CONFIGURE_DEPENDS)
+        if(NOT other IN_LIST seen)
+            install_header(${other})
+        endif()
+    endforeach()
+endfunction()
+install_header(api/system.hpp)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Lockstep)
+write_basic_package_version_file(LockstepConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+file(GLOB package_files ${CMAKE_CURRENT_LIST_DIR}/Lockstep*.cmake)
+install(TARGETS lockstep_library EXPORT LockstepTargets COMPONENT dev INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT LockstepTargets NAMESPACE Lockstep:: DESTINATION ${package_folder} COMPONENT dev)
+install(FILES ${package_files} ${CMAKE_CURRENT_BINARY_DIR}/LockstepConfigVersion.cmake
+        DESTINATION ${package_folder} COMPONENT dev)

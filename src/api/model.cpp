@@ -1,0 +1,33 @@
+#include "api/call.hpp"
+#include "api/checked_system.hpp"
+#include "notations/file_types.hpp"
+
+namespace lockstep::api {
+
+Model::Model(Parts parts) : parts_(std::make_shared<const Parts>(std::move(parts))) {}
+
+Model::Model(std::shared_ptr<const lts::System> system) {
+    const std::shared_ptr<const lts::System> own = checked(std::move(system));
+    parts_ = std::make_shared<const Parts>(Parts{.model = {.semantics = own, .system = own}});
+}
+
+const std::vector<std::string>& Model::warnings() const { return parts_->warnings; }
+
+Model load(const std::string& path, const LoadOptions& options) {
+    Model::Parts parts{.path = path,
+                       .settings = {.semantics = options.semantics,
+                                    .constants = options.constants,
+                                    .ranges = options.ranges,
+                                    .languages = options.languages}};
+    Result result;
+    call(result, {}, {}, [&](Budget& budget, Diagnostics& diagnostics) {
+        parts.model = notations::load_model(path, budget, diagnostics, parts.settings);
+    });
+    if (!parts.model.system) {
+        throw Error(path + ": " + result.text);
+    }
+    parts.warnings = std::move(result.warnings);
+    return Model(std::move(parts));
+}
+
+}  // namespace lockstep::api
