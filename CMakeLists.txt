@@ -3,6 +3,7 @@ project(Lockstep VERSION 0.1.0 LANGUAGES CXX)
 
 option(LOCKSTEP_MPI "Build the module for runs under mpirun, if Open MPI is installed" ON)
 option(LOCKSTEP_TESTS "Build the tests" OFF)
+option(LOCKSTEP_FUZZ "Build the fuzzer" OFF)
 option(LOCKSTEP_UNITY "Compile the sources of a folder together" OFF)
 option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -42,6 +43,10 @@ endif()
 include(cmake/unity.cmake)
 add_subdirectory(src)
 include(cmake/package.cmake)
+
+if(LOCKSTEP_FUZZ)
+    add_subdirectory(tests/fuzz)
+endif()
 
 if(LOCKSTEP_TESTS)
     enable_testing()
