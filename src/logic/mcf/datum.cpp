@@ -57,7 +57,7 @@ Datum Datum::any(const Sort& sort) {
 Datum Datum::parse(std::string_view text) { return parse_nested(text, 0); }
 
 void Datum::append_key(std::string& key) const {
-    fmt::format_to(std::back_inserter(key), "{}{},{},{}:{}", static_cast<int>(kind), low, high, name.size(), name);
+    key += fmt::format("{}{},{},{}:{}", static_cast<int>(kind), low, high, name.size(), name);
     for (const Datum& part : parts) {
         key += '(';
         part.append_key(key);

@@ -102,7 +102,7 @@ void SuiteWriter::add(const intentions::Test& test) {
     if (oracle_) {
         in_intention_ = test.intention == intention_ ? in_intention_ + 1 : 1;
         intention_ = test.intention;
-        fmt::format_to(std::back_inserter(text_), "test {}.{} ", intention_, in_intention_);
+        text_ += fmt::format("test {}.{} ", intention_, in_intention_);
     }
     const std::size_t start = text_.size();
     add_formula(test);
