@@ -6,7 +6,6 @@ import os
 import re
 import shlex
 import signal
-import subprocess
 import sys
 import unittest
 from collections.abc import Iterator
@@ -18,7 +17,7 @@ from unittest import mock
 ROOT = Path(__file__).resolve().parents[2]
 MAX_FILE_BYTES = 40_000
 MAX_USES_IN_A_TEST = 60
-EFFECTS = ("subprocess.", "socket.", "os.kill", "os.fork", "os.system", "os.exec", "os.posix_spawn", "_thread.start")
+EFFECTS = ("subprocess.", "socket.", "os.kill", "os.fork", "os.system", "os.exec", "os.posix_spawn")
 
 os.environ["LOCKSTEP"] = "/lockstep"
 sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "tests" / "cli")]
@@ -114,7 +113,7 @@ def in_test(case: Any) -> list[Use]:
         if name.startswith("assert"):
             setattr(case, name, Anything())
     case.view = view
-    with mock.patch.object(subprocess, "run", run), contextlib.suppress(Over):
+    with mock.patch("subprocess.run", run), mock.patch("os.mkfifo", end_test), contextlib.suppress(Over):
         signal.setitimer(signal.ITIMER_REAL, 3)
         case.run(unittest.TestResult())
     signal.setitimer(signal.ITIMER_REAL, 0)
