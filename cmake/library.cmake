@@ -9,6 +9,7 @@ set_target_properties(lockstep_library PROPERTIES OUTPUT_NAME lockstep EXPORT_NA
 target_compile_features(lockstep_library INTERFACE cxx_std_20)
 foreach(layer IN LISTS library_layers)
     target_sources(lockstep_library PRIVATE $<TARGET_OBJECTS:lockstep_${layer}>)
+    add_dependencies(lockstep_library lockstep_${layer})
     # A user's build needs neither pkg-config nor the libraries that are only headers.
     get_target_property(needs lockstep_${layer} LINK_LIBRARIES)
     list(FILTER needs EXCLUDE REGEX "^(lockstep_|nlohmann_json|utf8cpp)")

@@ -1,5 +1,5 @@
 # The Debian packages that `cpack` builds: lockstep, lockstep-dev and, with its module, lockstep-mpi.
-set(LOCKSTEP_PACKAGER "Local build <root@localhost>" CACHE STRING "Who answers for the Debian packages")
+set(LOCKSTEP_PACKAGER "Local build <nobody@localhost>" CACHE STRING "Who answers for the Debian packages")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME lockstep)

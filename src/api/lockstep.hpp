@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -23,6 +24,12 @@ namespace lockstep::api {
 class Error : public std::runtime_error {
   public:
     using std::runtime_error::runtime_error;
+};
+
+/// A limit ended `load`, which has no verdict to give.
+class LimitReached : public Error {
+  public:
+    using Error::Error;
 };
 
 /// Work that meets one of them is `inconclusive`.
@@ -56,6 +63,7 @@ struct LoadOptions {
     std::vector<std::string> constants = {};    ///< Each `NAME=VALUE`.
     std::vector<std::string> ranges = {};       ///< Each `NAME=LOW..HIGH`.
     std::vector<std::string> languages = {};    ///< Paths of `.lang` files.
+    Limits limits = {};                         ///< Some notations are explored to find their labels.
 };
 
 /// Reads a model in any notation but `.motion`.

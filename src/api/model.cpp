@@ -19,12 +19,14 @@ Model load(const std::string& path, const LoadOptions& options) {
                                     .constants = options.constants,
                                     .ranges = options.ranges,
                                     .languages = options.languages}};
+    Limits limits = options.limits;
+    limits.threads = options.languages.empty() ? limits.threads : 1;
     Result result;
-    call(result, {}, {}, [&](Budget& budget, Diagnostics& diagnostics) {
+    call(result, limits, {}, [&](Budget& budget, Diagnostics& diagnostics) {
         parts.model = notations::load_model(path, budget, diagnostics, parts.settings);
     });
     if (!parts.model.system) {
-        throw Error(path + ": " + result.text);
+        throw LimitReached(path + ": " + result.text);
     }
     parts.warnings = std::move(result.warnings);
     return Model(std::move(parts));

@@ -66,6 +66,12 @@ TEST_F(ApiModel, BadInputIsAnErrorWithItsPlace) {
     EXPECT_THAT([&] { api::test(model, api::Command{"./absent"}); }, ThrowsMessage<api::Error>(HasSubstr("absent")));
 }
 
+TEST(ApiLoad, ObeysItsLimits) {
+    const std::string path = write_temporary_file(".mcrl2", "act a: Nat; proc P(n: Nat) = a(n) . P(n + 1); init P(0);");
+    EXPECT_THROW(api::load(path, {.limits = {.max_states = 50}}), api::LimitReached);
+    std::remove(path.c_str());
+}
+
 TEST_F(ApiModel, ACounterexampleComesAsLabelsAndAsText) {
     const api::CheckResult result = api::check(model, {.properties = {"always Dark"}});
     EXPECT_EQ(result.verdict, Verdict::fail);
