@@ -252,7 +252,8 @@ def main() -> int:
     results = [check_types(python)] if python else []
     results += [check_package(folder, arguments.fix) for folder in packages]
     if cpp:
-        results += [check_format(cpp, arguments.fix), check_tidy([path for path in cpp if not path.is_relative_to(CONSUMER)])]
+        ours = [path for path in cpp if not path.is_relative_to(CONSUMER)]
+        results += [check_format(cpp, arguments.fix), check_tidy(ours)]
     return 0 if all(results) else 1
 
 

@@ -7,7 +7,8 @@ namespace lockstep::reference {
 namespace {
 
 constexpr const char* description = R"(.SH DESCRIPTION
-Lockstep checks, simulates and compares models of controllers, generates code from them, and tests programs against them.
+Lockstep checks, simulates and compares models of controllers, generates code from them, and tests programs against
+them.
 The end of a file's name tells its notation.
 )";
 

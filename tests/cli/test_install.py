@@ -44,7 +44,7 @@ class Installed(Case):
         project = shutil.copytree(CONSUMER, self.folder / "my project")
         build = self.folder / "its build"
         ours = settings("CMAKE_CXX_COMPILER", "CMAKE_CXX_FLAGS", "CMAKE_EXE_LINKER_FLAGS")
-        self.execute(["cmake", "-G", "Ninja", "-S", project, "-B", build, f"-DCMAKE_PREFIX_PATH={self.prefix}", *ours], PASS)
+        self.execute(["cmake", "-GNinja", "-S", project, "-B", build, f"-DLockstep_ROOT={self.prefix}", *ours], PASS)
         self.execute(["cmake", "--build", build], PASS)
         self.assertIn("no work to do", self.execute(["cmake", "--build", build], PASS).stdout)
         self.execute(["ctest", "--test-dir", build, "--no-tests=error"], PASS)
@@ -54,7 +54,8 @@ class Installed(Case):
 
         parts = project / "gate parts.machine"
         parts.write_text(parts.read_text().replace("PRICE = 2", "PRICE = 3"))
-        self.assertEqual(re.findall(r"(?m)^(pass|fail): ", self.execute(verify, FAIL).stdout), 2 * ["pass"] + 2 * ["fail"])
+        verdicts = re.findall(r"(?m)^(pass|fail): ", self.execute(verify, FAIL).stdout)
+        self.assertEqual(verdicts, ["pass", "pass", "fail", "fail"])
         header = build / "lockstep" / "gate" / "coin_gate.h"
         os.utime(parts, (header.stat().st_mtime + 1,) * 2)
         self.execute(["cmake", "--build", build, "--target", "gate"], PASS)
@@ -62,7 +63,8 @@ class Installed(Case):
 
         parts.write_text("input Coin,, Push\n")
         os.utime(parts, (header.stat().st_mtime + 1,) * 2)
-        self.assertIn("gate parts.machine:1:12", self.execute(["cmake", "--build", build, "--target", "gate"], 1).stdout)
+        broken = self.execute(["cmake", "--build", build, "--target", "gate"], 1)
+        self.assertIn("gate parts.machine:1:12", broken.stdout)
 
 
 class Manual(unittest.TestCase):

@@ -17,17 +17,17 @@ class Layers(Case):
         return re.findall(rf"(?m)^{re.escape(str(self.folder))}/(.*)", done.stderr)
 
     def test_a_layer_includes_itself_and_earlier_ones(self):
-        text = lines('#include "low/a.hpp"', '#include "middle/high/b.hpp"', "#include <highway/x.h>", '// "high/c.hpp"')
+        text = lines('#include "low/a.hpp"', '#include "middle/high/b.hpp"', "#include <highs/x>", '// "high/c"')
         self.assertEqual(self.faults({"middle/a.cpp": text, "high/c.hpp": text}, PASS), [])
 
     def test_each_include_of_a_later_layer_is_named(self):
-        text = lines('#include "high/c.hpp"', "int a[1]; // [;", "", "# include <middle/b.hpp>", '#include "../../high/d.hpp"')
+        text = lines('#include "high/c.hpp"', "int a[1]; // [;", "", "# include <middle/b.hpp>", '#include "../high/d"')
         self.assertEqual(
             self.faults({"low/deep/a.hpp": text}, 1),
             [
                 "low/deep/a.hpp:1: error: 'low' includes high/c.hpp, but 'high' is a later layer",
                 "low/deep/a.hpp:4: error: 'low' includes middle/b.hpp, but 'middle' is a later layer",
-                "low/deep/a.hpp:5: error: 'low' includes high/d.hpp, but 'high' is a later layer",
+                "low/deep/a.hpp:5: error: 'low' includes high/d, but 'high' is a later layer",
             ],
         )
 
