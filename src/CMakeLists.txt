@@ -5,7 +5,7 @@ function(lockstep_layer name)
     if(name STREQUAL cli)
         # CLI11 runs once and is slow to optimise.
         set(parsers cli/options.cpp cli/option_groups.cpp cli/testing_options.cpp cli/generation_options.cpp
-            cli/transform/options.cpp cli/editing/options.cpp)
+            cli/usage_errors.cpp cli/transform/options.cpp cli/editing/options.cpp)
         list(TRANSFORM parsers PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
         list(REMOVE_ITEM sources ${parsers})
         lockstep_join(parsers ${parsers} AS cli-parsers)

@@ -23,6 +23,10 @@ struct Answer {
 /// What the options say about a command's one model. Throws `InputError` if they give it two semantics.
 notations::Settings settings_of(const Options& options);
 
+/// Fails before long work if a result could not be saved, or would replace a file that has been read. An empty path
+/// stands for a result that is not wanted.
+void require_writable_results(std::initializer_list<std::string> paths);
+
 struct Context {
     const Options& options;
     Console& console;
@@ -38,11 +42,15 @@ struct Context {
     notations::Model load_relabelled() { return relabelled(load(options.model)); }
     notations::Model relabelled(notations::Model model);
     void show_warnings();
+
+    /// Makes the answer inconclusive, for work that was stopped `when`, and returns the line that says so.
+    std::string cut_short(Answer& answer, const std::string& when) const;
 };
 
 // A command throws `InputError` for bad input. It may throw `Stopped` if it has nothing to show for its work.
 
 Answer check_command(Context& context);
+Answer definition_command(Context& context);  // `check`, for a language, a transformation or a metamodel
 Answer explore_command(Context& context);
 Answer simulate_command(Context& context);
 Answer compare_command(Context& context);

@@ -6,8 +6,8 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "cli/evidence_files.hpp"
 #include "cli/html_option.hpp"
+#include "cli/replay.hpp"
 #include "equivalence/compare.hpp"
 #include "notations/file_types.hpp"
 #include "notations/pairing.hpp"
@@ -43,14 +43,10 @@ std::array<notations::Settings, 2> settings_of_sides(const Options& options, std
 Answer compare_models(Context& context, view::ResultPage& page) {
     const Options& options = context.options;
     const std::array paths{options.model, options.other_model.empty() ? options.model : options.other_model};
-    for (const std::string& path : {options.save_trace, options.save_formula}) {
-        if (!path.empty()) {
-            require_writable(path, paths);
-        }
-    }
     const std::array settings = settings_of_sides(options, paths);
     std::array models{context.load(paths[0], settings[0]), context.load(paths[1], settings[1])};
     notations::put_on_one_clock(models, paths, settings, context.budget, context.diagnostics);
+    require_writable_results({options.save_trace, options.save_formula});
     for (const notations::Model& model : models) {
         page.show(model, context.warnings);
     }

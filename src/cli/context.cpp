@@ -1,3 +1,4 @@
+#include "base/output_file.hpp"
 #include "cli/commands.hpp"
 #include "notations/file_types.hpp"
 
@@ -12,6 +13,14 @@ notations::Settings settings_of(const Options& options) {
             .constants = options.constants,
             .ranges = options.ranges,
             .languages = options.languages};
+}
+
+void require_writable_results(std::initializer_list<std::string> paths) {
+    for (const std::string& path : paths) {
+        if (!path.empty()) {
+            require_writable(path);
+        }
+    }
 }
 
 notations::Model Context::load(const std::string& path) { return load(path, settings_of(options)); }
@@ -33,6 +42,12 @@ notations::Model Context::relabelled(notations::Model model) {
         model.graph = nullptr;
     }
     return model;
+}
+
+std::string Context::cut_short(Answer& answer, const std::string& when) const {
+    answer.verdict = Verdict::inconclusive;
+    answer.json.text("reason", "stopped " + when);
+    return console.style().verdict(answer.verdict) + ": stopped " + when + "\n";
 }
 
 void Context::show_warnings() {

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "base/output_file.hpp"
-#include "base/text.hpp"
+#include "cli/replay.hpp"
 #include "lts/choices.hpp"
 #include "lts/graph_file.hpp"
 #include "lts/pilot.hpp"
@@ -31,49 +31,6 @@ std::string evidence_path(const logic::Findings& findings, std::size_t i, const 
 
 }  // namespace
 
-std::string as_options(const lts::Relabelling& relabelling) {
-    std::string text;
-    for (const auto& [old_name, new_name] : relabelling.renamed) {
-        text += " --rename " + shell_word(fmt::format("{}={}", old_name, new_name));
-    }
-    for (const auto& [option, names] :
-         {std::pair{"--hide", &relabelling.hidden}, std::pair{"--keep", &relabelling.kept}}) {
-        text +=
-            names->empty() ? "" : fmt::format(" {} {}", option, shell_word(fmt::format("{}", fmt::join(*names, ","))));
-    }
-    return text;
-}
-
-std::string as_options(const notations::Settings& settings) {
-    std::string text = settings.semantics ? " --semantics " + shell_word(*settings.semantics) : "";
-    for (const auto& [option, values] :
-         {std::pair{"--set", &settings.constants}, std::pair{"--range", &settings.ranges},
-          std::pair{"--language", &settings.languages}}) {
-        for (const std::string& value : *values) {
-            text += fmt::format(" {} {}", option, shell_word(value));
-        }
-    }
-    return text;
-}
-
-std::string trace_options(const lts::Trace& trace, std::optional<std::size_t> loop, std::string saved) {
-    constexpr std::size_t longest_command = 4000;
-    std::string steps = trace.empty() || loop == 0 ? "--steps ''" : "--steps";
-    for (std::size_t i = 0; i < trace.size(); ++i) {
-        steps += (i == loop ? " --loop " : " ") + shell_word(lts::spell_step(trace[i]));
-    }
-    if (saved.empty() && steps.size() > longest_command) {
-        saved = write_temporary_file(".trace", lts::spell_trace(trace, loop));
-    }
-    return saved.empty() ? steps : "--trace " + shell_path(saved);
-}
-
-std::string replay_command(const Options& options, const std::string& model, const lts::Trace& trace,
-                           std::optional<std::size_t> loop, std::string saved) {
-    return fmt::format("{} simulate {} {}", shell_word(options.program), shell_path(model),
-                       trace_options(trace, loop, std::move(saved)));
-}
-
 void prepare_check_outputs(const Options& options) {
     if (!options.evidence.empty()) {
         require_folder(options.evidence);
@@ -81,13 +38,7 @@ void prepare_check_outputs(const Options& options) {
     if (!options.save_graph.empty()) {
         lts::require_graph_path(options.save_graph);
     }
-    std::vector<std::string> inputs = options.property_files;
-    inputs.push_back(options.model);
-    for (const std::string& path : {options.save_trace, options.save_graph, options.junit, options.html}) {
-        if (!path.empty()) {
-            require_writable(path, inputs);
-        }
-    }
+    require_writable_results({options.save_trace, options.save_graph, options.junit, options.html});
 }
 
 std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& findings, const lts::System& semantics,
@@ -125,7 +76,7 @@ std::vector<report::CheckReport::Handover> hand_over(const logic::Findings& find
         if (result.branches) {
             Budget unspent({.threads = options.limits.threads});
             for (const std::string& path : paths(".aut", first_graph, options.save_graph)) {
-                require_writable(path, {&options.model, 1});
+                require_writable(path);
                 until_stopped([&] {
                     lts::write_graph(*result.branches, path, unspent);
                     handovers[i].graph = path;

@@ -17,9 +17,7 @@ Answer save(Context& context, const generate::Artifact& artifact) {
                                     "the property " + in_quotes(omission.property->name) + " is left out",
                                     omission.reason);
     }
-    std::vector<std::string> inputs = options.property_files;
-    inputs.push_back(options.model);
-    const std::vector<std::string> paths = generate::save(artifact, options.output, inputs);
+    const std::vector<std::string> paths = generate::save(artifact, options.output);
 
     Answer answer;
     report::Json respelled;
@@ -58,9 +56,6 @@ Answer generate_motion(Context& context) {
     const Options& options = context.options;
     const generate::Target target = options.targets.front();
     motion::require_supported(target);
-    if (target != generate::Target::smt2 && !(options.properties.empty() && options.property_files.empty())) {
-        throw InputError::in_usage("the safety layer has no properties in it", "they are written with --to smt2");
-    }
     return save(context, motion::artifact_for(load_motion(context, options.model), target));
 }
 

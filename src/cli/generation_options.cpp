@@ -32,7 +32,7 @@ void add_generate(CLI::App& app, Options& options) {
     command
         .add_option_function<std::string>(
             "--to", [&options](const std::string& name) { add_target(options, name); },
-            "c, cpp, mcrl2, poosl, promela, smv, smt2, aml, plantuml or scxml")
+            "One of c, cpp, mcrl2, poosl, promela, smv, smt2, aml, plantuml or scxml")
         ->required()
         ->type_name("TARGET");
     add_flat(command, options);
@@ -51,9 +51,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
     add_list(command, "--to", "TARGET,...", "Only these targets",
              [&options](std::string_view name) { add_target(options, std::string(name)); });
     add_flat(command, options);
-    command.add_option("--artifact", options.artifacts, "Judge this file or folder instead; may be repeated")
-        ->allow_extra_args(false)
-        ->type_name("FILE");
+    add_repeated(command, "--artifact", "FILE", options.artifacts, "Judge this file or folder instead");
     command
         .add_option_function<std::string>(
             "--random", [&options](const std::string& text) { options.random_models = parse_count("--random", text); },
@@ -67,6 +65,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
     command.add_option("--generator", options.generator, "Judge what this command leaves in {out} for each {model}")
         ->needs("--random")
         ->type_name("CMD");
+    offer_seed(command);
     add_search_options(command, options);
 }
 

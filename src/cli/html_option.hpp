@@ -20,4 +20,15 @@ inline Answer with_page(Context& context, const char* name, std::vector<std::str
     return answer;
 }
 
+/// Writes the page of a test, if one is wanted.
+template <class Report>
+Answer answer_of_test(Verdict verdict, const Report& report, Context& context, view::ResultPage& page) {
+    const Options& options = context.options;
+    if (!options.html.empty()) {
+        page.write_test(verdict, report.json(), options.model.empty() ? lts::Relabelling() : options.relabelling,
+                        options.limits);
+    }
+    return options.json ? Answer{verdict, {}, report.json()} : Answer{verdict, report.text(context.console.style())};
+}
+
 }  // namespace lockstep::cli

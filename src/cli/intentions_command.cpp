@@ -21,9 +21,7 @@ class Destination {
   public:
     Destination(const Options& options, Console& console) : console_(console), is_json_(options.json) {
         if (!options.output.empty()) {
-            std::vector<std::string> inputs = options.languages;
-            inputs.insert(inputs.end(), {options.model, options.intentions});
-            require_writable(options.output, inputs);
+            require_writable(options.output);
             file_.emplace(options.output);
         }
     }

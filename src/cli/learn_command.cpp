@@ -2,7 +2,6 @@
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
-#include <array>
 #include <set>
 
 #include "base/output_file.hpp"
@@ -86,7 +85,7 @@ Answer learn_command(Context& context) {
     if (!absl::EndsWithIgnoreCase(options.output, ".dot")) {
         throw InputError::in_file(options.output, "a Mealy machine is written for Graphviz", "end the name in .dot");
     }
-    require_writable(options.output, std::array{options.inputs});
+    require_writable(options.output);
 
     std::optional<testing::learn::Journal> journal;
     if (!options.checkpoint.empty()) {
@@ -105,6 +104,13 @@ Answer learn_command(Context& context) {
     const lts::MealyMachine& machine = outcome.machine;
     lts::write_mealy(machine, options.output);
 
+    const auto is_silent = [](const lts::MealyMachine::Transition& one) { return one.outputs.empty(); };
+    if (!outcome.fault && !outcome.stopped && std::ranges::all_of(machine.transitions, is_silent)) {
+        context.diagnostics.warning({}, "the program answered no input",
+                                    "see that the inputs are spelled as it reads them, and that it flushes its output");
+        context.show_warnings();
+    }
+
     Answer answer{.verdict = outcome.fault ? Verdict::fail : outcome.stopped ? Verdict::inconclusive : Verdict::pass};
     answer.json.count("states", machine.states).count("transitions", machine.transitions.size());
     answer.json.count("resets", outcome.resets)
@@ -117,7 +123,7 @@ Answer learn_command(Context& context) {
         show_fault(outcome, program.error_output(), answer);
         ending = "the program " + *outcome.fault;
     } else if (outcome.stopped) {
-        answer.json.text("stopped", *outcome.stopped);
+        answer.json.text("reason", "stopped " + *outcome.stopped);
         ending = "stopped " + *outcome.stopped;
     }
     answer.text += fmt::format("{}, {}, from {} and {}; wrote {}\n", counted(machine.states, "state"),

@@ -1,5 +1,6 @@
 #include "cli/option_groups.hpp"
 
+#include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
 #include "base/diagnostic.hpp"
@@ -16,8 +17,9 @@ CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer 
     sub.footer(fmt::format("Examples:\n{}\n\nExit status: 0 pass, 1 fail, 2 error, 3 inconclusive.", examples));
     sub.add_flag("--json", options.json, "Print one JSON object instead of text");
     sub.add_option("--seed", options.seed, "Seed for random choices (default 0)")
-        ->check([](const std::string& seed) { return seed.starts_with('-') ? "a seed is not negative" : ""; })
-        ->type_name("N");
+        ->check([](const std::string& seed) { return seed.starts_with('-') ? "cannot be negative" : ""; })
+        ->type_name("N")
+        ->group("");
     add_quantity(sub, "--timeout", "TIME", options.limits.timeout, parse_time, "Stop after this long, as in 10s or 5m");
     add_quantity(sub, "--max-memory", "SIZE", options.limits.max_memory, parse_size,
                  "Stop at this much memory, as in 4G (default: most of what is free)");
@@ -29,16 +31,42 @@ void add_model(CLI::App& command, Options& options) {
     add_settings(command, options);
 }
 
-void add_settings(CLI::App& command, Options& options) {
-    const auto add = [&](const char* name, const char* type, std::vector<std::string>& values, const char* help) {
-        command.add_option(name, values, help)->allow_extra_args(false)->type_name(type)->group("State machines");
+void offer_seed(CLI::App& command) { command.get_option("--seed")->group("Options"); }
+
+CLI::Validator number_between(std::size_t least, std::size_t most) {
+    const auto check = [=](const std::string& text) {
+        std::size_t number = 0;
+        return absl::SimpleAtoi(text, &number) && number >= least && number <= most
+                   ? std::string()
+                   : fmt::format("needs a number from {} to {}, not {}", least, most, in_quotes(text));
     };
-    add("--semantics", "TEXT", options.semantics, "A preset, parameters or both, as in 'UML, queue_size = 2'");
-    add("--set", "NAME=VALUE", options.constants, "Give a constant another value; may be repeated");
-    add("--range", "NAME=LOW..HIGH", options.ranges, "The range of a variable in an .scxml file; may be repeated");
-    command.add_option("--language", options.languages, "The .lang file that defines the model's notation")
+    return {check, ""};
+}
+
+void add_languages(CLI::App& command, Options& options) {
+    add_repeated(command, "--language", "FILE", options.languages, "A .lang file that defines a notation");
+}
+
+void add_settings(CLI::App& command, Options& options) {
+    constexpr const char* group = "State machines";
+    command.add_option("--semantics", options.semantics, "A preset, parameters or both, as in 'UML, queue_size = 2'")
         ->allow_extra_args(false)
-        ->type_name("FILE");
+        ->type_name("TEXT")
+        ->group(group);
+    add_repeated(command, "--set", "NAME=VALUE", options.constants, "Give a constant another value")->group(group);
+    add_repeated(command, "--range", "NAME=LOW..HIGH", options.ranges, "The range of a variable in an .scxml file")
+        ->group(group);
+    add_languages(command, options);
+}
+
+void add_reports(CLI::App& command, Options& options) {
+    command.add_option("--junit", options.junit, "Write a JUnit report, for CI")->type_name("FILE");
+    add_html(command, options);
+}
+
+void add_max_states(CLI::App& command, Options& options) {
+    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
+                 "Stop past this many states, as in 1000 or 2M");
 }
 
 void add_html(CLI::App& command, Options& options) {
@@ -52,7 +80,7 @@ CLI::Option* add_repeated(CLI::App& command, const char* name, const char* type,
 
 void add_threads(CLI::App& command, Options& options) {
     command.add_option("--threads", options.limits.threads, "Threads to use (default: one for each processor)")
-        ->check(CLI::Range(1U, max_threads).description(""))
+        ->check(number_between(1, max_threads))
         ->type_name("N");
 }
 
@@ -60,8 +88,7 @@ namespace {
 
 /// `--max-states`, `--threads`, and `--engine` for the first `count` engines, which it returns.
 CLI::Option* add_engines(CLI::App& command, Options& options, std::size_t count) {
-    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
-                 "Stop past this many states, as in 1000 or 2M");
+    add_max_states(command, options);
     add_threads(command, options);
     std::vector<std::string> names(engine_names.begin(), engine_names.begin() + count);
     names.emplace_back("auto");
@@ -147,9 +174,7 @@ void add_relabelling(CLI::App& command, Options& options) {
 
 void add_properties(CLI::App& command, Options& options) {
     command.add_option("FILE", options.property_files, "Properties, as .props or .mcf")->type_name("");
-    command.add_option("--property", options.properties, "A property; may be repeated")
-        ->allow_extra_args(false)
-        ->type_name("TEXT");
+    add_repeated(command, "--property", "TEXT", options.properties, "A property, or the name of one in the model");
 }
 
 void add_outputs(CLI::App& command, Options& options) {

@@ -17,7 +17,11 @@ template <class Field, class Parse>
 void add_quantity(CLI::App& app, const std::string& name, const char* type, Field& field, Parse parse,
                   const char* help) {
     app.add_option_function<std::string>(
-           name, [name, &field, parse](const std::string& text) { field = parse(name, text); }, help)
+           name,
+           [first = name.substr(0, name.find(',')), &field, parse](const std::string& text) {
+               field = parse(first, text);
+           },
+           help)
         ->type_name(type)
         ->group("Limits");
 }
@@ -36,10 +40,20 @@ std::size_t choice_among(std::span<const std::string_view> names, const std::str
 /// MODEL, and with it the options of `add_settings`.
 void add_model(CLI::App& command, Options& options);
 
-/// `--semantics`, `--set` and `--range`.
+/// `--semantics`, `--set`, `--range` and `--language`.
 void add_settings(CLI::App& command, Options& options);
 
+/// Every command takes `--seed`. This lists it in the help of one that makes random choices.
+void offer_seed(CLI::App& command);
+
+CLI::Validator number_between(std::size_t least, std::size_t most);
+
+void add_languages(CLI::App& command, Options& options);
+void add_max_states(CLI::App& command, Options& options);
 void add_threads(CLI::App& command, Options& options);
+
+/// `--junit` and `--html`.
+void add_reports(CLI::App& command, Options& options);
 
 /// `--checkpoint` and `--resume`; returns the former.
 CLI::Option* add_checkpoint(CLI::App& command, Options& options);

@@ -1,6 +1,5 @@
 #include "cli/options.hpp"
 
-#include <absl/strings/match.h>
 #include <fmt/core.h>
 #include <fmt/format.h>
 
@@ -11,9 +10,12 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/declare_commands.hpp"
+#include "cli/file_arguments.hpp"
 #include "cli/motion/commands.hpp"
 #include "cli/option_groups.hpp"
+#include "cli/option_scopes.hpp"
 #include "cli/quantities.hpp"
+#include "cli/usage_errors.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -58,7 +60,7 @@ void add_compare(CLI::App& app, Options& options) {
             throw InputError::in_usage("RIGHT is required", "or give --semantics twice, to compare LEFT under both");
         }
         if (by->empty() && options.semantics.empty() && !is_about_motion(options)) {
-            throw InputError::in_usage("--by is required", "see 'lockstep compare --help'");
+            throw InputError::in_usage("--by is required", "--by RELATION: " + by->get_description());
         }
         options.command = compare_command;
     });
@@ -95,11 +97,8 @@ void add_check(CLI::App& app, Options& options) {
         .add_option("--save-graph", options.save_graph,
                     "Save the first evidence that is no single path, as .aut or .dot")
         ->type_name("FILE");
-    command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
-    add_html(command, options);
-    command.add_option("--expect-fail", options.expect_fail, "Pass this property only if it fails; may be repeated")
-        ->allow_extra_args(false)
-        ->type_name("NAME");
+    add_reports(command, options);
+    add_repeated(command, "--expect-fail", "NAME", options.expect_fail, "Pass this property only if it fails");
     command.add_option("--evidence", options.evidence, "Save each property's evidence in this folder")
         ->type_name("DIR");
     add_engine_choice(command, options, Engine::smt, check_command);
@@ -132,38 +131,23 @@ void add_simulate(CLI::App& app, Options& options) {
 }
 
 void add_run(CLI::App& app, Options& options) {
-    add_model(add_command(app, options, "run", run_command, "Act as a program that speaks the adapter protocol",
-                          "  printf 'ShotOn\\n#sync\\n' | lockstep run handler.pedal"),
-              options);
+    CLI::App& command =
+        add_command(app, options, "run", run_command, "Act as a program that speaks the adapter protocol",
+                    "  printf 'ShotOn\\n#sync\\n' | lockstep run handler.pedal");
+    add_model(command, options);
+    add_relabelling(command, options);
+    offer_seed(command);
 }
 
-/// CLI11 only says that something was left over. This names the first such word, and what it may have meant.
-InputError unexpected_word(const CLI::App& app, const CLI::App& command, const std::string& word,
-                           const std::string& hint) {
-    std::vector<std::string> known;
-    if (word.starts_with('-')) {
-        for (const CLI::Option* option : command.get_options()) {
-            known.push_back(option->get_name());
-        }
-        return InputError::in_usage("unknown option " + in_quotes(word), suggestion(word, known, hint));
+/// Shows after an option only its value. What it needs and excludes is told when that is not heeded.
+class PlainFormatter : public CLI::Formatter {
+  public:
+    std::string make_option_opts(const CLI::Option* option) const override {
+        const std::string type = option->get_expected_max() == 0 ? "" : option->get_type_name();
+        return fmt::format("{}{}{}{}", type.empty() ? "" : " ", type, option->get_allow_extra_args() ? "..." : "",
+                           option->get_required() && option->nonpositional() ? " (required)" : "");
     }
-    if (&command != &app) {
-        return InputError::in_usage("unexpected argument " + in_quotes(word), hint);
-    }
-    for (const CLI::App* sub : app.get_subcommands({})) {
-        known.push_back(sub->get_name());
-    }
-    return InputError::in_usage("unknown command " + in_quotes(word),
-                                suggestion(word, known, "the commands are " + listed(known, "and")));
-}
-
-/// So that a model which follows `--html` by mistake is not replaced.
-void require_page_name(const std::string& path) {
-    if (!path.empty() && !absl::EndsWithIgnoreCase(path, ".html") && !absl::EndsWithIgnoreCase(path, ".htm")) {
-        throw InputError::in_usage("--html needs a name that ends in .html or .htm, not " + in_quotes(path),
-                                   "name the page after it, as in '--html report.html'");
-    }
-}
+};
 
 /// All that were given, but for those that only say where results go or how to reach a program. A page is sent to
 /// others, so files are named without their folders.
@@ -202,6 +186,7 @@ void declare_commands(CLI::App& app, Options& options) {
     app.name("lockstep")->description("Lockstep verifies and runs models of controllers.");
     app.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     app.require_subcommand(1);
+    app.formatter(std::make_shared<PlainFormatter>());
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.footer("Example:\n  lockstep check handler.pedal\n\n'lockstep COMMAND --help' describes a command.");
     for (const auto add :
@@ -213,7 +198,7 @@ void declare_commands(CLI::App& app, Options& options) {
         command->group("Commands");
         for (CLI::Option* option : command->get_options()) {
             if (const std::string type = option->get_type_name(); type == "FILE" || type == "DIR") {
-                option->check([](const std::string& path) { return path.empty() ? "the name is empty" : ""; });
+                option->check([](const std::string& path) { return path.empty() ? "needs a name" : ""; });
             }
         }
     }
@@ -225,27 +210,32 @@ Options parse_options(std::span<const char* const> arguments) {
 
     CLI::App app;
     declare_commands(app, options);
+    std::vector<const char*> words(arguments.begin(), arguments.end());
+    if (words.size() > 1 && words[1] == std::string_view("help")) {
+        words.erase(words.begin() + 1);
+        words.push_back("--help");
+    }
     try {
-        app.parse(static_cast<int>(arguments.size()), arguments.data());
+        app.parse(static_cast<int>(words.size()), words.data());
     } catch (const CLI::CallForVersion& version) {
         return {.help = fmt::format("{}\n", version.what())};
     } catch (const CLI::CallForHelp&) {
         return {.help = app.help()};
     } catch (const CLI::ParseError& error) {
-        const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
-        const std::string hint =
-            fmt::format("see 'lockstep {}--help'", &command == &app ? "" : command.get_name() + " ");
-        if (const std::vector<std::string> extra = app.remaining(true); !extra.empty()) {
-            throw unexpected_word(app, command, extra.front(), hint);
+        throw usage_error(app, error);
+    }
+    const CLI::App& command = *app.get_subcommands().front();
+    Usage usage{command.get_name(), options, {}};
+    for (const CLI::Option* option : command.get_options()) {
+        if (!option->empty() && option->nonpositional()) {
+            usage.given.insert(option->get_name());
         }
-        throw InputError::in_usage(&command == &app ? "a command is required" : printable(error.what()), hint);
     }
-    require_page_name(options.html);
-    options.shown = options_to_show(*app.get_subcommands().front());
-    // Rules run on one thread, and more would number the states by chance.
-    if (!options.languages.empty() && !options.random_models) {
-        options.limits.threads = 1;
-    }
+    require_fitting_files(usage.command, options);
+    refuse_misplaced_options(usage);
+    options.shown = options_to_show(command);
+    options.limits.threads = runs_rules(options) ? 1 : options.limits.threads;
+    options.command = is_lone_definition(usage.command, options) ? definition_command : options.command;
     return options;
 }
 

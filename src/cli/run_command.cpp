@@ -12,7 +12,7 @@ namespace lockstep::cli {
 
 Answer run_command(Context& context) {
     using Reception = testing::ModelProgram::Reception;
-    const notations::Model model = context.load(context.options.model);
+    const notations::Model model = context.load_relabelled();
     Console& console = context.console;
 
     // With --json nothing but the one object may be printed, so the steps are collected instead.

@@ -47,6 +47,10 @@ Answer simulate_command(Context& context) {
     options.relabelling.warn_of_unused_names({&model.semantics->signature().labels}, context.diagnostics);
     context.show_warnings();
     const std::shared_ptr<const lts::System> system = lts::relabelled(model.semantics, options.relabelling);
+    if (options.run_timers && !lts::is_machine(*system)) {
+        throw InputError::in_file(options.model, "--run-timers is not supported for this notation",
+                                  "it is for state machines");
+    }
     simulate::Session session(*system, context.budget, context.diagnostics);
     Simulator simulator(session, model, context);
 
@@ -86,9 +90,7 @@ Answer simulate_command(Context& context) {
         });
     }
     if (stopped) {
-        answer.verdict = Verdict::inconclusive;
-        answer.text = context.console.style().verdict(answer.verdict) + ": stopped " + *stopped + "\n";
-        answer.json.text("reason", "stopped " + *stopped);
+        answer.text = context.cut_short(answer, *stopped);
     } else if (refused) {
         context.console.note({&*refused, 1});
         answer.verdict = Verdict::fail;

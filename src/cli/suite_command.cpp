@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/intentions_command.hpp"
-#include "cli/motion/testing.hpp"
+#include "cli/test_arguments.hpp"
 #include "report/coverage_report.hpp"
 #include "testing/suite/maker.hpp"
 
@@ -17,9 +17,7 @@ Answer suite_command(Context& context) {
         return intentions_command(context);
     }
     const notations::Model model = context.load_relabelled();
-    if (!options.output.empty()) {
-        require_writable(options.output, {&options.model, 1});
-    }
+    require_writable_results({options.output});
     const testing::WrittenSuite suite = testing::make_suite(
         model, {options.outputs, options.measure, options.extra_states}, context.budget, context.diagnostics);
 
@@ -27,7 +25,7 @@ Answer suite_command(Context& context) {
     answer.json.count("tests", suite.tests).count("inputs", suite.inputs);
     answer.json.object("coverage", report::to_json(suite.coverage));
     if (suite.guarantee) {
-        answer.json.object("complete", report::to_json(*suite.guarantee));
+        answer.json.object("guarantee", report::to_json(*suite.guarantee));
     }
     if (options.output.empty()) {
         answer.json.text("suite", suite.text);

@@ -1,22 +1,20 @@
 #include "cli/commands.hpp"
-#include "cli/motion/testing.hpp"
+#include "cli/motion/cover.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/quantities.hpp"
 #include "motion/language/read.hpp"
-#include "motion/testing/maker.hpp"
 
 namespace lockstep::cli {
 namespace {
 
 void add_connection(CLI::App& command, Options& options) {
     testing::Connection& connection = options.connection;
-    CLI::Option_group& program = *command.add_option_group("Program");
-    program.add_option("--sut", connection.command, "The command that starts the program")->type_name("CMD");
-    program.add_option("--connect", connection.address, "Speak to it over TCP")->type_name("HOST:PORT");
-    program.require_option(1, 2);
-    command.add_flag("--sync", connection.sync, "It answers #sync and #reset");
+    command.add_option("--sut", connection.command, "The command that starts the program")->type_name("CMD");
+    command.add_option("--connect", connection.address, "Speak to the program over TCP")->type_name("HOST:PORT");
+    command.add_flag("--sync", connection.sync, "The program answers #sync, #reset and #elapse");
+    offer_seed(command);
     add_quantity(command, "--startup-timeout", "TIME", connection.startup, parse_time,
-                 "Wait this long for it to start (default 10s)");
+                 "Wait this long for the program to start (default 10s)");
     add_quantity(command, "--answer-timeout", "TIME", connection.answer, parse_time,
                  "Wait this long for an answer that is due (default 5s)");
     add_quantity(command, "--silence-timeout", "TIME", connection.silence, parse_time,
@@ -28,9 +26,11 @@ CLI::Option* add_goals(CLI::App& command, Options& options) {
     constexpr std::size_t most_extra_states = 1000;
     const auto choose = [&options](const std::string& name) {
         constexpr const char* what = "kind of coverage";
-        options.measure = motion::is_motion_file(options.model)
-                              ? motion_measures[choice_among(motion::cover_names, name, what)]
-                              : static_cast<testing::Measure>(choice_among(testing::measure_names, name, what));
+        if (motion::is_motion_file(options.model)) {
+            options.measure = motion_measures[choice_among(motion::cover_names, name, what)];
+        } else {
+            options.measure = static_cast<testing::Measure>(choice_among(testing::measure_names, name, what));
+        }
     };
     command
         .add_option_function<std::string>(
@@ -48,7 +48,7 @@ CLI::Option* add_goals(CLI::App& command, Options& options) {
                                           "For .motion: the share by which a speed may be off (default 1e-6)")
         ->type_name("X");
     return command.add_option("--complete", options.extra_states, "Find every fault of a program with K extra states")
-        ->check(CLI::Range(std::size_t{0}, most_extra_states).description(""))
+        ->check(number_between(0, most_extra_states))
         ->excludes("--cover")
         ->type_name("K");
 }
@@ -77,10 +77,9 @@ void add_test(CLI::App& app, Options& options) {
     command.add_flag("--keep-going", options.keep_going, "Go on after a failure");
     command.add_option("--save-trace", options.save_trace, "Save the first failure, to replay it with --trace")
         ->type_name("FILE");
-    command.add_option("--save-graph", options.save_graph, "Save the state space with its gaps, as .dot or .aut")
+    command.add_option("--save-graph", options.save_graph, "Save the state space with its gaps, as .aut or .dot")
         ->type_name("FILE");
-    command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
-    add_html(command, options);
+    add_reports(command, options);
     add_search_options(command, options);
 }
 
@@ -108,6 +107,7 @@ void add_suite(CLI::App& app, Options& options) {
         ->needs(intentions)
         ->type_name("FORM");
     command.add_option("-o,--output", options.output, "Write it here, and not to the terminal")->type_name("FILE");
+    offer_seed(command);
     add_search_options(command, options);
 }
 
@@ -119,10 +119,10 @@ void add_learn(CLI::App& app, Options& options) {
     command.add_option("-o,--output", options.output, "Write the last hypothesis as .dot")
         ->required()
         ->type_name("FILE");
-    add_quantity(command, "--budget", "N", options.max_inputs, parse_count, "Send at most this many inputs");
+    add_quantity(command, "--budget,--max-inputs", "N", options.max_inputs, parse_count, "Stop after this many inputs");
     add_quantity(command, "--effort", "N", options.effort, parse_count,
                  "Test with this many inputs a transition (default 1000, without --sync 10)");
-    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count, "Stop past this many states");
+    add_max_states(command, options);
     add_checkpoint(command, options);
 }
 

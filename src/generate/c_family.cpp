@@ -2,6 +2,8 @@
 
 #include <absl/strings/ascii.h>
 
+#include <absl/strings/ascii.h>
+
 #include <map>
 
 namespace lockstep::generate {
@@ -103,6 +105,12 @@ std::string string_literal(std::string_view text) {
 
 std::string stem_of(const Job& job) {
     std::string stem = Names({}, c_family_words).fresh(job.name);
+    // With the folder on the include path, a header of one of these names would hide the system's.
+    constexpr std::string_view headers =
+        " alloca assert complex ctype dirent endian errno fcntl features fenv float inttypes iso646 limits locale math "
+        "memory poll pthread sched semaphore setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio "
+        "stdlib stdnoreturn string strings syscall termios tgmath threads time uchar unistd wchar wctype ";
+    stem += headers.find(" " + absl::AsciiStrToLower(stem) + " ") == std::string_view::npos ? "" : "_";
     return stem.ends_with('_') ? stem + "model" : stem;
 }
 

@@ -231,7 +231,7 @@ Artifact to_mcrl2(const Job& job) {
                          : "[true*]<true>true";
         const std::string path = "properties/" + files.fresh(absl::AsciiStrToLower(property.name)) + ".mcf";
         artifact.claims.push_back({&property, path, needs_probes ? probed_path : ""});
-        artifact.files.push_back({path, fmt::format("% {}\n% Check it on {}{}.mcrl2.\n{}\n",
+        artifact.files.push_back({path, fmt::format("% {}\n% {}\n% Check it on {}{}.mcrl2.\n{}\n", banner_of(job),
                                                     property.location ? origin_of(property.location) : "By default",
                                                     stem, needs_probes ? "_probed" : "", text)});
     }

@@ -34,8 +34,7 @@ Artifact generate(const notations::Model& model, const std::string& path, std::s
                   Target target);
 
 /// Writes the files into the folder, which is made if need be, and returns their paths. No file is put in place
-/// before all are written. `inputs` are paths that must not be replaced.
-std::vector<std::string> save(const Artifact& artifact, const std::string& folder,
-                              std::span<const std::string> inputs = {});
+/// before all are written. Throws `InputError` rather than replace one that was not generated.
+std::vector<std::string> save(const Artifact& artifact, const std::string& folder);
 
 }  // namespace lockstep::generate

@@ -14,6 +14,7 @@
 #include "lts/label_parts.hpp"
 #include "lts/mealy_file.hpp"
 #include "notations/custom/load.hpp"
+#include "notations/file_kinds.hpp"
 #include "notations/machine/load.hpp"
 #include "notations/machine/random/random_machine.hpp"
 #include "notations/machine/random/simplify.hpp"
@@ -73,20 +74,6 @@ constexpr std::array property_types{
     PropertyType{".mcf", logic::parse_formula_file},
 };
 
-constexpr const char* use_of_rules = "'lockstep transform' runs a transformation, and 'lockstep prove' checks it";
-constexpr const char* use_of_contracts = "contracts go to 'lockstep prove', or to 'lockstep transform --contracts'";
-constexpr const char* use_of_metamodels = "a metamodel goes to --metamodel of 'lockstep transform' or 'lockstep prove'";
-
-constexpr std::array transformation_types{
-    std::pair{".dsltrans", use_of_rules},
-    std::pair{".rules", use_of_rules},
-    std::pair{".syvolt", use_of_contracts},
-    std::pair{".contracts", use_of_contracts},
-    std::pair{".ecore", use_of_metamodels},
-    std::pair{".metamodel", use_of_metamodels},
-    std::pair{".xmi", +"an XMI model is an input of 'lockstep transform'; for a notation of your own, give --language"},
-};
-
 const auto& type_of(const std::string& path, const auto& types, std::string_view what, std::string_view more = {}) {
     std::vector<std::string> extensions;
     for (const auto& type : types) {
@@ -95,12 +82,7 @@ const auto& type_of(const std::string& path, const auto& types, std::string_view
         }
         extensions.emplace_back(type.extension);
     }
-    for (const auto& [extension, use] : transformation_types) {
-        if (absl::EndsWithIgnoreCase(path, extension)) {
-            throw InputError::in_file(path, fmt::format("this type of file is not supported as {}", what), use);
-        }
-    }
-    throw InputError::in_file(path, fmt::format("this type of file is not supported as {}", what),
+    throw InputError::in_file(path, "cannot tell the notation from the name of this file",
                               fmt::format("the name of {} ends in {}{}", what, listed(extensions, "or"), more));
 }
 
@@ -115,18 +97,27 @@ void refuse_machine_settings(const std::string& path, const Settings& settings, 
 /// Of several, the first that claims the end of the file's name.
 std::shared_ptr<const custom::Language> language_of(const std::string& path, const Settings& settings,
                                                     Diagnostics& diagnostics) {
-    for (const char* const other : {".lang", ".satel", ".props", ".mcf"}) {
-        if (absl::EndsWithIgnoreCase(path, other)) {
-            throw InputError::in_file(path, fmt::format("a {} file is no model", other), "the model comes first");
-        }
+    if (const auto kind = kind_of_file(path);
+        kind == FileKind::language || kind == FileKind::intentions || kind == FileKind::properties) {
+        refuse_other_kinds(path, {FileKind::model});
     }
     for (const std::string& file : settings.languages) {
         auto language = custom::read_language(Source::from_file(file), diagnostics);
         const auto claims = [&](const std::string& extension) { return absl::EndsWithIgnoreCase(path, extension); };
-        if (settings.languages.size() == 1 || std::ranges::any_of(language->extensions, claims)) {
-            refuse_machine_settings(path, settings, language->name);
-            return language;
+        const bool is_claimed = std::ranges::any_of(language->extensions, claims);
+        if (!is_claimed && settings.languages.size() > 1) {
+            continue;
         }
+        if (!is_claimed && !language->extensions.empty()) {
+            refuse_other_kinds(path, {FileKind::model, FileKind::instance});
+            if (is_model_file(path)) {
+                throw InputError::in_file(
+                    path, fmt::format("the models of {} end in {}", language->name, listed(language->extensions, "or")),
+                    "this notation is built in, so leave out --language");
+            }
+        }
+        refuse_machine_settings(path, settings, language->name);
+        return language;
     }
     throw InputError::in_file(path, "none of the languages is for this type of file",
                               "a language names the endings of its models' files, as in: files \".hall\"");
@@ -149,6 +140,7 @@ Model load_model(const std::string& path, Budget& budget, Diagnostics& diagnosti
         const auto language = language_of(path, settings, diagnostics);
         return custom::load(language, path, budget, diagnostics);
     }
+    refuse_other_kinds(path, {FileKind::model});
     const ModelType& type = type_of(path, model_types, "a model", "; for a notation of your own, give --language");
     if (type.read != nullptr) {
         Settings untimed = settings;
@@ -171,10 +163,7 @@ std::unique_ptr<lts::Subject> load_subject(const std::string& path, Budget& budg
     return language->satel ? custom::load_subject(language, path, budget, diagnostics) : nullptr;
 }
 
-bool is_model_file(const std::string& path) {
-    return std::ranges::any_of(model_types,
-                               [&](const ModelType& type) { return absl::EndsWithIgnoreCase(path, type.extension); });
-}
+bool is_model_file(const std::string& path) { return kind_of_file(path) == FileKind::model; }
 
 RandomNotation random_notation(const std::string& name) {
     if (name == "machine") {
@@ -202,15 +191,23 @@ std::vector<logic::Property> load_properties(const Model& model, std::span<const
         return properties;
     }
     for (const std::string& path : paths) {
-        const auto parse = type_of(path, property_types, "a property file").parse;
+        refuse_other_kinds(path, {FileKind::properties});
+        const auto parse = type_of(path, property_types, "a file of properties").parse;
         std::ranges::move(parse(Source::from_file(path), diagnostics), std::back_inserter(properties));
     }
+    std::vector<logic::Property> chosen;
     for (const std::string& text : texts) {
-        properties.push_back(logic::parse_lone_property(Source::from_text("--property", text), diagnostics));
+        const auto own = std::ranges::find(model.properties, text, &logic::Property::name);
+        if (own != model.properties.end()) {
+            chosen.push_back(*own);
+        } else {
+            properties.push_back(logic::parse_lone_property(Source::from_text("--property", text), diagnostics));
+        }
     }
     diagnostics.throw_if_errors();
     logic::check_properties(properties, model.system->signature(), diagnostics);
     diagnostics.throw_if_errors();
+    std::ranges::move(chosen, std::back_inserter(properties));
     return properties;
 }
 

@@ -131,7 +131,7 @@ Json ComparisonReport::json() const {
     if (comparison.formula) {
         json.text("formula", *comparison.formula);
     } else if (!comparison.why_no_formula.empty()) {
-        json.text("reason", comparison.why_no_formula);
+        json.text("why_no_formula", comparison.why_no_formula);
     }
     if (!comparison.is_certain) {
         json.text("reason", fmt::format("the relation {}, but {}", comparison.holds ? "holds" : "fails", doubt));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
+#include "report/fields.hpp"
 #include "report/tool_output.hpp"
 
 namespace lockstep::report {
@@ -104,12 +105,16 @@ Json to_json(std::span<const Row> rows) {
             .text("detail", judgement.detail)
             .count("milliseconds", std::llround(1000 * row.seconds));
         if (judgement.verdict == Verdict::fail) {
-            json.texts("trace", judgement.trace).text("output", judgement.log);
+            json.texts("trace", judgement.trace).text("log", judgement.log);
             judgement.formula ? json.text("formula", *judgement.formula) : json.null("formula");
         }
     }
     Json json;
     json.objects("artifacts", std::move(artifacts));
+    if (verdict_of(rows) == Verdict::inconclusive) {
+        const auto open = std::ranges::find(rows, "inconclusive", verdict_name);
+        json.text("reason", open == rows.end() ? "nothing was judged" : undecided(open->name, open->judgement.detail));
+    }
     return json;
 }
 

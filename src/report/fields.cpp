@@ -1,5 +1,10 @@
 #include "report/fields.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
 #include "lts/pilot.hpp"
 #include "report/check_report.hpp"
 
@@ -56,7 +61,7 @@ Json run_json(const lts::Run& run, const lts::System& system, std::optional<std:
         }
         step.object("changes", {});
         if (const std::optional<Diagnostic> fault = system.fault(run.after(steps.size() - 1), move.label)) {
-            step.object("fault", std::move(report::to_json({&*fault, 1}).front()));
+            step.object("diagnostic", std::move(report::to_json({&*fault, 1}).front()));
         }
     }
     Json json;
@@ -84,6 +89,10 @@ std::vector<Json> to_json(std::span<const Diagnostic> diagnostics) {
         json.text("message", diagnostic.message).text("hint", diagnostic.hint);
     }
     return all;
+}
+
+std::string undecided(std::string_view name, std::string_view why) {
+    return fmt::format("{} is undecided{}{}", in_quotes(name), why.empty() ? "" : ": ", why);
 }
 
 Json to_json(const explore::Extent& extent) {
@@ -129,6 +138,11 @@ Json CheckReport::json() const {
         add_origin(result, json);
     }
     Json json = to_json(findings.extent);
+    if (!findings.extent.stopped && findings.verdict() == Verdict::inconclusive) {
+        const logic::Result& open =
+            *std::ranges::find(findings.results, Verdict::inconclusive, &logic::Result::verdict);
+        json.text("reason", undecided(open.property->name, open.reason));
+    }
     json.objects("results", std::move(results));
     return json;
 }

@@ -20,4 +20,7 @@ Json to_json(const explore::Extent& extent);
 /// `trace`, `loop`, `steps` and the last `state`. The steps from number `loop` on are not part of `trace`.
 Json to_json(const lts::Run& run, const lts::System& system, std::optional<std::size_t> loop = {});
 
+/// The `reason` of an answer that is inconclusive because one of its parts is.
+std::string undecided(std::string_view name, std::string_view why);
+
 }  // namespace lockstep::report

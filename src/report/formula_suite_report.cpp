@@ -109,7 +109,7 @@ Json FormulaSuiteReport::case_json(const Case& shown) const {
     trace.insert(trace.end(), result.observed.empty() && result.fault.empty() ? 1 : 0, "delta");
     Json json;
     json.text("name", result.name).text("formula", result.formula).text("prefix", prefix_of(result));
-    json.texts("trace", trace).lists("allowed", result.expected).texts("observed", result.observed);
+    json.texts("trace", trace).lists("answers", result.expected).texts("observed", result.observed);
     result.fault.empty() ? json.null("fault") : json.text("fault", result.fault);
     json.text("error_output", result.error_output).flag("flaky", shown.is_flaky).count("times", shown.times);
     json.text("replay", replay(result.name));

@@ -106,7 +106,7 @@ Json TestReport::json() const {
     failures.empty() ? json.null("trace") : json.merge(failures.front());
     json.objects("failures", std::move(failures));
     if (outcome.guarantee) {
-        json.object("complete", to_json(*outcome.guarantee));
+        json.object("guarantee", to_json(*outcome.guarantee));
     }
     std::vector<Json> results;
     for (const testing::SuiteResult& test : outcome.tests) {

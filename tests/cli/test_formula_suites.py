@@ -40,7 +40,7 @@ class FormulaSuites(Case):
         text = suite("test Good.1 <a with x>", "test Bad.1 <a with x> (<a with x> and <b with y, z> <a with x>)")
         answer = self.run_suite(text, {"a": ["x"], "b": ["y"]}, FAIL, "--junit=r.xml", "--save-trace=t.trace")
         self.assertEqual((answer["name"], answer["prefix"]), ("Bad.1", "<a with x> <b with y>"))
-        self.assertEqual((answer["allowed"], answer["observed"], answer["flaky"]), ([["y", "z"]], ["y"], False))
+        self.assertEqual((answer["answers"], answer["observed"], answer["flaky"]), ([["y", "z"]], ["y"], False))
         self.assertEqual(self.read("t.trace"), lines("a", "x", "b"))
         replayed = self.execute(shlex.split(answer["replay"]), FAIL).stdout
         self.assertIn("Expected y then z, but got y.", replayed)

@@ -165,7 +165,7 @@ class Crosscheck(Case):
         self.assertTrue(self.answer("crosscheck", "a.aut", "--artifact=b.aut", status=FAIL)["artifacts"][0]["formula"])
 
     def test_a_broken_artifact_fails_or_is_an_error(self):
-        self.assertIn("oops", self.answer("crosscheck", "m.pedal", "--artifact", self.write("x.c", "oops"), status=FAIL)["artifacts"][0]["output"])
+        self.assertIn("oops", self.answer("crosscheck", "m.pedal", "--artifact", self.write("x.c", "oops"), status=FAIL)["artifacts"][0]["log"])
         for name in ["x.pml", "x.smt2"]:
             self.answer("crosscheck", "m.pedal", "--artifact", self.write(name, "oops"), status=FAIL)
         for name in [self.write("x.aut", "oops"), self.write("x.txt", ""), "absent.c", "."]:

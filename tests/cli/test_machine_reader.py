@@ -258,7 +258,7 @@ class Files(Machine):
         ]:
             with self.subTest(arguments):
                 self.assertIn(message, self.mistake("explore", *arguments)["message"])
-        self.assertIn("need a MODEL", self.mistake("test", "--suite", "s", "--sut", "cat", "--set", "N=1")["message"])
+        self.assertIn("needs a MODEL", self.mistake("test", "--suite", "s", "--sut", "cat", "--set", "N=1")["message"])
 
     def test_a_replay_has_the_options(self):
         self.write("m.machine", "const N = 0 input go(0..N) var x: 0..9 state S { on go(n) { x := n } }")

@@ -119,7 +119,7 @@ class Simulate(Case):
     def test_an_error_is_shown_with_its_place(self):
         answer = self.replay(COUNTER, "up", "up")
         self.assertEqual(answer["trace"][-2:], ["up", "runtime_error"])
-        self.assertEqual(answer["steps"][-2]["fault"]["line"], 5)
+        self.assertEqual(answer["steps"][-2]["diagnostic"]["line"], 5)
         self.assertEqual((answer["state"]["n"], answer["configurations"][-1]), ("1", []))
         shown = self.lockstep("simulate", "m.machine", "--steps", "up", "up").stdout
         self.assertIn("error on line 5", shown)

@@ -181,7 +181,7 @@ class Crosscheck(Case):
             self.assertTrue(self.edited("c", old, new)["trace"][-1].startswith("move(A, Rotation"))
         self.assertTrue(self.edited("c", "reading.is_known && ", "")["trace"])
         self.assertTrue(self.edited("c", "reading.value >= low && ", "low == low && ")["trace"])
-        self.assertIn("error", self.edited("c", "return true;", "return yes;")["output"])
+        self.assertIn("error", self.edited("c", "return true;", "return yes;")["log"])
 
     @needs_z3
     def test_an_edited_script_is_caught(self):

@@ -75,8 +75,8 @@ class MotionTesting(Case):
 
     def test_a_right_program_passes(self):
         coverage = self.answer("test", "m.motion", *self.program(), "--sync")["coverage"]
-        self.assertEqual((coverage["groups"], coverage["states"]["covered"], coverage["gaps"]), (2, 5, []))
-        self.assertEqual(coverage["limits"], {"covered": 5, "total": 5})
+        self.assertEqual((coverage["groups"], coverage["parts"][0]["covered"], coverage["gaps"]), (2, 5, []))
+        self.assertEqual(coverage["parts"][1], {"measure": "limits", "covered": 5, "total": 5})
         walk = self.answer("test", "m.motion", *self.program(), "--sync", "--walk", "2k")
         self.assertGreaterEqual(walk["inputs"], 2000)
         answer = self.answer("test", "m.motion", *self.program(), "--cover", "states", "--silence-timeout", "20ms")

@@ -59,3 +59,24 @@ class OutputFiles(Case):
             with self.subTest(arguments), open(self.folder / "log", "w") as log:
                 done = self.lockstep(*arguments, "m.pedal", stdin="Press\n", stdout=log, file_size=4, status=ERROR)
                 self.assertIn("standard output", done.stderr)
+
+
+class Generated(Case):
+    def test_a_file_of_the_user_is_not_replaced(self):
+        self.write("main.c", "int main(void) { return 0; }\n")
+        self.assertEqual(self.mistake("generate", "m.pedal", "--to", "c", "-o", ".")["file"], "./main.c")
+        self.assertEqual((self.files(), self.read("main.c")), (["m.pedal", "main.c"], "int main(void) { return 0; }\n"))
+
+    def test_each_target_replaces_its_own_files(self):
+        self.write("m.machine", "semantics SCXML\ninput a\nstate S { on a goto T }\nstate T\n")
+        for target in "c cpp mcrl2 poosl promela smv smv-flat smt2 aml plantuml scxml".split():
+            model = "m.machine" if target in ("plantuml", "scxml") else "m.pedal"
+            with self.subTest(target):
+                first, second = (self.answer("generate", model, "--to", target, "-o", "out") for _ in range(2))
+                self.assertEqual(first["files"], second["files"])
+
+    def test_a_header_does_not_hide_a_standard_one(self):
+        self.write("stdio.pedal", self.read("m.pedal"))
+        files = self.answer("generate", "stdio.pedal", "--to", "c", "-o", "out")["files"]
+        self.assertIn("out/stdio_model.h", files)
+        self.execute(["cc", "-Iout", "-Werror", "-fsyntax-only", "out/main.c"], 0)

@@ -102,7 +102,7 @@ class Proofs(Case):
         self.write("other.metamodel", "package Other class Note")
         rules = RULES.replace('input "in.metamodel"', 'input A "in.metamodel" input B "other.metamodel"')
         self.write("t.rules", rules + "rule Note: match in B n: Note create r: Root")
-        self.assertEqual(len(self.prove("no n: Note", before="assume rooted in Top", status=FAIL)["inputs"]), 2)
+        self.assertEqual(len(self.prove("no n: Note", before="assume rooted in Top", status=FAIL)["files"]), 2)
 
     def test_texts_that_saving_changes_get_a_warning(self):
         self.write("t.rules", RULES.replace('i.name + "é"', '"n" + counter'))

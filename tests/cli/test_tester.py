@@ -120,7 +120,7 @@ class Conformance(ProgramCase):
 class Modes(ProgramCase):
     def test_the_complete_mode_finds_a_fault_behind_as_many_extra_states_as_it_is_told(self):
         quirk = 'if line == "Release" and seen.count(line) == 6: reply = "output(Fluo, FR)"'
-        self.assertEqual(self.judge(quirk, "--sync", "--complete=0", status=PASS)["complete"], {"states": 3, "plain": True})
+        self.assertEqual(self.judge(quirk, "--sync", "--complete=0", status=PASS)["guarantee"], {"states": 3, "plain": True})
         self.assertEqual(len(self.judge(quirk, "--sync", "--complete=10", status=FAIL)["trace"]), 24)
 
     def test_a_nondeterministic_program_has_no_complete_test(self):

@@ -228,7 +228,7 @@ class Outputs(Transforming):
         self.assertEqual([box.get("name") for box in self.saved().iter("parts")], ["a"])
 
     def test_traces(self):
-        self.transform(BOXES, '<items name="a"><items name="inner"/></items>', "--trace", "t.tsv")
+        self.transform(BOXES, '<items name="a"><items name="inner"/></items>', "--save-trace", "t.tsv")
         self.assertEqual(
             [line.split("\t") for line in self.read("t.tsv").splitlines()],
             [
@@ -245,7 +245,7 @@ class Outputs(Transforming):
         rules = "layer L after A rule R: match t: Top match in B i: Item create r: Root"
         (mistake,) = self.transform(rules, head=head, status=ERROR)["diagnostics"]
         self.assertIn("read 2 input models, not 1", mistake["message"])
-        self.transform(rules, ABC, "other.xmi", "--trace", "t.tsv", head=head)
+        self.transform(rules, ABC, "other.xmi", "--save-trace", "t.tsv", head=head)
         rows = [line.split("\t")[1:3] for line in self.read("t.tsv").splitlines()[1:]]
         self.assertEqual(rows, [["in.xmi", "/"], ["other.xmi", "//@items.0"]])
 
@@ -254,7 +254,7 @@ class Outputs(Transforming):
         for arguments, text in [
             (["transform", "t.rules", "in.xmi", "-o", "in.xmi"], "this file is an input"),
             (["transform", "t.rules", "in.xmi", "-o", "out.metamodel"], "this file is an input"),
-            (["transform", "t.rules", "in.xmi", "-o", "x", "--trace", "./x"], "would replace the output"),
+            (["transform", "t.rules", "in.xmi", "-o", "x", "--save-trace", "./x"], "two results"),
             (["transform", "t.rules", "out.xmi", "-o", "x"], "of 'Out', and the rules read a model of 'In'"),
         ]:
             self.assertIn(text, self.mistake(*arguments)["message"])
@@ -286,7 +286,7 @@ class Contracts(Transforming):
                 {"node": "b", "side": "output", "object": 'Box "x"', "number": 2, "rule": "Box"},
             ],
         )
-        self.assertEqual((breach["failed"]["line"], breach["failed"]["negated"]), (3, False))
+        self.assertEqual((breach["condition"]["line"], breach["condition"]["negated"]), (3, False))
 
     def test_formulas_mean_the_same_as_joins_and_as_tests(self):
         atoms = ["i -friend-> j", "i contains j", "i == j", "i != j", "i != t", "b from j", "j.size is set"]
@@ -315,7 +315,7 @@ class Contracts(Transforming):
     def test_many_breaches_are_cut_short(self):
         (result,) = self.judge("contract None: no b: Box", "<items/>" * 30)["results"]
         self.assertEqual((len(result["breaches"]), result["more_breaches"]), (20, True))
-        self.assertTrue(result["breaches"][0]["failed"]["negated"])
+        self.assertTrue(result["breaches"][0]["condition"]["negated"])
 
     def test_an_input_outside_the_assumptions(self):
         contracts = "assume Sized: for all i: Item holds i.size is set contract Some: exists b: Box"

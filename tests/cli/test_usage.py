@@ -19,7 +19,7 @@ class Help(Case):
             with self.subTest(command):
                 done = self.lockstep(command, "--help")
                 self.assertEqual(done.stderr, "")
-                for option in ["--json", "--timeout", "--max-memory", "--seed"]:
+                for option in ["--json", "--timeout", "--max-memory"]:
                     self.assertIn(option, done.stdout)
 
     def test_every_command_has_examples_that_work(self):
@@ -128,3 +128,72 @@ class Arguments(Case):
         ]:
             with self.subTest(option):
                 self.assertTrue(self.mistake(command, "m.pedal", option, "")["message"])
+
+    def test_mistakes_are_told_in_one_style(self):
+        for line, message, hinted in [
+            ("generate m.pedal -o out", "--to is required", "promela"),
+            ("reduce m.pedal", "--by is required", "branching"),
+            ("compare m.pedal m.pedal", "--by is required", "ioco"),
+            ("test m.pedal", "--sut or --connect is required", "./"),
+            ("check m.pedal --junit", "--junit needs a value", "FILE"),
+            ("check m.pedal --timeout 1 --timeout 2", "--timeout is given more than once", "TIME"),
+            ("check m.pedal --threads 0", "--threads needs a number from 1 to 1024, not '0'", "processor"),
+            ("run m.pedal --seed x", "--seed cannot be 'x'", "random"),
+            ("simulate m.pedal --loop a", "--loop needs --steps", "--help"),
+            ("simulate m.pedal --trace t --steps a", "--trace does not go with --steps", "--help"),
+            ("explore m.pedal --junit r.xml", "--junit is not supported by 'explore'", "check, test and prove"),
+        ]:
+            with self.subTest(line):
+                found = self.mistake(*line.split())
+                self.assertEqual(found["message"], message)
+                self.assertIn(hinted, found["hint"])
+        self.assertIn("--json stands before", self.lockstep("--json", "check", "m.pedal", status=ERROR).stderr)
+
+    def test_help_is_a_command_too(self):
+        self.assertEqual(self.lockstep("help", "test").stdout, self.lockstep("test", "--help").stdout)
+        self.assertEqual(self.lockstep("help").stdout, self.lockstep("--help").stdout)
+
+    def test_a_property_of_the_model_is_chosen_by_its_name(self):
+        results = self.answer("check", "m.pedal", "--property", "asked")["results"]
+        self.assertEqual([result["name"] for result in results], ["asked"])
+
+
+class Misplaced(Case):
+    def test_a_file_in_the_wrong_place_is_named_for_what_it_is(self):
+        for line, message in [
+            ("check p.props m.pedal", "a file of properties, not a model"),
+            ("check m.pedal n.pedal", "a model, not a file of properties"),
+            ("check t.rules t.contracts", "a transformation, not a model"),
+            ("check m.hall --language m.pedal", "a model, not a language"),
+            ("suite m.pedal p.props", "a file of properties, not a file of test intentions"),
+            ("simulate m.pedal --trace m.suite", "a test suite, not a trace"),
+            ("test --sut cat --suite i.satel", "a file of test intentions, not a test suite"),
+            ("learn --sut cat --inputs m.pedal -o l.dot", "a model, not a trace"),
+            ("transform t.rules t.contracts -o o.xmi", "a file of contracts, not an XMI instance"),
+            ("prove t.rules c.contracts --metamodel l.lang", "a language, not a metamodel"),
+            ("view t.rules p.props", "a file of properties, not a file of contracts"),
+            ("check .", "a folder, not a model"),
+        ]:
+            with self.subTest(line):
+                self.assertEqual(self.mistake(*line.split())["message"], "this is " + message)
+
+    def test_the_language_of_a_model_is_suggested_and_heeded(self):
+        hall = XRAY.parent / "hall"
+        self.assertRegex(self.mistake("check", hall / "timer.hall")["hint"], "give --language .*hall.lang")
+        self.assertIn("leave out --language", self.mistake("check", "m.pedal", "--language", hall / "hall.lang")["hint"])
+
+    def test_an_option_that_cannot_be_heeded_is_refused(self):
+        for line in [
+            "simulate m.pedal --run-timers",
+            "compare m.pedal m.pedal --by strong --outputs=output",
+            "compare m.pedal m.pedal --by strong --labels-only",
+            "test --suite m.suite --sut cat --hide=Jam",
+            "check l.lang --junit=r.xml",
+            "view m.pedal --formula=x",
+            "view t.rules --set=N=1",
+        ]:
+            with self.subTest(line):
+                self.assertIn(line.split()[-1].partition("=")[0], self.mistake(*line.split())["message"])
+
+    def test_two_results_need_two_files(self):
+        self.assertIn("two results", self.mistake("check", "m.pedal", "--junit=r", "--save-trace=./r")["message"])

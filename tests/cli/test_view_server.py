@@ -113,7 +113,7 @@ class Reloading(ViewCase):
     def test_a_missing_file_is_told_at_once(self):
         self.assertIn("cannot read", self.mistake("view", "other.pedal")["message"])
         self.assertIn("cannot read", self.mistake("view", "m.pedal", "other.props")["message"])
-        self.assertIn("plain file", self.mistake("view", ".")["message"])
+        self.assertIn("a folder", self.mistake("view", ".")["message"])
 
     def test_a_model_breaks_and_is_mended(self):
         server = self.view("m.pedal")

@@ -1,15 +1,8 @@
 #include "cli/editing/commands.hpp"
 #include "cli/option_groups.hpp"
-#include "cli/quantities.hpp"
 
 namespace lockstep::cli {
 namespace {
-
-void add_languages(CLI::App& command, Options& options) {
-    command.add_option("--language", options.languages, "A .lang file that defines a notation; may be repeated")
-        ->allow_extra_args(false)
-        ->type_name("FILE");
-}
 
 void add_view(CLI::App& app, Options& options) {
     CLI::App& command = add_command(app, options, "view", view_command, "Draw, simulate and check a model in a browser",
@@ -18,16 +11,16 @@ void add_view(CLI::App& app, Options& options) {
                                     "  lockstep view register.rules register.contracts");
     add_model(command, options);
     command.add_option("FILE", options.files, "Properties, or the contracts of a transformation")->type_name("");
-    add_repeated(command, "--metamodel", "FILE", options.metamodels, "In place of those that the rules name")
+    add_repeated(command, "--metamodel", "FILE", options.metamodels,
+                 "A metamodel in place of those that the rules name")
         ->group("Transformations");
-    add_repeated(command, "--formula", "TEXT", options.formulas, "A contract over the parts in the files")
+    add_repeated(command, "--formula", "TEXT", options.formulas, "A contract over the parts in the contract files")
         ->group("Transformations");
     command.add_option("--port", options.port, "Listen on this port of 127.0.0.1 (default: any that is free)")
-        ->check(CLI::Range(0, 65535).description(""))
+        ->check(number_between(0, UINT16_MAX))
         ->type_name("N");
     command.get_option("--timeout")->description("Stop each check or search after this long, as in 10s or 5m");
-    add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
-                 "Stop each past this many states, as in 1000 or 2M");
+    add_max_states(command, options);
     add_threads(command, options);
 }
 
@@ -36,6 +29,7 @@ void add_lsp(CLI::App& app, Options& options) {
                                     "  lockstep lsp\n"
                                     "  lockstep lsp --language hall.lang --timeout 30s");
     add_languages(command, options);
+    command.get_option("--json")->group("");
     command.add_flag("--stdio")->description("Talk on standard input and output, as it always does");
     command.get_option("--timeout")->description("Stop the check of a saved file after this long, as in 10s or 5m");
 }
@@ -51,11 +45,9 @@ void add_fmt(CLI::App& app, Options& options) {
 
 }  // namespace
 
-void add_editing_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Options& options) {
+void add_editing_commands(CLI::App& app, Options& options) {
     add_view(app, options);
-
     add_lsp(app, options);
-
     add_fmt(app, options);
 }
 

@@ -7,6 +7,7 @@
 #include "cli/editing/view_inputs.hpp"
 #include "cli/evidence_files.hpp"
 #include "cli/motion/commands.hpp"
+#include "cli/replay.hpp"
 #include "motion/check/rigid_pairs.hpp"
 #include "report/motion/advice_report.hpp"
 #include "report/motion/check_report.hpp"
@@ -34,21 +35,12 @@ void expect_to_fail(const std::string& name, const motion::Model& model, motion:
         suggestion(name, names, "a pattern is named with its target, as in 'deadlock Table[Rotation]'"));
 }
 
-void refuse_search_options(const Options& options) {
-    if (options.limits.max_states || options.depth || options.no_slice || !options.save_graph.empty()) {
-        throw InputError::in_file(
-            options.model, "--max-states, --depth, --no-slice and --save-graph are not supported for .motion files",
-            "all runs are decided at once, without a state space; --timeout limits that");
-    }
-}
-
 }  // namespace
 
 Answer check_motion(Context& context) {
     const Options& options = context.options;
-    refuse_search_options(options);
-    prepare_check_outputs(options);
     const motion::Model model = load_motion(context, options.model);
+    prepare_check_outputs(options);
     std::optional<view::Origin> origin;
     std::optional<view::Gauges> gauges;  // made first, so that a check that is cut short still has its page
     if (!options.html.empty()) {

@@ -8,24 +8,12 @@ namespace lockstep::cli {
 Answer motion_command(Context& context) {
     using Command = Answer (*)(Context&);
     const std::vector<std::pair<Command, Command>> commands{
-        {check_command, check_motion},       {compare_command, compare_motion},
-        {simulate_command, simulate_motion}, {run_command, run_motion},
-
-        {generate_command, generate_motion}, {crosscheck_command, crosscheck_motion},
-
-        {suite_command, suite_motion},       {test_command, test_motion},
+        {check_command, check_motion}, {compare_command, compare_motion},   {simulate_command, simulate_motion},
+        {run_command, run_motion},     {generate_command, generate_motion}, {crosscheck_command, crosscheck_motion},
+        {suite_command, suite_motion}, {test_command, test_motion},
     };
     const auto own = std::ranges::find(commands, context.options.command, &std::pair<Command, Command>::first);
-    if (own == commands.end()) {
-        throw InputError::in_file(context.options.model, "this command is not supported for .motion files",
-                                  "their readings are real numbers, so there is no finite state space to explore or "
-                                  "reduce; use check, compare or test");
-    }
-    if (!context.options.html.empty() && own->first != check_command) {
-        throw InputError::in_file(context.options.model, "of the commands for .motion files, only check has --html",
-                                  "--json writes a report");
-    }
-    return own->second(context);
+    return (own == commands.end() ? context.options.command : own->second)(context);
 }
 
 }  // namespace lockstep::cli

@@ -254,9 +254,6 @@ class Simulation {
 
 Answer simulate_motion(Context& context) {
     const Options& options = context.options;
-    if (!options.loop.empty()) {
-        throw InputError::in_file(options.model, "--loop is not supported for .motion files", "give all to --steps");
-    }
     const motion::Model model = load_motion(context, options.model);
     Simulation simulation(model, context);
     Answer answer;
@@ -278,9 +275,7 @@ Answer simulate_motion(Context& context) {
     });
     answer.json.merge(simulation.to_json());
     if (stopped) {
-        answer.verdict = Verdict::inconclusive;
-        answer.text = context.console.style().verdict(answer.verdict) + ": stopped " + *stopped + "\n";
-        answer.json.text("reason", "stopped " + *stopped);
+        answer.text = context.cut_short(answer, *stopped);
     }
     return answer;
 }

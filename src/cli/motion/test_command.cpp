@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
-#include "cli/evidence_files.hpp"
 #include "cli/motion/commands.hpp"
-#include "cli/motion/testing.hpp"
+#include "cli/motion/cover.hpp"
+#include "cli/replay.hpp"
+#include "cli/test_arguments.hpp"
 #include "report/motion/test_report.hpp"
 
 namespace lockstep::cli {
@@ -21,8 +21,6 @@ void refuse_test_options(const Options& options, const std::string& file) {
         {!options.intentions.empty(), "a file of intentions", "--cover chooses the goals"},
         {is_given && options.measure != testing::Measure::transitions, "--cover with --walk or --suite",
          "leave it out"},
-        {!options.relabelling.empty() || !options.outputs.empty() || !options.languages.empty(),
-         "changing the labels or the notation", "they are fixed by the adapter protocol"},
     };
     for (const auto& [applies, what, hint] : refusals) {
         if (applies) {
@@ -30,11 +28,6 @@ void refuse_test_options(const Options& options, const std::string& file) {
                                       hint);
         }
     }
-}
-
-motion::MadeSuite covering_suite(const motion::Model& model, Context& context) {
-    const auto* const chosen = std::ranges::find(motion_measures, context.options.measure);
-    return motion::make_suite(model, static_cast<motion::Cover>(chosen - motion_measures.begin()), context.budget);
 }
 
 motion::Suite stored_suite(const testing::Suite& file, const motion::Model* model, const Options& options) {
@@ -67,14 +60,6 @@ std::string replay_of(const report::MotionTestReport& report, std::size_t number
                        trace_options(inputs, std::nullopt, saved));
 }
 
-void prepare_outputs(const Options& options) {
-    for (const std::string& path : {options.save_trace, options.junit, options.output}) {
-        if (!path.empty()) {
-            require_writable(path, std::array{options.model, options.suite});
-        }
-    }
-}
-
 Answer run(const motion::Model* model, motion::Suite suite, const motion::Coverage* coverage, Context& context) {
     const Options& options = context.options;
     suite.tolerance = options.tolerance.value_or(suite.tolerance);
@@ -96,7 +81,7 @@ Answer run(const motion::Model* model, motion::Suite suite, const motion::Covera
 
 Answer test_motion_suite(const testing::Suite& file, Context& context) {
     refuse_test_options(context.options, context.options.suite);
-    prepare_outputs(context.options);
+    prepare_test_outputs(context.options);
     return run(nullptr, stored_suite(file, nullptr, context.options), nullptr, context);
 }
 
@@ -104,10 +89,10 @@ Answer test_motion(Context& context) {
     const Options& options = context.options;
     const motion::Model model = load_motion(context, options.model);
     refuse_test_options(options, options.model);
-    prepare_outputs(options);
-    if (!options.suite.empty()) {
-        return run(&model, stored_suite(suite_to_run(Source::from_file(options.suite), options), &model, options),
-                   nullptr, context);
+    const std::shared_ptr<const Source> suite = options.suite.empty() ? nullptr : Source::from_file(options.suite);
+    prepare_test_outputs(options);
+    if (suite) {
+        return run(&model, stored_suite(suite_to_run(suite, options), &model, options), nullptr, context);
     }
     if (options.walk) {
         return run(&model, motion::random_suite(model, *options.walk, options.seed, context.budget), nullptr, context);
@@ -115,7 +100,7 @@ Answer test_motion(Context& context) {
     if (options.steps || !options.trace.empty()) {
         return run(&model, {{motion::test_of(model, trace_in(options))}}, nullptr, context);
     }
-    motion::MadeSuite made = covering_suite(model, context);
+    motion::MadeSuite made = motion::make_suite(model, motion_cover(options.measure), context.budget);
     if (made.stopped) {
         throw Stopped(*made.stopped + ", while writing the tests");
     }
@@ -126,8 +111,8 @@ Answer suite_motion(Context& context) {
     const Options& options = context.options;
     const motion::Model model = load_motion(context, options.model);
     refuse_test_options(options, options.model);
-    prepare_outputs(options);
-    motion::MadeSuite made = covering_suite(model, context);
+    require_writable_results({options.output});
+    motion::MadeSuite made = motion::make_suite(model, motion_cover(options.measure), context.budget);
     if (made.stopped) {
         throw Stopped(*made.stopped);
     }

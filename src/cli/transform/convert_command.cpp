@@ -9,6 +9,7 @@
 #include "cli/transform/commands.hpp"
 #include "metamodel/files.hpp"
 #include "metamodel/text/text.hpp"
+#include "notations/file_types.hpp"
 #include "transform/load.hpp"
 #include "transform/text/convert.hpp"
 
@@ -25,8 +26,10 @@ void require_convertible(const Options& options) {
     const std::string ending = ending_of(options.model);
     const auto found = counterparts.find(ending);
     if (found == counterparts.end()) {
-        throw InputError::in_file(options.model, "this kind of file cannot be converted",
-                                  "give an .ecore, .metamodel, .dsltrans or .syvolt file");
+        throw InputError::in_file(options.model, "this type of file cannot be converted",
+                                  notations::is_model_file(options.model)
+                                      ? "'lockstep generate' writes a model in another notation"
+                                      : "give an .ecore, .metamodel, .dsltrans or .syvolt file");
     }
     if (!options.output.ends_with(found->second)) {
         throw InputError::in_usage(fmt::format("{} converts to {}", ending, found->second),
@@ -76,7 +79,7 @@ Answer convert_command(Context& context) {
     require_writable(options.output);
     write_file(options.output, text);
     Answer answer{.text = fmt::format("wrote {}\n", printable(options.output))};
-    answer.json.text("output", options.output);
+    answer.json.texts("files", {&options.output, 1});
     return answer;
 }
 

@@ -10,7 +10,8 @@ void add_rules(CLI::App& command, Options& options) {
 }
 
 void add_metamodels_and_formulas(CLI::App& command, Options& options) {
-    add_repeated(command, "--metamodel", "FILE", options.metamodels, "In place of those that the rules name");
+    add_repeated(command, "--metamodel", "FILE", options.metamodels,
+                 "A metamodel in place of those that the rules name");
     add_repeated(command, "--formula", "TEXT", options.formulas, "A contract over the parts in the contract files");
 }
 
@@ -26,7 +27,7 @@ void add_transform(CLI::App& app, Options& options) {
         ->type_name("FILE");
     add_repeated(command, "--contracts", "FILE", options.contracts, "Check these on the run");
     add_metamodels_and_formulas(command, options);
-    command.add_option("--trace", options.trace, "Write the trace links, as a table")->type_name("FILE");
+    command.add_option("--save-trace", options.save_trace, "Save the trace links, as a table")->type_name("FILE");
 }
 
 void add_prove(CLI::App& app, Options& options) {
@@ -38,8 +39,7 @@ void add_prove(CLI::App& app, Options& options) {
     add_metamodels_and_formulas(command, options);
     command.add_option("--counterexamples", options.counterexamples, "Save an input that breaks each failed contract")
         ->type_name("DIR");
-    command.add_option("--junit", options.junit, "Write a report for CI")->type_name("FILE");
-    add_html(command, options);
+    add_reports(command, options);
     add_repeated(command, "--expect-fail", "NAME", options.expect_fail, "Pass this contract only if it fails");
     add_quantity(command, "--effort", "N", options.effort, parse_count, "The candidate inputs that a search may try");
     add_threads(command, options);

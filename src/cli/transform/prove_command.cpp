@@ -75,12 +75,9 @@ Answer prove_command(Context& context) {
     if (!options.counterexamples.empty()) {
         require_folder(options.counterexamples);
     }
-    if (!options.junit.empty()) {
-        require_writable(options.junit);
-    }
+    require_writable_results({options.junit, options.html});
     std::optional<view::Origin> origin;
     if (!options.html.empty()) {
-        require_writable(options.html);
         origin.emplace(view_inputs(options)).add(reads.files_read());
     }
 

@@ -59,13 +59,11 @@ transform::Inputs read_inputs(const transform::Transformation& transformation, C
 void require_writable_outputs(std::span<const Destination> outputs, const Options& options) {
     for (const Destination& output : outputs) {
         require_writable(output.file);
-        if (!options.trace.empty() && plain_path(options.trace) == plain_path(output.file)) {
-            throw InputError::in_file(options.trace, "the traces would replace the output", "choose another name");
+        if (!options.save_trace.empty() && plain_path(options.save_trace) == plain_path(output.file)) {
+            throw InputError::in_file(options.save_trace, "the traces would replace the output", "choose another name");
         }
     }
-    if (!options.trace.empty()) {
-        require_writable(options.trace);
-    }
+    require_writable_results({options.save_trace});
 }
 
 /// All the files, or none if it is stopped.
@@ -78,8 +76,8 @@ void write_outputs(const report::TransformReport& report, Context& context) {
             file.write(bytes);
         });
     }
-    if (!context.options.trace.empty()) {
-        write_traces(report.run, report.outputs, files.emplace_back(context.options.trace), context.budget);
+    if (!context.options.save_trace.empty()) {
+        write_traces(report.run, report.outputs, files.emplace_back(context.options.save_trace), context.budget);
     }
     for (OutputFile& file : files) {
         file.commit();

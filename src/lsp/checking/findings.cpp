@@ -228,7 +228,7 @@ class Marker {
     }
 
     void note_breach(const Report& result, Mark& mark) {
-        if (const Report& failed = member(result, "failed"); failed.is_object()) {
+        if (const Report& failed = member(result, "condition"); failed.is_object()) {
             mark.notes.push_back({line_in(failed, mark.place), "this part fails"});
         }
         for (const Report& rule : member(result, "bad_rules")) {
@@ -236,7 +236,7 @@ class Marker {
             mark.notes.push_back({declared(name, SymbolKind::rule).value_or(mark.place),
                                   fmt::format("rule {} is involved", in_quotes(name))});
         }
-        for (const Report& file : member(result, "inputs")) {
+        for (const Report& file : member(result, "files")) {
             mark.notes.push_back({{plain_path(file.get<std::string>())}, "an input that breaks it"});
         }
     }
@@ -247,8 +247,8 @@ class Marker {
         const Report& steps = member(result, "steps");
         if (result.contains("expected_to_fail")) {
             mark.message = in_quotes(name) + " holds, but is expected to fail";
-        } else if (!steps.empty() && steps.back().contains("fault")) {
-            const Report& fault = steps.back()["fault"];
+        } else if (!steps.empty() && steps.back().contains("diagnostic")) {
+            const Report& fault = steps.back()["diagnostic"];
             mark.place = line_in(fault, mark.place);
             mark.message =
                 with_hint(fmt::format("{}, after {}", text_member(fault, "message"), counted(steps.size(), "step")),

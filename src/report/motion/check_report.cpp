@@ -142,6 +142,9 @@ Json MotionCheckReport::json() const {
             const lts::Trace inputs = inputs_of(result.witnesses.front(), result.target, model);
             json.texts("trace", inputs).text("replay", replay(inputs, fmt::format("property-{}", result.property + 1)));
         }
+        if (result.is_expected_to_fail) {
+            json.flag("expected_to_fail", true);
+        }
         if (const std::string note = remark_on(result, model); !note.empty()) {
             json.text("reason", note);
         }
@@ -163,6 +166,9 @@ Json MotionCheckReport::json() const {
     json.objects("results", std::move(results)).objects("violations", std::move(groups));
     if (findings.stopped) {
         json.text("reason", "stopped " + *findings.stopped);
+    } else if (const auto open = std::ranges::find(findings.results, Verdict::inconclusive, &Result::verdict);
+               open != findings.results.end() && findings.verdict() == Verdict::inconclusive) {
+        json.text("reason", undecided(name_of(*open, model), open->reason));
     }
     return json;
 }

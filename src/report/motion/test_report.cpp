@@ -103,11 +103,12 @@ Json to_json(const Coverage& coverage, const TestOutcome* outcome) {
     Json json;
     json.text("measure", motion::cover_names[static_cast<std::size_t>(coverage.cover)]);
     json.count("covered", sum(covered)).count("total", sum(coverage.totals)).count("groups", coverage.groups);
+    std::vector<Json> parts;
     for (std::size_t sort = 0; sort <= static_cast<std::size_t>(coverage.cover); ++sort) {
-        Json part;
-        part.count("covered", covered[sort]).count("total", coverage.totals[sort]);
-        json.object(std::string(motion::goal_names[sort]), std::move(part));
+        parts.emplace_back().text("measure", motion::goal_names[sort]);
+        parts.back().count("covered", covered[sort]).count("total", coverage.totals[sort]);
     }
+    json.objects("parts", std::move(parts));
     std::vector<Json> gaps;
     for (std::size_t gap = 0; gap < coverage.gaps.size(); ++gap) {
         const std::span items(coverage.gaps[gap]);

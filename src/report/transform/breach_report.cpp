@@ -79,7 +79,7 @@ Json BreachReport::json(const transform::Contract& contract, const transform::Br
     failed.text("text", to_text(*breach.failed, contract.nodes, model.metamodel())).flag("negated", breach.is_negated);
     add_file_and_line(breach.failed->location, failed);
     Json json;
-    json.objects("objects", std::move(objects)).object("failed", std::move(failed));
+    json.objects("objects", std::move(objects)).object("condition", std::move(failed));
     return json;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "metamodel/files.hpp"
+#include "report/fields.hpp"
 #include "report/junit.hpp"
 #include "report/transform/breach_report.hpp"
 #include "transform/ports.hpp"
@@ -138,21 +139,30 @@ Json ProofReport::json() const {
         Json& json = all.emplace_back();
         json.text("name", result.contract->name).text("verdict", name_of(result.verdict())).null("counterexample");
         json.count("path_conditions", proof.path_conditions).texts("rules", rules).flag("vacuous", proof.is_vacuous);
-        if (proof.verdict == Verdict::inconclusive || result.is_expected_to_fail) {
+        if (result.is_expected_to_fail) {
+            json.flag("expected_to_fail", true);
+        }
+        if (proof.verdict == Verdict::inconclusive) {
             json.text("reason", remark_on(result));
         }
         if (proof.verdict == Verdict::inconclusive && proof.safe_size) {
             json.count("safe_size", *proof.safe_size);
         }
         if (const Refutation* const refutation = result.refutation.get()) {
-            json.text("counterexample", refutation->files.front()).texts("inputs", refutation->files);
+            json.text("counterexample", refutation->files.front()).texts("files", refutation->files);
             json.count("size", refutation->inputs->model.size()).text("replay", refutation->replay);
             json.merge(BreachReport(*refutation->run).json(*result.contract, refutation->breach));
             json.objects("good_rules", roles_json(refutation->explanation.good, transformation));
             json.objects("bad_rules", roles_json(refutation->explanation.bad, transformation));
         }
     }
-    return std::move(Json().objects("results", std::move(all)));
+    Json json;
+    json.objects("results", std::move(all));
+    if (verdict() == Verdict::inconclusive) {
+        const ProofResult& open = *std::ranges::find(results, Verdict::inconclusive, &ProofResult::verdict);
+        json.text("reason", undecided(open.contract->name, remark_on(open)));
+    }
+    return json;
 }
 
 std::string ProofReport::junit(double seconds) const {

@@ -87,7 +87,7 @@ Json TransformReport::json() const {
     for (const auto& [file, layer, saved] : outputs) {
         Json& json = files.emplace_back();
         json.text("file", file).text("layer", run.transformation().layers[layer].name);
-        json.count("objects", saved.model.size()).count("left_out", saved.left_out);
+        json.count("size", saved.model.size()).count("left_out", saved.left_out);
     }
     Json json;
     json.count("input_objects", run.inputs().model.size()).count("firings", run.firing_count());

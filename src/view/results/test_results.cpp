@@ -101,7 +101,7 @@ Json failure_json(const Json& failure, Behaviour& behaviour, const TestLabels& l
         std::max<std::size_t>(failure.value("observed", Json::array()).size(), fault.empty() ? 1 : 0);
     const lts::Trace observed(trace.end() - static_cast<std::ptrdiff_t>(std::min(wrong, trace.size())), trace.end());
     trace.resize(trace.size() - observed.size());
-    auto expected = failure.value("allowed", std::vector<lts::Trace>());
+    auto expected = failure.value("answers", std::vector<lts::Trace>());
     for (const std::string& label : failure.value("expected", lts::Trace())) {
         expected.push_back({label});
     }
