@@ -33,6 +33,7 @@ struct Context {
     Budget& budget;
     Diagnostics diagnostics;
     std::vector<Diagnostic> warnings;  // those shown so far
+    std::vector<Diagnostic> unshown = options.warnings;
 
     /// Loads a model and shows its warnings. Without settings, it has those of the options.
     notations::Model load(const std::string& path);

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 #include "base/output_file.hpp"
 #include "cli/commands.hpp"
 #include "notations/file_types.hpp"
@@ -51,7 +55,8 @@ std::string Context::cut_short(Answer& answer, const std::string& when) const {
 }
 
 void Context::show_warnings() {
-    const std::vector<Diagnostic> fresh = diagnostics.take();
+    std::vector<Diagnostic> fresh = std::exchange(unshown, {});
+    std::ranges::move(diagnostics.take(), std::back_inserter(fresh));
     console.note(fresh);
     warnings.insert(warnings.end(), fresh.begin(), fresh.end());
 }

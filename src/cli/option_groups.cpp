@@ -16,10 +16,6 @@ CLI::App& add_command(CLI::App& app, Options& options, const char* name, Answer 
     sub.callback([&options, command] { options.command = command; });
     sub.footer(fmt::format("Examples:\n{}\n\nExit status: 0 pass, 1 fail, 2 error, 3 inconclusive.", examples));
     sub.add_flag("--json", options.json, "Print one JSON object instead of text");
-    sub.add_option("--seed", options.seed, "Seed for random choices (default 0)")
-        ->check([](const std::string& seed) { return seed.starts_with('-') ? "cannot be negative" : ""; })
-        ->type_name("N")
-        ->group("");
     add_quantity(sub, "--timeout", "TIME", options.limits.timeout, parse_time, "Stop after this long, as in 10s or 5m");
     add_quantity(sub, "--max-memory", "SIZE", options.limits.max_memory, parse_size,
                  "Stop at this much memory, as in 4G (default: most of what is free)");
@@ -31,7 +27,11 @@ void add_model(CLI::App& command, Options& options) {
     add_settings(command, options);
 }
 
-void offer_seed(CLI::App& command) { command.get_option("--seed")->group("Options"); }
+CLI::Option* add_seed(CLI::App& command, Options& options) {
+    return command.add_option("--seed", options.seed, "Seed for random choices (default 0)")
+        ->check([](const std::string& seed) { return seed.starts_with('-') ? "cannot be negative" : ""; })
+        ->type_name("N");
+}
 
 CLI::Validator number_between(std::size_t least, std::size_t most) {
     const auto check = [=](const std::string& text) {

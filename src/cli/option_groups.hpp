@@ -43,11 +43,9 @@ void add_model(CLI::App& command, Options& options);
 /// `--semantics`, `--set`, `--range` and `--language`.
 void add_settings(CLI::App& command, Options& options);
 
-/// Every command takes `--seed`. This lists it in the help of one that makes random choices.
-void offer_seed(CLI::App& command);
-
 CLI::Validator number_between(std::size_t least, std::size_t most);
 
+CLI::Option* add_seed(CLI::App& command, Options& options);
 void add_languages(CLI::App& command, Options& options);
 void add_max_states(CLI::App& command, Options& options);
 void add_threads(CLI::App& command, Options& options);

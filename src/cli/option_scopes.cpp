@@ -69,6 +69,17 @@ void refuse_for_definition(const Usage& usage) {
     }
 }
 
+bool makes_random_choices(const Usage& usage) {
+    const Options& options = usage.options;
+    return usage.command == "test" || usage.command == "learn" || !options.intentions.empty() ||
+           options.random_models || usage.command == (motion::is_motion_file(options.model) ? "crosscheck" : "run");
+}
+
+bool has_no_claims(generate::Target target) {
+    using enum generate::Target;
+    return target == c || target == cpp || target == poosl || target == aml || target == plantuml;
+}
+
 }  // namespace
 
 void refuse_misplaced_options(const Usage& usage) {
@@ -103,6 +114,26 @@ void refuse_misplaced_options(const Usage& usage) {
         !usage.given.contains("--connect")) {
         throw InputError::in_usage("--sut or --connect is required", "name the program, as in --sut ./handler");
     }
+}
+
+std::vector<Diagnostic> idle_options(const Usage& usage) {
+    const Options& options = usage.options;
+    std::vector<Diagnostic> warnings;
+    const auto warn = [&](std::string_view name, bool is_idle, const char* why) {
+        if (is_idle && usage.given.contains(name)) {
+            warnings.push_back({Severity::warning, {}, {}, fmt::format("{} has no effect here", name), why});
+        }
+    };
+    warn("--seed", !makes_random_choices(usage), "no choice is made at random");
+    warn("--threads", runs_rules(options) && options.limits.threads > 1, "the rules of a language run on one thread");
+    warn("--silence-timeout", options.connection.sync, "with --sync the program says when it is silent");
+    if (usage.command == "generate" && has_no_claims(options.targets.front()) &&
+        !(options.properties.empty() && options.property_files.empty())) {
+        warnings.push_back({.severity = Severity::warning,
+                            .message = fmt::format("the target '{}' has no properties", name_of(options.targets[0])),
+                            .hint = "'lockstep check' decides them, and --to smt2 writes them out"});
+    }
+    return warnings;
 }
 
 }  // namespace lockstep::cli

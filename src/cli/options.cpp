@@ -136,12 +136,18 @@ void add_run(CLI::App& app, Options& options) {
                     "  printf 'ShotOn\\n#sync\\n' | lockstep run handler.pedal");
     add_model(command, options);
     add_relabelling(command, options);
-    offer_seed(command);
+    add_seed(command, options);
 }
+
+constexpr const char* unlisted_group = "Unlisted";
 
 /// Shows after an option only its value. What it needs and excludes is told when that is not heeded.
 class PlainFormatter : public CLI::Formatter {
   public:
+    std::string make_group(std::string group, bool is_positional, std::vector<const CLI::Option*> opts) const override {
+        return group == unlisted_group ? "" : Formatter::make_group(std::move(group), is_positional, std::move(opts));
+    }
+
     std::string make_option_opts(const CLI::Option* option) const override {
         const std::string type = option->get_expected_max() == 0 ? "" : option->get_type_name();
         return fmt::format("{}{}{}{}", type.empty() ? "" : " ", type, option->get_allow_extra_args() ? "..." : "",
@@ -210,6 +216,11 @@ Options parse_options(std::span<const char* const> arguments) {
 
     CLI::App app;
     declare_commands(app, options);
+    for (CLI::App* command : app.get_subcommands({})) {
+        if (command->get_option_no_throw("--seed") == nullptr) {
+            add_seed(*command, options)->group(unlisted_group);  // a script may give it to every command
+        }
+    }
     std::vector<const char*> words(arguments.begin(), arguments.end());
     if (words.size() > 1 && words[1] == std::string_view("help")) {
         words.erase(words.begin() + 1);
@@ -233,6 +244,7 @@ Options parse_options(std::span<const char* const> arguments) {
     }
     require_fitting_files(usage.command, options);
     refuse_misplaced_options(usage);
+    options.warnings = idle_options(usage);
     options.shown = options_to_show(command);
     options.limits.threads = runs_rules(options) ? 1 : options.limits.threads;
     options.command = is_lone_definition(usage.command, options) ? definition_command : options.command;

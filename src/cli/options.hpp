@@ -9,12 +9,17 @@
 #include <vector>
 
 #include "base/budget.hpp"
+#include "base/diagnostic.hpp"
 #include "base/engine.hpp"
 #include "equivalence/relation.hpp"
 #include "generate/target.hpp"
 #include "lts/relabelling.hpp"
 #include "testing/connection.hpp"
 #include "testing/measure.hpp"
+
+namespace lockstep::motion {
+enum class Cover : std::uint8_t;
+}
 
 namespace lockstep::cli {
 
@@ -25,8 +30,9 @@ struct Answer;
 struct Options {
     Answer (*command)(Context&) = nullptr;  // null when only `help` is to be shown
     std::string help;
-    std::string program;             // as the user started it, for the commands that we suggest
-    std::vector<std::string> shown;  // the options that bear on a verdict, each as in "--set MAX=3"
+    std::string program;               // as the user started it, for the commands that we suggest
+    std::vector<std::string> shown;    // the options that bear on a verdict, each as in "--set MAX=3"
+    std::vector<Diagnostic> warnings;  // about options that have no effect
 
     bool json = false;
     Limits limits;
@@ -69,6 +75,7 @@ struct Options {
 
     testing::Connection connection;
     testing::Measure measure = testing::Measure::transitions;
+    std::optional<motion::Cover> motion_cover;
     std::optional<std::uint64_t> walk;
     std::optional<std::size_t> extra_states;
     std::string suite;

@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
-#include "cli/motion/cover.hpp"
 #include "cli/option_groups.hpp"
 #include "cli/quantities.hpp"
 #include "motion/language/read.hpp"
+#include "motion/testing/maker.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -12,7 +12,7 @@ void add_connection(CLI::App& command, Options& options) {
     command.add_option("--sut", connection.command, "The command that starts the program")->type_name("CMD");
     command.add_option("--connect", connection.address, "Speak to the program over TCP")->type_name("HOST:PORT");
     command.add_flag("--sync", connection.sync, "The program answers #sync, #reset and #elapse");
-    offer_seed(command);
+    add_seed(command, options);
     add_quantity(command, "--startup-timeout", "TIME", connection.startup, parse_time,
                  "Wait this long for the program to start (default 10s)");
     add_quantity(command, "--answer-timeout", "TIME", connection.answer, parse_time,
@@ -27,7 +27,7 @@ CLI::Option* add_goals(CLI::App& command, Options& options) {
     const auto choose = [&options](const std::string& name) {
         constexpr const char* what = "kind of coverage";
         if (motion::is_motion_file(options.model)) {
-            options.measure = motion_measures[choice_among(motion::cover_names, name, what)];
+            options.motion_cover = static_cast<motion::Cover>(choice_among(motion::cover_names, name, what));
         } else {
             options.measure = static_cast<testing::Measure>(choice_among(testing::measure_names, name, what));
         }
@@ -107,7 +107,7 @@ void add_suite(CLI::App& app, Options& options) {
         ->needs(intentions)
         ->type_name("FORM");
     command.add_option("-o,--output", options.output, "Write it here, and not to the terminal")->type_name("FILE");
-    offer_seed(command);
+    add_seed(command, options);
     add_search_options(command, options);
 }
 

@@ -182,6 +182,11 @@ class Misplaced(Case):
         self.assertRegex(self.mistake("check", hall / "timer.hall")["hint"], "give --language .*hall.lang")
         self.assertIn("leave out --language", self.mistake("check", "m.pedal", "--language", hall / "hall.lang")["hint"])
 
+    def test_properties_are_formatted_beside_another_model(self):
+        self.write("m.props", "property p: always  Elsewhere\n")
+        self.lockstep("fmt", "m.props")
+        self.assertEqual(self.read("m.props"), "property p: always Elsewhere\n")
+
     def test_an_option_that_cannot_be_heeded_is_refused(self):
         for line in [
             "simulate m.pedal --run-timers",
@@ -194,6 +199,17 @@ class Misplaced(Case):
         ]:
             with self.subTest(line):
                 self.assertIn(line.split()[-1].partition("=")[0], self.mistake(*line.split())["message"])
+
+    def test_an_option_with_nothing_to_act_on_gets_a_warning(self):
+        hall = XRAY.parent / "hall"
+        for arguments, named in [
+            (["explore", "m.pedal", "--seed", "1"], "--seed"),
+            (["explore", hall / "timer.hall", "--language", hall / "hall.lang", "--threads", "2"], "--threads"),
+            (["generate", "m.pedal", "--to", "c", "-o", "out", "--property", "always Down"], "no properties"),
+        ]:
+            with self.subTest(named):
+                self.assertIn(named, self.answer(*arguments)["warnings"][0]["message"])
+        self.assertEqual(self.answer("run", "m.pedal", "--seed", "1")["warnings"], [])
 
     def test_two_results_need_two_files(self):
         self.assertIn("two results", self.mistake("check", "m.pedal", "--junit=r", "--save-trace=./r")["message"])

@@ -42,6 +42,7 @@ Answer view_command(Context& context) {
     require_plain_files(inputs.files);
     require_plain_files(inputs.settings.languages);
     require_plain_files(inputs.metamodels);
+    context.show_warnings();
     exit_on_signals();
     view::Viewer viewer(inputs);
     server::serve(viewer, options.port, options.limits, [&](const std::string& address) {

@@ -5,9 +5,9 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/motion/commands.hpp"
-#include "cli/motion/cover.hpp"
 #include "cli/replay.hpp"
 #include "cli/test_arguments.hpp"
+#include "motion/testing/maker.hpp"
 #include "report/motion/test_report.hpp"
 
 namespace lockstep::cli {
@@ -19,8 +19,8 @@ void refuse_test_options(const Options& options, const std::string& file) {
         {options.extra_states.has_value(), "--complete", "no finite test is complete for real readings"},
         {!options.save_graph.empty(), "--save-graph", "--json lists what is not covered"},
         {!options.intentions.empty(), "a file of intentions", "--cover chooses the goals"},
-        {is_given && options.measure != testing::Measure::transitions, "--cover with --walk or --suite",
-         "leave it out"},
+        {is_given && (options.motion_cover || options.measure != testing::Measure::transitions),
+         "--cover with --walk or --suite", "leave it out"},
     };
     for (const auto& [applies, what, hint] : refusals) {
         if (applies) {
@@ -100,7 +100,8 @@ Answer test_motion(Context& context) {
     if (options.steps || !options.trace.empty()) {
         return run(&model, {{motion::test_of(model, trace_in(options))}}, nullptr, context);
     }
-    motion::MadeSuite made = motion::make_suite(model, motion_cover(options.measure), context.budget);
+    motion::MadeSuite made =
+        motion::make_suite(model, options.motion_cover.value_or(motion::Cover::all), context.budget);
     if (made.stopped) {
         throw Stopped(*made.stopped + ", while writing the tests");
     }
@@ -112,7 +113,8 @@ Answer suite_motion(Context& context) {
     const motion::Model model = load_motion(context, options.model);
     refuse_test_options(options, options.model);
     require_writable_results({options.output});
-    motion::MadeSuite made = motion::make_suite(model, motion_cover(options.measure), context.budget);
+    motion::MadeSuite made =
+        motion::make_suite(model, options.motion_cover.value_or(motion::Cover::all), context.budget);
     if (made.stopped) {
         throw Stopped(*made.stopped);
     }

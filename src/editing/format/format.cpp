@@ -8,6 +8,7 @@
 #include "editing/companion.hpp"
 #include "editing/format/styles.hpp"
 #include "editing/notations.hpp"
+#include "logic/property_parser.hpp"
 #include "notations/custom/instance.hpp"
 
 namespace lockstep::editing {
@@ -43,7 +44,21 @@ std::string laid_out(const std::shared_ptr<const Source>& source, const Rules& r
                               "it is left as it is; look for unusual white space, such as a no-break space");
 }
 
+/// The model of properties is only guessed from the files nearby, so their names are not held against it.
+bool has_sound_properties(const std::shared_ptr<const Source>& source) {
+    const std::string_view ending = notation_of(source->name()).ending;
+    if (ending != ".props" && ending != ".mcf") {
+        return false;
+    }
+    Diagnostics problems;
+    (ending == ".props" ? logic::parse_property_file : logic::parse_formula_file)(source, problems);
+    return !problems.has_errors();
+}
+
 void require_no_errors(const std::shared_ptr<const Source>& source, const Workspace& workspace, Budget& budget) {
+    if (has_sound_properties(source)) {
+        return;
+    }
     const FileOverlay overlay({{plain_path(source->name()), std::make_shared<std::string>(source->text())}});
     std::vector<Diagnostic> errors = analyse(source->name(), workspace, budget, false).diagnostics;
     std::erase_if(errors, [](const Diagnostic& one) { return one.severity != Severity::error; });
