@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <tuple>
 
 #include "base/budget.hpp"
 #include "data/terms.hpp"
 #include "notations/machine/lower/document_selection.hpp"
+#include "notations/machine/lower/rivals.hpp"
 #include "notations/machine/lower/term_values.hpp"
 
 namespace lockstep::machine::lowering {
@@ -24,7 +26,13 @@ using data::truth;
 class Finder {
   public:
     explicit Finder(Snapshot& snapshot)
-        : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), coder_(snapshot.coder) {}
+        : snapshot_(snapshot), context_(snapshot.context), chart_(context_.chart), coder_(snapshot.coder) {
+        for (std::size_t process = 0; process < chart_.processes.size(); ++process) {
+            for (const Item& item : snapshot_.sensed(process).items) {
+                sensed_.insert(item.event());
+            }
+        }
+    }
 
     Candidates run() {
         std::vector<TransitionId> receivers;
@@ -36,10 +44,12 @@ class Finder {
             put_eventless_first();
         }
         drop_the_impossible();
-        const std::size_t others = offers_.size();
         add_receivers(receivers);
-        context_.semantics.selects_by_document ? select_by_document(snapshot_, offers_) : hide_the_outranked(others);
+        context_.semantics.selects_by_document ? select_by_document(snapshot_, offers_) : hide_the_outranked();
         drop_the_impossible();
+        if (!context_.semantics.selects_by_document) {
+            find_ties();
+        }
         std::ranges::stable_sort(offers_, {},
                                  [&](const Offer& offer) { return chart_.transitions[offer.transition].scope; });
         return {std::move(offers_), coder_.define(any_of(std::move(guesses_)))};
@@ -50,20 +60,21 @@ class Finder {
         std::erase_if(offers_, [](const Offer& offer) { return is_false(offer.is_candidate); });
     }
 
-    std::set<TransitionId> concerned() {
-        std::set<std::optional<EventId>> sensed{std::nullopt};
-        bool is_open = false;
-        for (std::size_t process = 0; process < chart_.processes.size(); ++process) {
-            for (const Item& item : snapshot_.sensed(process).items) {
-                is_open = is_open || !item.event();
-                sensed.insert(item.event());
-            }
-        }
+    /// An item whose event is not known may be any event.
+    bool may_sense(EventId event) const { return sensed_.contains(std::nullopt) || sensed_.contains(event); }
+
+    std::set<TransitionId> concerned() const {
         std::set<TransitionId> all;
-        for (const auto& [event, transitions] : context_.by_trigger) {
-            if (is_open || sensed.contains(event)) {
-                all.insert(transitions.begin(), transitions.end());
+        const auto add_all = [&](const std::optional<EventId>& event) {
+            if (const auto found = context_.by_trigger.find(event); found != context_.by_trigger.end()) {
+                all.insert(found->second.begin(), found->second.end());
             }
+        };
+        if (sensed_.contains(std::nullopt)) {
+            std::ranges::for_each(context_.by_trigger | std::views::keys, add_all);
+        } else {
+            add_all(std::nullopt);
+            std::ranges::for_each(sensed_, add_all);
         }
         return all;
     }
@@ -82,6 +93,9 @@ class Finder {
         Events pos = set_of(all);
         Expr is_open = truth(true);
         for (const EventId event : transition.trigger.any) {
+            if (!may_sense(event)) {
+                continue;
+            }
             const Expr is_sensed = coder_.define(EventAlgebra::contains(
                 snapshot_.sensed(transition.process), data::number(static_cast<data::Value>(event) + 1)));
             pos.items.push_back(context_.code.item(both(is_open, is_sensed), event));
@@ -253,22 +267,22 @@ class Finder {
         }
     }
 
-    /// The offers from number `others` on are those of receivers.
-    void hide_the_outranked(std::size_t others) {
-        const auto rank = [&](const Offer& offer) -> const auto& { return context_.ranks[offer.transition]; };
-        std::vector<Offer> rivals(offers_.begin(), offers_.begin() + others);
-        std::ranges::stable_sort(rivals, std::greater(), rank);
+    void hide_the_outranked() {
+        Rivals rivals(snapshot_, offers_, [&](const Offer& offer) {
+            const std::optional<Transition::Meeting>& meeting = chart_.transitions[offer.transition].meeting;
+            return !meeting || !meeting->receives();
+        });
         for (Offer& offer : offers_) {
-            std::vector<Expr> stronger;
-            for (auto rival = rivals.begin(); rival != rivals.end() && rank(*rival) > rank(offer); ++rival) {
-                checkpoint();
-                if (context_.overlap(offer.transition, rival->transition) &&
-                    context_.can_coexist(chart_.transitions[offer.transition].source,
-                                         chart_.transitions[rival->transition].source)) {
-                    stronger.push_back(rival->is_candidate);
-                }
-            }
-            offer.is_candidate = coder_.define(both(offer.is_candidate, negated(any_of(std::move(stronger)))));
+            offer.is_candidate =
+                coder_.define(both(offer.is_candidate, negated(rivals.stronger_than(offer.transition))));
+        }
+    }
+
+    void find_ties() {
+        const auto is_alone = [&](const Offer& offer) { return !chart_.transitions[offer.transition].meeting; };
+        Rivals rivals(snapshot_, offers_, is_alone);
+        for (Offer& offer : offers_) {
+            offer.tie = is_alone(offer) ? rivals.tied_with(offer.transition) : std::nullopt;
         }
     }
 
@@ -276,6 +290,7 @@ class Finder {
     Context& context_;
     const Chart& chart_;
     Coder& coder_;
+    std::set<std::optional<EventId>> sensed_;
     std::vector<Offer> offers_;
     std::vector<Expr> guesses_;
     std::map<std::tuple<StateId, bool, decltype(Context::ranks)::value_type>, Expr> shadows_;

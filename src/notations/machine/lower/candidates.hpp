@@ -20,6 +20,13 @@ struct Offer {
     /// With `selection = document`: the states by which it may be picked, each with the condition that it is the first.
     /// Empty where its source can stand for them.
     std::vector<std::pair<StateId, Expr>> picked_by;
+
+    /// The earlier transitions that could be taken in its place, for the warning about nondeterminism.
+    struct Tie {
+        TransitionId first = 0;
+        Expr holds;  // whether one of them is a candidate
+    };
+    std::optional<Tie> tie;
 };
 
 struct Candidates {

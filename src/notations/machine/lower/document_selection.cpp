@@ -4,6 +4,7 @@
 
 #include "base/budget.hpp"
 #include "data/terms.hpp"
+#include "notations/machine/lower/rivals.hpp"
 
 namespace lockstep::machine::lowering {
 namespace {
@@ -13,8 +14,7 @@ using data::any_of;
 using data::both;
 using data::negated;
 
-/// For each source, whether a better transition is enabled there.
-using Blockers = std::multimap<StateId, Expr>;
+using Blockers = Rivals::Blockers;
 
 class Selector {
   public:
@@ -28,8 +28,10 @@ class Selector {
                 forks_.push_back(state);
             }
         }
+        Rivals rivals(snapshot_, offers_, [](const Offer&) { return true; });
         std::vector<Expr> picked(offers_.size());
-        std::ranges::transform(offers_, picked.begin(), [&](Offer& offer) { return pick(offer); });
+        std::ranges::transform(offers_, picked.begin(),
+                               [&](Offer& offer) { return pick(offer, rivals.picked_before(offer.transition)); });
         for (std::size_t i = 0; i < offers_.size(); ++i) {
             offers_[i].is_candidate = std::move(picked[i]);
             settle_conflicts(i);
@@ -45,26 +47,19 @@ class Selector {
         return fork != forks_.end() && chart_.contains(state, *fork);
     }
 
-    bool is_better(const Offer& a, const Offer& b) const {
-        return std::tie(context_.ranks[a.transition], of(a).source, b.transition) >
-               std::tie(context_.ranks[b.transition], of(b).source, a.transition);
+    bool order_matters(const Offer& offer) const {
+        const StateId source = of(offer).source;
+        return std::ranges::any_of(offers_, [&](const Offer& other) {
+            checkpoint();
+            return &other != &offer && !of(other).actions.empty() &&
+                   (chart_.contains(source, of(other).source) || chart_.contains(of(other).source, source)) &&
+                   (of(other).targets.empty() || of(offer).targets.empty());
+        });
     }
 
-    Expr pick(Offer& offer) {
+    Expr pick(Offer& offer, const Blockers& blockers) {
         const StateId source = of(offer).source;
-        Blockers blockers;
-        bool order_matters = false;
-        for (const Offer& other : offers_) {
-            checkpoint();
-            const bool is_below = chart_.contains(source, of(other).source);
-            if ((is_below || chart_.contains(of(other).source, source)) && is_better(other, offer)) {
-                blockers.emplace(std::max(source, of(other).source), other.is_candidate);
-            }
-            order_matters = order_matters ||
-                            (&other != &offer && (is_below || chart_.contains(of(other).source, source)) &&
-                             !of(other).actions.empty() && (of(other).targets.empty() || of(offer).targets.empty()));
-        }
-        if (order_matters && !of(offer).actions.empty() && branches(source)) {
+        if (!of(offer).actions.empty() && branches(source) && order_matters(offer)) {
             Expr is_first = data::truth(true);
             add_threads(source, blockers, data::truth(true), is_first, offer);
         }

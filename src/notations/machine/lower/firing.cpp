@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "base/budget.hpp"
 #include "data/terms.hpp"
 #include "notations/machine/lower/actor.hpp"
 #include "notations/machine/lower/term_values.hpp"
@@ -24,7 +23,6 @@ class Firing {
           context_(snapshot.context),
           chart_(context_.chart),
           coder_(snapshot.coder),
-          offers_(offers),
           actor_(snapshot) {
         for (const auto& [number, does] : fires) {
             add(offers[number], does);
@@ -64,7 +62,9 @@ class Firing {
         const TransitionId id = offer.transition;
         const Transition& transition = chart_.transitions[id];
         meet(context_.marks.fired(id), does);
-        watch_for_rivals(offer, does);
+        if (offer.tie) {
+            coder_.add_if(both(does, offer.tie->holds), kernel::Meet{context_.marks.rivalry(id, offer.tie->first)});
+        }
         coder_.add_if(both(does, offer.fault),
                       kernel::Fail{transition.location, "the guard or the data have no value"});
         fires_[id] = coder_.hold(either(flag_of(fires_, id), does));
@@ -73,29 +73,6 @@ class Firing {
             std::ranges::transform(
                 cells, merged.locals[local], merged.locals[local].begin(),
                 [&](const Expr& cell, const Expr& other) { return coder_.hold(data::choice(does, cell, other)); });
-        }
-    }
-
-    void watch_for_rivals(const Offer& offer, const Expr& does) {
-        const Transition& transition = chart_.transitions[offer.transition];
-        if (context_.semantics.selects_by_document || transition.meeting) {
-            return;
-        }
-        std::vector<Expr> rivals;
-        std::optional<TransitionId> first;
-        for (const Offer& other : offers_) {
-            checkpoint();
-            if (other.transition < offer.transition && context_.overlap(offer.transition, other.transition) &&
-                context_.ranks[other.transition] == context_.ranks[offer.transition] &&
-                !chart_.transitions[other.transition].meeting &&
-                context_.can_coexist(transition.source, chart_.transitions[other.transition].source)) {
-                rivals.push_back(other.is_candidate);
-                first = first.value_or(other.transition);
-            }
-        }
-        if (first) {
-            coder_.add_if(both(does, any_of(std::move(rivals))),
-                          kernel::Meet{context_.marks.rivalry(offer.transition, *first)});
         }
     }
 
@@ -236,7 +213,6 @@ class Firing {
     Context& context_;
     const Chart& chart_;
     Coder& coder_;
-    const std::vector<Offer>& offers_;
     Actor actor_;
     Flags fires_;                           // for each transition
     std::map<TransitionId, Offer> merged_;  // with the data of the offer that fires

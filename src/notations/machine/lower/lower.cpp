@@ -25,17 +25,24 @@ kernel::Assign assignment(const Expr& variable, Expr value) {
     return {static_cast<std::size_t>(variable.value), std::move(value)};
 }
 
-/// Each case repeats the definitions that its guard needs, and the code for all of the snapshot. Where that would make
-/// the whole grow much faster than the machine, there is one case.
+/// Each case repeats the definitions that its guard and its ties need, and the code for all of the snapshot. Where
+/// that would make the whole grow much faster than the machine, there is one case.
 std::vector<Picks::Case> cases_of(const Snapshot& snapshot, const Picks& picks, Picks::Id steps) {
     const Storage& storage = snapshot.context.storage;
     const std::size_t stored =
         snapshot.phase == Phase::running ? snapshot.context.model.hidden : storage.csa.size() + storage.ava.size();
     std::vector<Picks::Case> cases = picks.cases(steps);
     std::size_t size = 0;
+    std::size_t size_of_ties = 0;
+    const std::size_t in_proportion = 16 * (stored + snapshot.coder.definitions());
     const bool is_small = std::ranges::all_of(cases, [&](const Picks::Case& taken) {
         size += stored + snapshot.coder.definitions_behind(picks.can(taken));
-        return size < 10'000 + 16 * (stored + snapshot.coder.definitions());
+        for (const Picks::Id pick : taken) {
+            if (const Offer* offer = picks.offer_of(pick); offer != nullptr && offer->tie) {
+                size_of_ties += snapshot.coder.definitions_behind(offer->tie->holds);
+            }
+        }
+        return size < 10'000 + in_proportion && size_of_ties < 50'000 + in_proportion;
     });
     return is_small ? cases : std::vector<Picks::Case>{{steps}};
 }
@@ -128,8 +135,8 @@ class Lowering {
         } else {
             for (const Picks::Case& taken : steps ? cases_of(snapshot, picks, *steps) : std::vector<Picks::Case>()) {
                 kernel::Command named = start;
-                if (const std::optional<TransitionId> transition = picks.transition_of(taken.front())) {
-                    named.location = chart_.transitions[*transition].location;
+                if (const Offer* offer = picks.offer_of(taken.front())) {
+                    named.location = chart_.transitions[offer->transition].location;
                 }
                 add_step(std::move(named), picks.can(taken), [&] { fire(taken); });
             }

@@ -42,10 +42,9 @@ class Picks {
     Expr can(Maybe pick) const { return pick ? picks_[*pick].can : data::truth(false); }
     Expr can(const Case& taken) const;
 
-    /// The one transition that a pick stands for, if it does.
-    std::optional<TransitionId> transition_of(Id pick) const {
-        return picks_[pick].shape == Shape::offer ? std::optional(offers_[picks_[pick].offer].transition)
-                                                  : std::nullopt;
+    /// The one offer that a pick stands for, if it does.
+    const Offer* offer_of(Id pick) const {
+        return picks_[pick].shape == Shape::offer ? &offers_[picks_[pick].offer] : nullptr;
     }
 
     /// Cases that together have the pick's steps, and are not many more than its offers.
