@@ -139,7 +139,9 @@ void Checker::infer(Expr& expr, const TypePtr& expected) {
     if (scope_->works_out_constants() && (operations_ > Scope::max_operations || depth_ > 2 * Parser::max_depth)) {
         throw InputError(expr.location,
                          "this expression grows too large as its functions and quantifiers are written out",
-                         "a function may only call itself as often as its constant arguments tell");
+                         fmt::format("the limits are {} operations and {} levels; a function may only call itself as "
+                                     "often as its constant arguments tell",
+                                     format_count(Scope::max_operations), format_count(2 * Parser::max_depth)));
     }
     const Location location = expr.location;
     switch (expr.op) {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <set>
 
 #include "base/symbols.hpp"
 #include "base/text.hpp"
@@ -66,9 +66,10 @@ TypePtr Checker::type_of(const Expr& syntax) {
     }
     if (form == "record") {
         std::vector<Type::Field> fields;
+        std::set<std::string_view> names;
         std::size_t width = 0;
         for (std::size_t i = 0; i < parts.size(); i += 2) {
-            if (std::ranges::count(fields, parts[i].name, &Type::Field::name) > 0) {
+            if (!names.insert(parts[i].name).second) {
                 return refuse("two fields are named " + in_quotes(parts[i].name), "rename one");
             }
             if (!fields.emplace_back(Type::Field{parts[i].name, type_of(parts[i + 1])}).type) {

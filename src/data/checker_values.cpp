@@ -233,7 +233,9 @@ void Checker::record(Expr& expr, const TypePtr& expected) {
     std::vector<Expr> values(names.size());
     std::vector<bool> given(names.size());
     for (std::size_t i = 0; i < expr.operands.size(); i += 2) {
-        const std::size_t field = std::ranges::find(names, expr.operands[i].name) - names.begin();
+        const std::string& name = expr.operands[i].name;
+        const bool is_in_place = i / 2 < names.size() && names[i / 2] == name;
+        const std::size_t field = is_in_place ? i / 2 : std::ranges::find(names, name) - names.begin();
         if (field == names.size() || given[field]) {
             break;
         }

@@ -58,7 +58,8 @@ TypePtr variant_of(const Declaration& declaration, const TypePtr& tags, const Sc
         }
     }
     if (width > Scope::max_cells) {
-        diagnostics.error(declaration.name.location, "this type is too large");
+        diagnostics.error(declaration.name.location, "this type is too large",
+                          fmt::format("a value may have {} numbers and names in it", format_count(Scope::max_cells)));
         return nullptr;
     }
     return fields.empty() ? tags : variant_type(tags, std::move(fields), std::move(constructors));
@@ -76,6 +77,14 @@ TypePtr declare_constructors(const Declaration& declaration, Scope& scope, Diagn
                       {.kind = kind, .value = type ? constant(tags, tag) : Expr(), .type = type}, diagnostics);
     }
     return type;
+}
+
+std::size_t levels_of(const Type& type) {
+    std::size_t inner = type.element ? levels_of(*type.element) : 0;
+    for (const Type::Field& field : type.fields) {
+        inner = std::max(inner, levels_of(*field.type));
+    }
+    return type.is_scalar() ? 0 : inner + 1;
 }
 
 }  // namespace
@@ -129,6 +138,12 @@ void declare(const Declaration& declaration, Scope& scope, Diagnostics& diagnost
     if (declaration.kind == Declaration::Kind::type) {
         meaning = {.kind = Meaning::Kind::type,
                    .type = declaration.type ? type : declare_constructors(declaration, scope, diagnostics)};
+        if (meaning.type && levels_of(*meaning.type) > Parser::max_depth) {
+            diagnostics.error(declaration.name.location,
+                              fmt::format("this type is nested more than {} levels deep", Parser::max_depth),
+                              "the types that it names count too");
+            meaning.type = nullptr;
+        }
     } else if (declaration.kind == Declaration::Kind::function) {
         Function function{.result = type, .body = declaration.value, .home = &scope};
         Scope distinct(&scope);

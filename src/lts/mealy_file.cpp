@@ -39,7 +39,11 @@ InputError syntax_error(const std::shared_ptr<const Source>& source, std::string
     for (; line > 1 && source->text().find('\n', offset) != absent; --line) {
         offset = source->text().find('\n', offset) + 1;
     }
-    return {Location{source, offset, offset + source->line_at(offset).size()}, printable(message)};
+    const Location location{source, offset, offset + source->line_at(offset).size()};
+    if (message.starts_with("memory exhausted")) {  // the stack of cgraph's parser
+        return {location, "this is nested too deep for Graphviz", "it takes some thousands of levels of braces"};
+    }
+    return {location, printable(message)};
 }
 
 Dot parse(const std::shared_ptr<const Source>& source) {

@@ -188,7 +188,7 @@ const Unit* Checker::unit(const syntax::Name& name) {
 }
 
 Result Checker::literal(const Term& term) {
-    Expr expr{.location = term.location, .number = term.number.value_or(0)};
+    Expr expr{.location = term.location, .number = *term.number};
     const bool is_bare_zero = term.head.text.empty() && expr.number == 0;
     if (!term.head.text.empty()) {
         const Unit* const found = unit(term.head);

@@ -86,7 +86,7 @@ class Declarations {
                                "that is a label of the adapter protocol");
         }
         const Unit* const unit = written.unit ? checker_.unit(*written.unit) : nullptr;
-        const Number arity = written.arity.number.value_or(0);
+        const Number arity = written.arity.number ? *written.arity.number : Number(0);
         if (arity < 1 || arity > max_arity || arity.get_den() != 1 || !written.arity.head.text.empty()) {
             diagnostics_.error(written.arity.location, fmt::format("a function takes from 1 to {} objects", max_arity));
         } else if (unit != nullptr || !written.unit) {

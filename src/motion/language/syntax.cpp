@@ -299,13 +299,14 @@ class Reader : public data::Parser {
                 unit = location_of(take());
             }
         }
-        Term number{.form = Form::number, .head = {std::string(unit.text()), unit}};
-        number.number = read_number(digits.text());
-        if (!number.number) {
+        const std::optional<Number> value = read_number(digits.text());
+        if (!value) {
             fail(digits, "this number is too long", "the limit is 2,000 digits");
             return {};
         }
-        return number;
+        return {.form = Form::number,
+                .head = {std::string(unit.text()), unit},
+                .number = std::make_shared<const Number>(*value)};
     }
 };
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "base/diagnostic.hpp"
@@ -31,10 +32,11 @@ struct Term {
     Location location;
     Name head;
     std::optional<Name> index;
-    std::optional<Number> number;
+    std::shared_ptr<const Number> number;  // a `Number` here would make a growing vector copy whole trees
     std::vector<Term> parts;
     std::vector<Name> operators;  // as symbols, also where the file has words
 };
+static_assert(std::is_nothrow_move_constructible_v<Term>);
 
 struct Geometry {
     Name name;

@@ -70,6 +70,7 @@ void DataChecker::bind(std::span<Node> declarations) {
         }
         const Node& part = declaration.parts[0];
         declaration.sort = declaration.op == Op::assignment ? part.sort : program.sorts.resolve(part);
+        slots_[declaration.name].insert(scope.size());
         scope.push_back({declaration.name, declaration.sort, declaration.location});
         note_declaration(declaration.location, SymbolKind::parameter, [&] { return declaration.sort->name; });
     }
@@ -85,8 +86,14 @@ void DataChecker::open_binder(Node& node) {
 }
 
 std::optional<std::size_t> DataChecker::slot_of(const std::string& name) const {
-    const auto found = std::ranges::find(scope.rbegin(), scope.rend(), name, &Variable::name);
-    return found == scope.rend() ? std::nullopt : std::optional<std::size_t>(scope.rend() - found - 1);
+    if (const auto found = slots_.find(name); found != slots_.end()) {
+        for (const std::size_t slot : found->second | std::views::reverse) {
+            if (slot < scope.size() && scope[slot].name == name) {
+                return slot;
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 void DataChecker::require(Node& node, const Sort* wanted) {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -63,6 +66,7 @@ class DataChecker {
     [[noreturn]] void reject_name(const Node& node) const;
 
     std::multimap<std::string, Value> functions_;
+    absl::flat_hash_map<std::string, std::set<std::size_t>> slots_;  // where each name has ever been in `scope`
 };
 
 }  // namespace lockstep::mcrl2

@@ -205,10 +205,13 @@ class ModuleReader {
 Module read_module(const std::shared_ptr<const Source>& source, lts::Subject& subject, Diagnostics& diagnostics) {
     const Syntax syntax = parse(source, diagnostics);
     diagnostics.throw_if_errors();
-    if (syntax.intentions.size() > max_intentions || syntax.axioms.size() > max_axioms) {
-        throw InputError::in_file(source->name(), "this file is too large",
-                                  fmt::format("the limits are {} intentions and {} axioms",
-                                              format_count(max_intentions), format_count(max_axioms)));
+    if (syntax.intentions.size() > max_intentions) {
+        throw InputError(syntax.intentions[max_intentions].name.location,
+                         "this file has more than " + counted(max_intentions, "intention"), "split it");
+    }
+    if (syntax.axioms.size() > max_axioms) {
+        throw InputError(syntax.axioms[max_axioms].intention.location,
+                         "this file has more than " + counted(max_axioms, "axiom"), "split it");
     }
     Module module{.vocabulary = std::make_shared<Vocabulary>(subject)};
     ModuleReader(module, diagnostics).read(syntax, false);

@@ -58,8 +58,9 @@ class Recorder final : public Driver {
     std::vector<Way> answers() {
         std::optional<std::vector<Way>> answers = specification().answers(belief(), most_answers);
         if (!answers) {
-            throw InputError::in_usage("the model has answers that are too many or too long for a suite",
-                                       "'lockstep test' tests it on the fly");
+            throw InputError::in_usage(
+                "the model has answers that are too many or too long for a suite",
+                "the limit is " + format_count(most_answers) + " for each; 'lockstep test' tests it on the fly");
         }
         if (answers->size() > 1 && !allows_choice_) {
             throw InputError::in_usage("a complete suite needs a model with one answer to each input",

@@ -20,7 +20,8 @@ Belief check_answers(const Suite::Turn& turn, Belief given, Specification& speci
     constexpr const char* hint = "if the model has changed, write the suite anew";
     const std::optional<std::vector<Way>> ways = specification.answers(given, most_answers);
     if (!ways) {
-        throw InputError(turn.input, "the answers here are too many or too long for a suite", "test on the fly");
+        throw InputError(turn.input, "the answers here are too many or too long for a suite",
+                         fmt::format("the limit is {} for each; test on the fly", format_count(most_answers)));
     }
     std::map<Outputs, Belief> allowed;
     for (const Way& way : *ways) {
