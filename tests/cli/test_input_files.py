@@ -1,6 +1,10 @@
 """Models, properties and traces as editors save them, and what is said about their mistakes."""
 
-from support import ERROR, FAIL, FLUO, PEDAL, TO_DEADLOCK, Case, lines
+import shlex
+import shutil
+from pathlib import Path
+
+from support import ERROR, FAIL, FLUO, LOCKSTEP, PEDAL, TO_DEADLOCK, XRAY, Case, lines
 
 FORMS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -9,6 +13,23 @@ FORMS = {
     "tabs": lambda text: text.replace(" ", "\t"),
     "no last line end": lambda text: text.rstrip("\n"),
 }
+
+
+# A folder of examples, and a command in which `@` marks the file to rename.
+READERS = [
+    ("footswitch", "explore @footswitch.mcrl2"),
+    ("footswitch", "explore @made.aut"),
+    ("footswitch", "explore @made.dot"),
+    ("footswitch", "learn --inputs @inputs.txt --sync --effort 2 -o out.dot --sut 'lockstep run footswitch.pedal'"),
+    ("footswitch", "crosscheck footswitch.pedal --artifact @footswitch.mcrl2"),
+    ("machines", "explore @lights.machine"),
+    ("poosl", "explore @exposure.poosl"),
+    ("scanner", "compare @repaired.motion repaired.motion"),
+    ("xray", "suite handler.pedal @handler.satel"),
+    ("compose", "explore @change.calc --language @integers.lang"),
+    ("plant", "explore @brewery.xmi --language @plant.lang"),
+    ("petri", "transform @petri.rules player.xmi --contracts @petri.contracts -o out.xmi"),
+]
 
 
 class Forms(Case):
@@ -32,6 +53,22 @@ class Forms(Case):
             with self.subTest(name):
                 self.write("t", form(lines("# a comment", *TO_DEADLOCK)))
                 self.assertEqual(self.answer("simulate", "m.pedal", "--trace", "t")["trace"], TO_DEADLOCK)
+
+    def test_every_other_reader_on_files_from_windows(self):
+        for folder, command in READERS:
+            with self.subTest(command):
+                shutil.copytree(XRAY.parent / folder, self.folder, dirs_exist_ok=True)
+                self.write("made.aut", 'des (0,2,2)\n(0,"a",1)\n(1,"b c",0)\n')
+                self.write("made.dot", 'digraph {\n__start0 -> s // a comment\ns -> s [label="a/b"]\n}\n')
+                words = shlex.split(command.replace("lockstep", LOCKSTEP))
+                expected = self.lockstep(*(word.lstrip("@") for word in words)).stdout
+                for path in filter(Path.is_file, list(self.folder.iterdir())):
+                    saved = FORMS["BOM"](FORMS["CRLF"](path.read_text(encoding="utf-8-sig")))
+                    self.write(path.name, saved)
+                    if "@" + path.name in words:
+                        self.write("mon modèle " + path.name, saved)
+                shown = self.lockstep(*(word.replace("@", "mon modèle ") for word in words)).stdout
+                self.assertEqual(shown.replace("mon modèle ", ""), expected)
 
     def test_accented_and_non_latin_names(self):
         self.write("m.pedal", PEDAL.replace("Press", "Drücken").replace("Down", "踏む"))

@@ -94,10 +94,6 @@ class Composition(Reading):
         files = {"m.lang": 'import "a.lang"', "a.lang": 'import "b.lang"', "b.lang": 'import §"a.lang"'}
         self.assertIn("a.lang -> b.lang -> a.lang", self.reports(files))
 
-    def test_too_many_files(self):
-        files = {f"{i}.lang": f'import {"§" * (i == 127)}"{i + 1}.lang"' for i in range(130)}
-        self.assertIn("more than 128 files", self.reports(files, "check", "0.lang"))
-
     def test_satel_says_what_it_needs(self):
         sorts = ", ".join(f"{name} = Nat" for name in "Machine Algebra Sort Operation Input Output Value".split())
         said = self.reports({"m.lang": HEAD + f"compose §SATEL syntax {sorts}, State = Int"})

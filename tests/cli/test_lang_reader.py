@@ -172,23 +172,6 @@ EXPRESSIONS = [
     (value("Int", "0 if §1"), "expected the sort Bool"),
 ]
 
-LIMITS = [
-    (value("Int", "(" * 5000 + "1" + ")" * 5000), "nested more than 200"),
-    (value("Bool", "not " * 5000 + "true"), "nested more than 200"),
-    (value("Int", "0 if " + "x @ " * 5000 + "_ = 1"), "nested more than 200"),
-    ("type A = " + "[" * 5000 + "Int" + "]" * 5000, "nested more than 200"),
-    ("syntax A = B: " + "(" * 5000 + "Name" + ")" * 5000, "nested more than 200"),
-    (value("Int", "1" + " + 1" * 50_000), "more than 1000 operations deep"),
-    (value("Int", "_n" + "[0]" * 50_000), "more than 1000 operations deep"),
-    (value("Int", "0 if " + "true, " * 1000 + "true"), "more than 1000 premises"),
-    (value("Int", "f(" + "1, " * 1000 + "1)"), "more than 1000 parts"),
-    ("syntax A = B: " + "Name " * 1001, "more than 1000 items"),
-    (value("Int", "0 if [" + "_, " * 1000 + "_] = []"), "more than 1000 elements deep"),
-    ("".join(f"type A{i} = [A{i + 1}]\n" for i in range(5000)) + "type A5000 = Int", "aliases are nested"),
-    ("type A = " + " | ".join(f"C{i}" for i in range(16_001)), "more than 16,000 constructors"),
-    ("//" + "." * (1 << 20), "larger than 1 MiB"),
-]
-
 WARNINGS = [
     ("function f(Int, Int): Int f(a, §b) = a;", "'b' is never used"),
     (value("[Int]", "[1 for §x in [1]]"), "'x' is never used"),
@@ -275,11 +258,6 @@ class Mistakes(Reading):
     def test_what_a_language_needs_to_run_a_model(self):
         self.write("a.count", "count")
         self.each(INCOMPLETE, head="", command=("explore", "a.count", "--language", "m.lang"))
-
-    def test_limits(self):
-        for text, words in LIMITS:
-            with self.subTest(words):
-                self.assertIn(words, self.mistake("check", self.write("m.lang", HEAD + text))["message"])
 
     def test_each_declaration_and_equation_reports_its_own_syntax_error(self):
         text = "function f(Int): Int\n f(0) = §;\n f(1) = 1 §1;\n f(2) = 2;\n"

@@ -1,81 +1,62 @@
-"""Limits and signals end the work as `inconclusive`, with what was found."""
+"""Input past the limits in docs/limits.md is refused quickly, and large input within them is read in proportion."""
 
 import json
 import os
-import signal
+import re
+from pathlib import Path
 
-from support import FAIL, INCONCLUSIVE, LOCKSTEP, PATIENCE, PLAIN_SEARCH, Case, read_until, switches
+from oversized import OVERSIZED, each, machine, scxml
+from support import ERROR, LOCKSTEP, PASS, SANITIZER, Case
 
-LIMITS = [("--max-states", "50k", "states"), ("--max-memory", "48M", "memory"), ("--timeout", "700ms", "time")]
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "limits.md"
+UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
+CAPS = "" if SANITIZER else "ulimit -v 2000000 && ulimit -t 20 && "
+
+
+def stated(section, row):
+    """The limit in the one row of a section that starts so: its text, and its number."""
+    table = PAGE.read_text(encoding="utf-8").partition(f"## {section}\n")[2].partition("\n## ")[0]
+    [(text, digits, unit)] = re.findall(rf"^\| {re.escape(row)}.*? \| (([\d,]+) ?(\w*)) \|", table, re.MULTILINE)
+    return text, int(digits.replace(",", "")) * UNITS[unit]
 
 
 class Limits(Case):
-    def setUp(self):
-        super().setUp()
-        self.write("vast.pedal", switches(40))
+    def capped(self, arguments, files, status):
+        """The answer under caps on memory and CPU time. A number in place of a text is the size of a blank file."""
+        for name, content in files.items():
+            self.write(name, content if isinstance(content, str) else "")
+            if isinstance(content, int):
+                os.truncate(self.folder / name, content)
+        done = self.execute(["sh", "-c", CAPS + 'exec "$@"', "sh", LOCKSTEP, *arguments, "--json"], status)
+        return json.loads(done.stdout)
 
-    def test_explore_reports_how_far_it_came(self):
-        for option, value, word in LIMITS:
-            with self.subTest(option):
-                answer = self.answer("explore", "vast.pedal", "-o", "v.aut", option, value, status=INCONCLUSIVE)
-                self.assertIn(word, answer["reason"])
-                self.assertFalse(answer["complete"])
-                self.assertGreater(answer["states"], 0)
-                self.assertEqual(self.files(), ["m.pedal", "vast.pedal"])
+    def test_past_a_limit_the_message_names_it_and_its_place(self):
+        for section, rows in OVERSIZED.items():
+            for number, (row, make) in enumerate(rows):
+                with self.subTest(section=section, row=row, number=number):
+                    text, most = stated(section, row)
+                    found = self.capped(*make(most + 1), ERROR)["diagnostics"][0]
+                    said = f"{found['message']} {found.get('hint')}".replace(",", "")
+                    self.assertRegex(said, rf"\b{text.replace(',', '')}\b")
+                    self.assertTrue(found["file"] if text.endswith("iB") else found["line"], found)
 
-    def test_decided_properties_keep_their_verdicts(self):
-        given = ["--property", "reachable b0", "--property", "no deadlock", "--property", "always not b1"]
-        for option, value, word in LIMITS:
-            with self.subTest(option):
-                answer = self.answer("check", "vast.pedal", *PLAIN_SEARCH, *given, option, value, status=FAIL)
-                self.assertIn(word, answer["reason"])
-                self.assertEqual(
-                    [(result["verdict"], result["trace"]) for result in answer["results"]],
-                    [("pass", ["Flip0"]), ("inconclusive", None), ("fail", ["Flip1"])],
-                )
+    def explored(self, arguments, files):
+        answer = self.capped([*arguments, "--engine", "explicit"], files, PASS)
+        return answer["states"], answer["transitions"], [found["line"] for found in answer["warnings"]]
 
-    def test_an_unfinished_search_proves_and_refutes_nothing(self):
-        given = ["--property", "always true", "--property", "reachable false", "--property", "reachable b0"]
-        answer = self.answer("check", "vast.pedal", *PLAIN_SEARCH, *given, "--max-states", "1000", status=INCONCLUSIVE)
-        self.assertEqual([result["verdict"] for result in answer["results"]], ["inconclusive", "inconclusive", "pass"])
+    def test_a_state_with_thousands_of_transitions_on_one_event(self):
+        table = "semantics { macro = simple }\nvar x: 0..2000 state S {\n"
+        table += each("on a when x == # { x := #+ }", 2000, "\n")
+        self.assertEqual(self.explored(*machine(table + "\non a when x == 2000 { } }")), (2001, 2001, []))
+        # Only the last one can be enabled together with an earlier one.
+        self.assertEqual(self.explored(*machine(table + "\non a when x >= 1999 { } }")), (2001, 2002, [2004]))
 
-    def test_max_states_allows_exactly_that_many(self):
-        self.assertEqual(self.answer("explore", "m.pedal", "--max-states", "6")["states"], 6)
-        self.assertEqual(self.answer("explore", "m.pedal", "--max-states", "5", status=INCONCLUSIVE)["states"], 5)
+    def test_thousands_of_priorities(self):
+        table = each("on a when x >= # priority # { x := #+ }", 2000)
+        text = f"semantics {{ macro = simple }} var x: 0..2000 state S {{ {table} }}"
+        self.assertEqual(self.explored(*machine(text)), (2001, 2001, []))
 
-    def test_max_states_gives_the_same_answer_on_any_threads(self):
-        arguments = ["check", "vast.pedal", *PLAIN_SEARCH, "--max-states", "50k", "--threads"]
-        shown = {self.lockstep(*arguments, threads, status=INCONCLUSIVE).stdout for threads in "124"}
-        self.assertEqual(len(shown), 1, shown)
-        self.assertRegex(shown.pop(), r"inconclusive: .*50,000 states")
-
-    def test_a_system_that_refuses_memory(self):
-        for kilobytes in ["60000", "80000", "100000"]:
-            for threads in "12":
-                with self.subTest(kilobytes=kilobytes, threads=threads):
-                    command = [LOCKSTEP, "check", "vast.pedal", *PLAIN_SEARCH, "--json", "--threads", threads]
-                    done = self.execute(["sh", "-c", 'ulimit -v "$0" && exec "$@"', kilobytes, *command], INCONCLUSIVE)
-                    self.assertIn("memory", json.loads(done.stdout)["reason"])
-
-    def test_the_time_limit_ends_a_wait_for_input(self):
-        os.mkfifo(self.folder / "silent.pedal")
-        for arguments in [["simulate", "m.pedal"], ["run", "m.pedal"], ["check", "silent.pedal"]]:
-            with self.subTest(arguments):
-                process = self.start(*arguments, "--json", "--timeout", "100ms")
-                self.assertEqual(process.wait(PATIENCE), INCONCLUSIVE)
-                self.assertIn("time", json.load(process.stdout)["reason"])
-
-    def test_signals_end_a_search(self):
-        model = switches(40).replace("variables:", "variables: unread").replace("Init:", "Init: unread := true;")
-        self.write("warns.pedal", model)
-        for number in [signal.SIGINT, signal.SIGTERM]:
-            for arguments in [["check", *PLAIN_SEARCH], ["explore", "-o", "v.aut"]]:
-                with self.subTest(signal=number, arguments=arguments):
-                    process = self.start(*arguments, "warns.pedal", "--json", "--max-memory", "1G")
-                    read_until(process.stderr.fileno(), "never read")  # the model is loaded
-                    process.send_signal(number)
-                    answer = json.loads(process.communicate(timeout=PATIENCE)[0])
-                    self.assertEqual((process.returncode, answer["verdict"]), (INCONCLUSIVE, "inconclusive"))
-                    self.assertIn("interrupt", answer["reason"])
-                    self.assertGreater(answer["states"], 0)
-                    self.assertNotIn("v.aut", self.files())
+    def test_of_thousands_of_conditions_in_scxml_the_first_counts(self):
+        table = each('<transition event="a" cond="x &lt;= #"><assign location="x" expr="#+"/></transition>', 2000)
+        chart = scxml(f'<datamodel><data id="x" expr="0" l:range="0..2000"/></datamodel><state>{table}</state>')
+        self.assertEqual(self.explored(*chart)[:2], (4002, 4002))

@@ -91,25 +91,6 @@ MEANING = [
     ("semantics STATEMATE { inputs = several } input §react state S", "is reserved"),
 ]
 
-LIMITS = [
-    ("state S[i: 0..999][j: 0..999]", "100,000 states"),
-    ("state S { for i in 0..999 { for j in 0..999 { on a goto S } } }", "200,000 transitions"),
-    ("input e[0..999][0..999][0..999] state S", "200,000 events"),
-    ("state S[i: 0..9] { var v: array[0..20000] of bool }", "100,000 numbers and names"),
-    ("state S { entry { for i in 0..9999 { for j in 0..9999 { } } } }", "4,000,000 declarations"),
-    ("state S { " * 101 + "}" * 101, "100 levels"),
-    ("state S { " * 5000 + "}" * 5000, "nested more than"),
-    ("state S { entry { " + "if true {} else " * 5000 + "{} } }", "nested more than"),
-    ("state S" + "[i: 0..0]" * 17, "16 indices"),
-    ("state S { on a" + " and a" * 100 + " goto S }", "may name 100 events"),
-    (
-        "component C0 { }\n"
-        + "".join(f"component C{i + 1} {{ state L = C{i} state R = C{i} }}\n" for i in range(60))
-        + "state S = C60",
-        "100,000 states",
-    ),
-]
-
 
 class Diagnostics(Case):
     def write_marked(self, text):
@@ -158,12 +139,6 @@ class Diagnostics(Case):
         self.write("lib.machine", "const N = 1\nstate S")
         mistake = self.mistake("explore", self.write("m.machine", 'import "lib.machine" state T'))
         self.assertEqual((mistake["file"], mistake["line"]), ("lib.machine", 2))
-
-    def test_limits(self):
-        for text, message in LIMITS:
-            with self.subTest(text[:80]):
-                self.write_marked(text)
-                self.assertIn(message, self.mistake("explore", "m.machine")["message"])
 
     def test_damaged_examples_are_read_or_refused(self):
         draw = random.Random(1)

@@ -150,21 +150,7 @@ class Reading(Case):
         done = self.lockstep("run", self.write("m.motion", CONTEXT + text), stdin=stdin)
         self.assertEqual(done.stdout, "speed(A, Rotation, 2, 0, 0)\n")
 
-    def test_limits_on_size(self):
-        backwards = lines(*reversed(chain("d", "1", "@", 5000).splitlines()))
-        for text, words in [
-            (when("(" * 50_000), "nested more than 1000"),
-            (when("true => true || true && 1 < 1 + 1 * (" * 5000), "nested more than 1000"),
-            (when("!" * 50_000), "nested more than 1000"),
-            (when(f"{GAP} + " * 5000 + "1 m < 1 m"), "nested more than 1000"),
-            (when("(" * 990 + "1" + " * 1 + 1 < 1 && true || true => true)" * 990), "more than 2000 names"),
-            (backwards, "more than 2000 names"),
-            (chain("d", "3", "@ * @", 100), "too long"),
-            (chain("d", "1 mm", "@ * @", 100), "too high a power"),
-            (chain("d", f"{GAP} / 1 mm", "@ * @", 100), "more than 1000 readings"),
-        ]:
-            with self.subTest(text[:60]):
-                self.assertIn(words, self.refusal(text)["message"])
+    def test_deep_brackets_and_long_conjunctions_are_within_the_limits(self):
         self.assertEqual(self.load(when("(" * 990 + "true" + ")" * 990 + " && true" * 5000))["warnings"], [])
 
     def test_options_and_commands_that_make_no_sense(self):

@@ -287,10 +287,7 @@ class Limits(Intentions):
         doubling = "".join(f"helper H{n + 1}; t in H{n} => t t in H{n + 1};" for n in range(70))
         for text, words in [
             ("(" * 2000 + "T" + ")" * 2000 + " in I;", "1000 levels"),
-            ("<buy>" * 10_001 + " in I;", "10,000 operators"),
             ("(<buy> and <buy>)" * 40 + " in I;", "10,000 operators"),
-            ("b, " * 1001 + "b => T in I;", "axiom is too large"),
-            ("T in I;" * 10_001, "file is too large"),
             ("helper H; " + "<buy>" * 6000 + " in H; t in H => t t in I;", "10,000 operators"),
             (doubling + "helper H0; not T in H0; t in H70 => t in I;", "10,000 operators"),
         ]:

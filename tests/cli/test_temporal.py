@@ -100,11 +100,6 @@ class Mistakes(Temporal):
                 self.write("a.props", f"property p: {logic} {opening * 20000}req{closing * 20000}")
                 self.assertIn("nested", self.mistake("check", "server.aut", "a.props")["message"])
 
-    def test_too_many_conditions(self):
-        text = "ltl " + " or ".join(f"G F b{i % 33} U Flip{i % 33}" for i in range(33))
-        self.write("wide.pedal", switches(33))
-        self.assertIn("more than 64", self.mistake("check", "wide.pedal", "--property", text)["message"])
-
 
 class Limits(Temporal):
     def setUp(self):
