@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,32 +9,26 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/checkpoint_folder.hpp"
 #include "base/diagnostic.hpp"
-#include "base/output_file.hpp"
 #include "base/whole_file.hpp"
 
 namespace lockstep::testing::learn {
 
 Journal::Journal(const std::string& folder, Job job, bool resume)
-    : path_(std::filesystem::path(folder) / "learn.journal"), job_(std::move(job)) {
-    require_folder(folder);
+    : path_(std::filesystem::path(folder) / "learn.journal"),
+      job_(std::move(job)),
+      lock_(lock_checkpoint_folder(folder)) {
     file_ = Descriptor(::open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
     if (file_.number() < 0) {
         fail();
-    }
-    if (::flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK) {
-            fail();
-        }
-        throw InputError::in_file(folder, "another run is using this folder", "wait for it, or choose another folder");
     }
     const off_t size = ::lseek(file_.number(), 0, SEEK_END);
     if (size < 0) {
         fail();
     }
     if (size > 0 && !resume) {
-        throw InputError::in_file(folder, "this folder holds a checkpoint already",
-                                  "add --resume to go on from it, or delete it to start afresh");
+        throw checkpoint_exists(folder);
     }
     earlier_ = read_journal(path_, read_whole_file(path_, size, "it grew while it was read"), job_);
     if (::ftruncate(file_.number(), static_cast<off_t>(earlier_.bytes)) != 0) {

@@ -26,6 +26,7 @@ class Journal {
 
     std::string path_;
     Job job_;
+    Descriptor lock_;
     Descriptor file_;
     Recording earlier_;
     bool has_opening_ = false;

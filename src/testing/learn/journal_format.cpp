@@ -9,6 +9,7 @@
 #include <array>
 
 #include "base/budget.hpp"
+#include "base/checksum.hpp"
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 
@@ -17,15 +18,9 @@ namespace {
 
 constexpr std::string_view journal_signature = "lockstep learn journal ";
 constexpr unsigned journal_version = 1;
-constexpr std::uint64_t first_checksum = 0xcbf29ce484222325;
 
-/// FNV-1a, continued over the fields and the end of their line.
 std::string sealed(std::string_view fields, std::uint64_t& checksum) {
-    constexpr std::uint64_t prime = 0x100000001b3;
-    for (const char c : fields) {
-        checksum = (checksum ^ static_cast<unsigned char>(c)) * prime;
-    }
-    checksum = (checksum ^ std::uint64_t{'\n'}) * prime;
+    checksum = checksum_of(fmt::format("{:016x}\t{}", checksum, fields));
     return fmt::format("{:016x}\t{}", checksum, fields);
 }
 
@@ -163,7 +158,7 @@ class JournalReader {
     std::size_t size_;
     std::string_view rest_;
     std::size_t line_ = 0;
-    std::uint64_t checksum_ = first_checksum;
+    std::uint64_t checksum_ = 0;
 };
 
 }  // namespace
@@ -173,7 +168,7 @@ Recording read_journal(const std::string& path, std::string_view bytes, const Jo
 }
 
 std::string journal_opening(const Job& job, const Labels& initial_outputs, std::uint64_t& checksum) {
-    checksum = first_checksum;
+    checksum = 0;
     const Labels identity = identity_of(job);
     const std::string first = record_line(absl::CEscape(identity[0]), {identity.begin() + 1, identity.end()}, checksum);
     const std::string second = record_line("start", initial_outputs, checksum);

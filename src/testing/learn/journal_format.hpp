@@ -14,7 +14,8 @@
 #include "testing/learn/observation_tree.hpp"
 
 // A journal is text. Its first line is `lockstep learn journal 1`, and each other line is a record: a checksum and
-// fields with C's escapes, divided by tabs. The checksum covers the fields of all records so far, so a lost line shows.
+// fields with C's escapes, divided by tabs. The checksum is that of the line with the checksum before it, at first 0,
+// in the place of its own. So a lost line shows.
 //
 //   CHECKSUM  COMMAND  ADDRESS  WAITING  INPUT...    the job
 //   CHECKSUM  start  OUTPUT...                       answer 0: what comes before the first input
