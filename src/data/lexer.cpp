@@ -11,6 +11,7 @@
 #include "base/budget.hpp"
 #include "base/text.hpp"
 #include "data/characters.hpp"
+#include "data/spelling.hpp"
 
 namespace lockstep::data {
 namespace {
@@ -26,26 +27,6 @@ constexpr std::array symbols{"<->", ":=", "==", "!=", "&&", "||", "=>", "->", "<
 std::size_t symbol_at(std::string_view text, std::span<const char* const> candidates) {
     const auto found = std::ranges::find_if(candidates, [&](const char* symbol) { return text.starts_with(symbol); });
     return found == candidates.end() ? 0 : std::string_view(*found).size();
-}
-
-/// Where the `*/` is that closes the comment which the text starts with.
-std::size_t comment_close(std::string_view text, bool nests) {
-    for (std::size_t at = 2, depth = 1; at + 1 < text.size(); ++at) {
-        const std::string_view pair = text.substr(at, 2);
-        if (pair == "*/" || (nests && pair == "/*")) {
-            depth = pair == "*/" ? depth - 1 : depth + 1;
-            if (depth == 0) {
-                return at;
-            }
-            ++at;
-        }
-    }
-    return std::string_view::npos;
-}
-
-bool starts_line(std::string_view text, std::size_t offset) {
-    const std::size_t last = text.substr(0, offset).find_last_not_of(" \t");
-    return last == std::string_view::npos || text[last] == '\n';
 }
 
 }  // namespace

@@ -6,19 +6,12 @@
 
 #include "base/text.hpp"
 #include "data/checker.hpp"
+#include "data/expr_size.hpp"
 #include "data/flatten.hpp"
 #include "data/terms.hpp"
 
 namespace lockstep::data {
 namespace {
-
-std::size_t size_of(const Expr& expr) {
-    std::size_t size = 1;
-    for (const Expr& operand : expr.operands) {
-        size += size_of(operand);
-    }
-    return size;
-}
 
 /// Keeps the implications and conjunctions at the top, with their places, for warnings about premises.
 Expr plain_condition(const Expr& expr, const Substitution& leaves) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/file_overlay.hpp"
+#include "data/spelling.hpp"
 #include "editing/checks.hpp"
 #include "editing/companion.hpp"
 #include "editing/words.hpp"
@@ -142,7 +143,7 @@ void check_users_model(const Job& job) {
     if (!language->abstract_syntax) {
         analysis.keywords = custom::text::Tables(language->grammar).literals;
     }
-    std::erase_if(analysis.keywords, [](const std::string& literal) { return !is_word(literal); });
+    std::erase_if(analysis.keywords, [](const std::string& literal) { return !data::is_word(literal); });
     for (const custom::Comment& comment : language->grammar.comments) {
         if (comment.close.empty()) {
             analysis.line_comments.push_back(comment.open);

@@ -33,12 +33,4 @@ void for_each_word(std::string_view text, const std::function<void(std::string_v
     }
 }
 
-bool is_word(std::string_view text) {
-    bool is_whole = false;
-    if (utf8::is_valid(text.begin(), text.end())) {
-        for_each_word(text, [&](std::string_view word) { is_whole = word == text && !data::is_digit(word.front()); });
-    }
-    return is_whole;
-}
-
 }  // namespace lockstep::editing

@@ -16,8 +16,6 @@ void for_each_token(const std::shared_ptr<const Source>& source, const std::func
 /// Visits the runs of letters and digits in UTF-8 text, also those in comments and quotes.
 void for_each_word(std::string_view text, const std::function<void(std::string_view)>& visit);
 
-bool is_word(std::string_view text);
-
 /// The order of places: by the name of the file, and then by where they begin.
 inline std::tuple<const std::string&, std::size_t> order_of(const Location& place) {
     return {place.source->name(), place.begin};

@@ -103,7 +103,11 @@ std::string RelationText::of(Term root, const data::TypePtr& wanted) {
         const Facts& facts = facts_[key.first];
         const std::string text = spell(key, operands);
         const bool is_named = !operands.empty() && text.size() > (facts.uses > 1 ? longest_repeated : longest_unnamed);
-        texts_[key] = is_named ? style_.define(text, terms_[key.first].is_boolean) : text;
+        texts_[key] = text;
+        if (is_named) {
+            const std::string wish = fmt::format("{}_{}", owner_, ++defined_[owner_]);
+            texts_[key] = style_.define(wish, text, terms_[key.first].is_boolean);
+        }
     }
     return texts_.at(key_of(root, wanted));
 }

@@ -29,8 +29,8 @@ class RelationText {
 
         std::function<std::string(const data::TypePtr&, data::Value)> constant;
 
-        /// Writes a definition, and returns what stands for it.
-        std::function<std::string(const std::string& text, bool is_boolean)> define;
+        /// Writes a definition with a name like `wish`, and returns what stands for it.
+        std::function<std::string(const std::string& wish, const std::string& text, bool is_boolean)> define;
     };
 
     /// One value that a cell can get.
@@ -41,6 +41,9 @@ class RelationText {
 
     /// `further` are the terms that will be asked for besides guards and updates.
     RelationText(const symbolic::Relation& relation, std::vector<Term> further, Style style);
+
+    /// The definitions that follow are named `owner_1`, `owner_2` and so on.
+    void name_after(const std::string& owner) { owner_ = owner; }
 
     /// As an operand. `wanted` is the type of what it is compared with or assigned to.
     std::string of(Term root, const data::TypePtr& wanted = nullptr);
@@ -71,6 +74,8 @@ class RelationText {
     absl::flat_hash_map<Key, std::string> texts_;
     std::vector<std::vector<Change>> changes_;
     absl::flat_hash_map<std::pair<std::size_t, Term>, std::size_t> change_numbers_;
+    std::string owner_;
+    absl::flat_hash_map<std::string, std::size_t> defined_;  // how many, for each owner
     bool is_linear_ = true;
 };
 

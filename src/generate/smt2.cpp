@@ -60,7 +60,7 @@ class Writer {
                        property.location ? ", " + origin_of(property.location) : "",
                        property.expected_to_fail ? ", which is expected to fail" : "",
                        claim.is_negated ? ". What is to be reachable is so where this is false" : "");
-            owner_ = claim.name;
+            text.name_after(claim.name);
             lines_.add("(define-fun {} () Bool {})", claim.name, text.of(further[i++]));
         }
         artifact_.files = {{as_identifier(job_.name) + ".smt2", lines_.take()}};
@@ -126,8 +126,8 @@ class Writer {
                         "(* {} {})", "(div {} {})", "(mod {} {})", "(ite {} {} {})", "{}"},
             .constant = [this](const data::TypePtr& type, data::Value value) { return plan_.constant(type, value); },
             .define =
-                [this](const std::string& text, bool is_boolean) {
-                    std::string name = names_.fresh(fmt::format("{}_{}", owner_, ++defined_[owner_]));
+                [this](const std::string& wish, const std::string& text, bool is_boolean) {
+                    std::string name = names_.fresh(wish);
                     lines_.add("(define-fun {} () {} {})", name, is_boolean ? "Bool" : "Int", text);
                     return name;
                 }};
@@ -192,19 +192,20 @@ class Writer {
     /// Returns what holds if it is taken.
     std::string write_step(const Step& step, std::size_t number, RelationText& text) {
         const kernel::Command* command = step.kind == Step::Kind::command ? &job_.model.commands[step.rule] : nullptr;
-        owner_ = command != nullptr              ? names_.action(command->action)
-                 : step.kind == Step::Kind::send ? "sending"
-                                                 : "failure";
-        lines_.add("\n; {}{}", owner_,
+        const std::string owner = command != nullptr              ? names_.action(command->action)
+                                  : step.kind == Step::Kind::send ? "sending"
+                                                                  : "failure";
+        text.name_after(owner);
+        lines_.add("\n; {}{}", owner,
                    command != nullptr && command->location ? ", " + origin_of(command->location) : "");
-        const std::string is_taken = names_.fresh("by_" + owner_);
+        const std::string is_taken = names_.fresh("by_" + owner);
         lines_.add("(define-fun {} () Bool (= rule {}))", is_taken, number);
         std::vector<std::string> demands{fmt::format("(= label {})", text.of(step.label, plan_.labels)),
                                          text.of(step.guard)};
         for (const std::size_t input : step.inputs) {
             demands.push_back(is_between(places_[place_of_.at(input)], terms_.variable(input)));
         }
-        const std::string can = names_.fresh("can_" + owner_);
+        const std::string can = names_.fresh("can_" + owner);
         lines_.add("(define-fun {} () Bool {})", can, joined("and", demands, "true"));
         text.add_updates(step, is_taken);
         return fmt::format("(and {} {})", is_taken, can);
@@ -239,8 +240,6 @@ class Writer {
     symbolic::Terms& terms_ = relation_.terms;
     std::vector<std::string> places_;
     std::map<std::size_t, std::size_t> place_of_;  // each input
-    std::string owner_;                            // after which definitions are named
-    std::map<std::string, std::size_t> defined_;   // how many, for each owner
     Artifact artifact_;
     Lines lines_;
 };

@@ -1,8 +1,6 @@
 // The whole relation as one TRANS, as Metro's Subway writes it. The variables and the claims are those of the other
 // form, so that one judge serves both.
 
-#include <map>
-
 #include "data/terms.hpp"
 #include "generate/relation_text.hpp"
 #include "generate/smv.hpp"
@@ -44,11 +42,12 @@ class FlatWriter {
         declare();
         std::vector<std::string> ways;
         for (const symbolic::Step& step : relation_.steps) {
-            owner_ = step.rule < plan_.moves.size() ? plan_.moves[step.rule].name : "stay";
+            const std::string owner = step.rule < plan_.moves.size() ? plan_.moves[step.rule].name : "stay";
+            text.name_after(owner);
             const Location& place = model_.commands[step.rule].location;
-            ways.push_back(fmt::format("step = {} & {}{}{}", owner_, text.of(step.guard), ranges_[ways.size()],
+            ways.push_back(fmt::format("step = {} & {}{}{}", owner, text.of(step.guard), ranges_[ways.size()],
                                        place ? " -- " + origin_of(place) : ""));
-            text.add_updates(step, owner_);
+            text.add_updates(step, owner);
         }
         std::string initial = "TRUE";
         std::string next = fmt::format("( {}\n    )", fmt::join(ways, "\n    | "));
@@ -107,8 +106,8 @@ class FlatWriter {
                         "({0} < {1} ? {1} : {0} > {2} ? {2} : {0})"},
             .constant = [this](const data::TypePtr& type, data::Value value) { return constant(type, value); },
             .define =
-                [this](const std::string& text, bool) {
-                    std::string name = plan_.names.fresh(fmt::format("{}_{}", owner_, ++defined_[owner_]));
+                [this](const std::string& wish, const std::string& text, bool) {
+                    std::string name = plan_.names.fresh(wish);
                     lines_.add("DEFINE {} := {};", name, text);
                     return name;
                 }};
@@ -137,8 +136,6 @@ class FlatWriter {
     symbolic::Relation relation_;
     std::vector<std::string> ranges_;  // for each step, what it demands of arguments that are words
     std::vector<data::Variable> choices_;
-    std::string owner_;                           // after which definitions are named
-    std::map<std::string, std::size_t> defined_;  // how many, for each owner
     Lines lines_;
 };
 

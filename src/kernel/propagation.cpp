@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/budget.hpp"
+#include "data/expr_size.hpp"
 #include "data/terms.hpp"
 
 namespace lockstep::kernel {
@@ -19,12 +20,6 @@ using data::Value;
 /// other.
 constexpr std::size_t largest_moved = 48;
 constexpr std::size_t largest_copied = 3;
-
-std::size_t size_of(const Expr& expr) {
-    std::size_t size = 1;
-    std::ranges::for_each(expr.operands, [&](const Expr& operand) { size += size_of(operand); });
-    return size;
-}
 
 class Propagation {
   public:

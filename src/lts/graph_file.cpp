@@ -1,7 +1,6 @@
 #include "lts/graph_file.hpp"
 
 #include <absl/strings/match.h>
-#include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include "base/diagnostic.hpp"
 #include "base/output_file.hpp"
 #include "base/team.hpp"
+#include "lts/dot_text.hpp"
 
 namespace lockstep::lts {
 namespace {
@@ -43,9 +43,8 @@ Format dot_format(const Graph& graph) {
                   .opening = "  s",
                   .footer = "}\n"};
     for (const std::string& label : graph.labels().texts()) {
-        const std::string escaped = absl::StrReplaceAll(label, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}});
         format.between.emplace_back(" -> s");
-        format.closing.push_back(" [label=\"" + escaped + "\"];\n");
+        format.closing.push_back(" [label=\"" + dot_text(label) + "\"];\n");
     }
     return format;
 }

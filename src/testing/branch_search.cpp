@@ -4,6 +4,7 @@
 #include "explore/compile.hpp"
 #include "kernel/branches.hpp"
 #include "kernel/interpreter.hpp"
+#include "testing/state_limit.hpp"
 
 namespace lockstep::testing {
 namespace {
@@ -35,16 +36,14 @@ BranchAnswer search_for_branch(const kernel::Model& model, std::size_t branch, B
     Limits limits = budget.limits();
     limits.timeout = std::chrono::duration<double>(budget.seconds()) + patience;
     limits.timeout = std::min(*limits.timeout, budget.limits().timeout.value_or(*limits.timeout));
-    Budget limited(budget, limits, [&](const std::string& progress) { budget.poll([&] { return progress; }); });
     BranchAnswer answer;
-    until_stopped([&] {
+    try_within(limits, budget, [&](Budget& limited) {
         Diagnostics unheard;
         const logic::Result result =
             engines::check(subject, {&goal, 1}, {.head_start = 0}, limited, unheard).results[0];
         answer = {result.holds,
                   result.run ? lts::trace_of(*result.run, subject.semantics->signature().labels) : lts::Trace()};
     });
-    budget.poll();
     return answer;
 }
 

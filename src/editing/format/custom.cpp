@@ -3,6 +3,7 @@
 #include "base/budget.hpp"
 #include "base/text.hpp"
 #include "data/characters.hpp"
+#include "data/spelling.hpp"
 #include "editing/format/styles.hpp"
 #include "notations/custom/model_text.hpp"
 #include "notations/custom/text/tokens.hpp"
@@ -227,14 +228,14 @@ Text cut(const std::shared_ptr<const Source>& source, const custom::Language& la
     const custom::text::Tokens tokens = custom::text::cut(tables, source, problems);
     problems.throw_if_errors();
     Text text{.source = source->text(), .long_symbols = tables.literals};
-    std::erase_if(text.long_symbols, custom::text::is_word);
+    std::erase_if(text.long_symbols, data::is_word);
     for (const custom::Comment& comment : language.grammar.comments) {
         text.long_symbols.push_back(comment.open);
     }
     text.tokens.reserve(tokens.all.size());
     for (std::size_t at = 0; at + 1 < tokens.all.size(); ++at) {
         const std::string_view token = tokens.text(at);
-        const bool is_word = custom::text::is_word(first_characters(token, 1));
+        const bool is_word = data::is_word(first_characters(token, 1));
         const bool is_value = tokens.all[at].terminal < custom::text::first_literal || data::is_digit(token.front());
         text.tokens.push_back({token, is_word ? TokenKind::word : is_value ? TokenKind::number : TokenKind::symbol});
     }

@@ -10,6 +10,7 @@
 #include "base/budget.hpp"
 #include "base/text.hpp"
 #include "data/checker.hpp"
+#include "data/expr_size.hpp"
 #include "generate/names.hpp"
 #include "lts/label_parts.hpp"
 
@@ -42,14 +43,6 @@ std::string unused(std::set<std::string>& taken, const std::string& wanted) {
         name = fmt::format("{}_{}", wanted, count);
     }
     return name;
-}
-
-std::size_t size_of(const Expr& expr) {
-    std::size_t size = 1;
-    for (const Expr& operand : expr.operands) {
-        size += size_of(operand);
-    }
-    return size;
 }
 
 Expr bounded(Expr expr, const Location& location) {

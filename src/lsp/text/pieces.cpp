@@ -6,21 +6,10 @@
 
 #include "base/budget.hpp"
 #include "data/characters.hpp"
+#include "data/spelling.hpp"
 
 namespace lockstep::lsp {
 namespace {
-
-std::size_t block_comment_size(std::string_view text, bool nests) {
-    std::size_t at = 2;
-    for (std::size_t depth = 1; depth > 0 && at < text.size(); ++at) {
-        const std::string_view pair = text.substr(at, 2);
-        if (pair == "*/" || (nests && pair == "/*")) {
-            depth = pair == "*/" ? depth - 1 : depth + 1;
-            ++at;
-        }
-    }
-    return at;
-}
 
 std::size_t string_size(std::string_view text) {
     std::size_t at = 1;
@@ -60,7 +49,8 @@ std::vector<Piece> pieces_of(std::string_view text, std::span<const std::string>
         if (std::ranges::any_of(line_comments, [&](const std::string& mark) { return rest.starts_with(mark); })) {
             piece = {Piece::Kind::comment, at, rest.substr(0, rest.find('\n'))};
         } else if (has_blocks && rest.starts_with("/*")) {
-            piece = {Piece::Kind::comment, at, rest.substr(0, block_comment_size(rest, path.ends_with(".poosl")))};
+            const std::size_t close = std::min(data::comment_close(rest, path.ends_with(".poosl")), rest.size());
+            piece = {Piece::Kind::comment, at, rest.substr(0, close + 2)};
         } else if (c == '"') {
             piece = {Piece::Kind::string, at, rest.substr(0, string_size(rest))};
         } else if (data::is_letter_or_digit(c)) {

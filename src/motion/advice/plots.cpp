@@ -44,14 +44,14 @@ class Plotter {
         std::set<std::pair<Kind, std::size_t>> tried;
         for (const auto& [limit, sensors] : read_for_) {
             for (const std::size_t sensor : axes_of(limit)) {
-                if (tried.emplace(model_.limits[limit].kind, group_of(sensor).front()).second) {
+                if (tried.emplace(model_.limits[limit].kind, dependencies_.group_of(sensor).front()).second) {
                     add(limit, sensor, approaching(sensor), false);
                 }
             }
         }
         for (const auto& [limit, sensors] : read_for_) {
             for (const std::size_t sensor : axes_of(limit)) {
-                if (!shown_.contains({limit, group_of(sensor).front()})) {
+                if (!shown_.contains({limit, dependencies_.group_of(sensor).front()})) {
                     add_where_active(limit, sensor);
                 }
             }
@@ -78,16 +78,13 @@ class Plotter {
     }
 
   private:
-    Numbers group_of(std::size_t sensor) const {
-        return dependencies_.pair_of(sensor).empty() ? Numbers{sensor} : dependencies_.pair_of(sensor);
-    }
-
     /// One sensor of each pair, if possible one that the value reads.
     Numbers axes_of(std::size_t limit) const {
         Numbers sensors = dependencies_.read_by(model_.limits[limit].value);
         sensors.insert(sensors.end(), read_for_.at(limit).begin(), read_for_.at(limit).end());
         std::set<std::size_t> groups;
-        std::erase_if(sensors, [&](std::size_t sensor) { return !groups.insert(group_of(sensor).front()).second; });
+        std::erase_if(
+            sensors, [&](std::size_t sensor) { return !groups.insert(dependencies_.group_of(sensor).front()).second; });
         return sensors;
     }
 
@@ -130,7 +127,7 @@ class Plotter {
     /// Of `base` only the readings count that this limit or a usually active one depends on. A plot without any limit
     /// is dropped, unless it `shows_base`.
     bool add(std::size_t limit, std::size_t sensor, const Readings& base, bool shows_base) {
-        const Numbers group = group_of(sensor);
+        const Numbers group = dependencies_.group_of(sensor);
         const auto is_moving = [&](std::size_t other) { return std::ranges::count(group, other) > 0; };
         Plot plot{model_.limits[limit].kind, sensor};
         Readings readings = explorer_.usual();

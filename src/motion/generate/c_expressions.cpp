@@ -6,6 +6,7 @@
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
 #include "generate/names.hpp"
+#include "motion/language/expressions.hpp"
 #include "motion/language/interpreter.hpp"
 
 namespace lockstep::motion {
@@ -15,8 +16,6 @@ using Op = Expr::Op;
 
 constexpr std::size_t longest_repeated = 200;  // characters
 constexpr std::size_t deepest = 16;            // C99 promises 63 levels of brackets
-
-bool is_condition(const Expr& expr) { return expr.op >= Op::less; }
 
 }  // namespace
 

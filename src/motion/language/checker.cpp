@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/budget.hpp"
+#include "motion/language/expressions.hpp"
 
 namespace lockstep::motion {
 namespace {
@@ -13,8 +14,6 @@ namespace {
 using Form = syntax::Term::Form;
 using Op = Expr::Op;
 using Result = Checker::Result;
-
-bool is_condition(const Expr& expr) { return expr.op >= Op::less; }
 
 /// "write it in mm, cm or m"
 std::string advice_on(Dimension dimension) {

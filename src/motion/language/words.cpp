@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "motion/language/expressions.hpp"
+
 namespace lockstep::motion {
 namespace {
 
@@ -18,12 +20,6 @@ constexpr Dimension linear_speed{.length = 1, .time = -1};
 constexpr Dimension angular_speed{.angle = 1, .time = -1};
 
 constexpr int max_written_digits = 2000;
-
-mpz_class power_of_ten(std::size_t exponent) {
-    mpz_class power;
-    mpz_ui_pow_ui(power.get_mpz_t(), 10, exponent);
-    return power;
-}
 
 std::optional<Number> read_decimal(std::string_view text) {
     int exponent = 0;
@@ -44,8 +40,7 @@ std::optional<Number> read_decimal(std::string_view text) {
         return std::nullopt;
     }
     const Number whole(sign * mpz_class(digits, 10));
-    const Number scale(power_of_ten(std::abs(exponent)));
-    return exponent < 0 ? Number(whole / scale) : Number(whole * scale);
+    return Number(whole * power_of_ten(exponent));
 }
 
 /// `mm^2 s^-1`
@@ -131,7 +126,7 @@ std::string spell(const Number& number) {
     if (rest != 1 || places == 0) {
         return number.get_str();
     }
-    const mpz_class scaled = abs(number.get_num()) * power_of_ten(places) / number.get_den();
+    const Number scaled = abs(number) * power_of_ten(static_cast<int>(places));
     std::string digits = fmt::format("{:0>{}}", scaled.get_str(), places + 1);
     return (number < 0 ? "-" : "") + digits.insert(digits.size() - places, ".");
 }

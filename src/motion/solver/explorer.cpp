@@ -142,11 +142,6 @@ PartialActivation Explorer::simplest_start(const Slice& slice, std::vector<Formu
     return in_solution();
 }
 
-std::optional<Run> Explorer::reach(const PartialActivation& wanted) {
-    PartialActivation rest = wanted;
-    return peel(rest);
-}
-
 std::optional<Run> Explorer::peel(PartialActivation& wanted) {
     Run run;
     while (has_active(wanted)) {

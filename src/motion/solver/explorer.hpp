@@ -33,9 +33,6 @@ class Explorer {
     /// with what was added to the solver, which must not be about what is outside the slice.
     std::optional<Run> find(const Slice& slice, Formula goal);
 
-    /// A run, perhaps of no steps, after which these restrictions are as wanted. Each must have a `deactivation`.
-    std::optional<Run> reach(const PartialActivation& wanted);
-
     /// What the last solution has for the sensors of the slice, and for the others some that are possible.
     Readings readings_in(Moment& moment, const Slice& slice);
 
@@ -47,6 +44,7 @@ class Explorer {
     Formula starts_in(const PartialActivation& state);
     PartialActivation simplest_start(const Slice& slice, std::vector<Formula> facts);
 
+    /// A run, perhaps of no steps, after which these restrictions are as wanted. Each must have a `deactivation`.
     /// Leaves in `wanted` what cannot be reached.
     std::optional<Run> peel(PartialActivation& wanted);
     bool has_last_step(const PartialActivation& wanted, bool must_switch_on);

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "motion/language/expressions.hpp"
+
 namespace lockstep::motion {
 
 Numbers as_set(Numbers numbers) {
@@ -46,24 +48,11 @@ Numbers Dependencies::restrictions_on(Target target) const {
     return as_set(std::move(restrictions));
 }
 
-std::vector<const Expr*> Dependencies::parts_of(ExprId expr) const {
-    std::vector parts{&model_.exprs[expr]};
-    absl::flat_hash_set<ExprId> seen;
-    for (std::size_t next = 0; next < parts.size(); ++next) {
-        for (const ExprId operand : parts[next]->operands) {
-            if (seen.insert(operand).second) {
-                parts.push_back(&model_.exprs[operand]);
-            }
-        }
-    }
-    return parts;
-}
-
 Numbers Dependencies::read_by(ExprId expr) const {
     Numbers sensors;
-    for (const Expr* part : parts_of(expr)) {
-        if (part->op == Expr::Op::sensor) {
-            sensors.push_back(part->index);
+    for (const ExprId id : parts_of(model_, expr)) {
+        if (const Expr& part = model_.exprs[id]; part.op == Expr::Op::sensor) {
+            sensors.push_back(part.index);
         }
     }
     return as_set(std::move(sensors));
@@ -119,9 +108,9 @@ Slice Dependencies::slice(Numbers limits, Numbers restrictions, Numbers sensors)
 
 std::vector<std::pair<Target, Kind>> Dependencies::limits_named_in(ExprId condition) const {
     std::vector<std::pair<Target, Kind>> named;
-    for (const Expr* part : parts_of(condition)) {
-        if (part->op == Expr::Op::below || part->op == Expr::Op::at_most) {
-            named.emplace_back(Target::numbered(part->index), part->kind);
+    for (const ExprId id : parts_of(model_, condition)) {
+        if (const Expr& part = model_.exprs[id]; part.op == Expr::Op::below || part.op == Expr::Op::at_most) {
+            named.emplace_back(Target::numbered(part.index), part.kind);
         }
     }
     std::ranges::sort(named);
@@ -136,9 +125,9 @@ Slice Dependencies::slice_for(ExprId condition) const {
                              [&](std::size_t limit) { return model_.limits[limit].kind == named.second; });
     }
     Numbers restrictions;
-    for (const Expr* part : parts_of(condition)) {
-        if (part->op == Expr::Op::active) {
-            restrictions.push_back(part->index);
+    for (const ExprId id : parts_of(model_, condition)) {
+        if (const Expr& part = model_.exprs[id]; part.op == Expr::Op::active) {
+            restrictions.push_back(part.index);
         }
     }
     return slice(std::move(limits), std::move(restrictions), read_by(condition));

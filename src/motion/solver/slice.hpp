@@ -41,6 +41,9 @@ class Dependencies {
     /// The sensors of the same distance in all geometries. Empty for another function.
     const Numbers& pair_of(std::size_t sensor) const { return pairs_[sensor]; }
 
+    /// The same, but for another function just that sensor.
+    Numbers group_of(std::size_t sensor) const { return pairs_[sensor].empty() ? Numbers{sensor} : pairs_[sensor]; }
+
     /// These limits with their restrictions, and whatever else is named.
     Slice slice(Numbers limits, Numbers restrictions = {}, Numbers sensors = {}) const;
 
@@ -51,8 +54,6 @@ class Dependencies {
     Slice slice_for(ExprId condition) const;
 
   private:
-    std::vector<const Expr*> parts_of(ExprId expr) const;
-
     const Model& model_;
     std::vector<Numbers> limits_on_;
     std::vector<Numbers> pairs_;

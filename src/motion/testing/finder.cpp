@@ -2,6 +2,7 @@
 // goal holds. Where that is not enough, Z3 is asked again with what was learned.
 
 #include "motion/testing/finder.hpp"
+#include "motion/language/expressions.hpp"
 
 #include <absl/container/flat_hash_map.h>
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "motion/language/expressions.hpp"
 #include "motion/language/words.hpp"
 
 namespace lockstep::motion {

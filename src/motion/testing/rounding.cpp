@@ -1,10 +1,10 @@
 // A running error analysis (Higham, Accuracy and Stability of Numerical Algorithms, section 3.3).
 
 #include "motion/testing/rounding.hpp"
+#include "motion/language/expressions.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace lockstep::motion {
 namespace {
@@ -55,31 +55,10 @@ Estimate combined(Op op, const Estimate& a, const Estimate& b) {
 
 }  // namespace
 
-Number power_of_ten(int exponent) {
-    mpz_class power;
-    mpz_ui_pow_ui(power.get_mpz_t(), 10, std::abs(exponent));
-    return exponent < 0 ? Number(1, power) : Number(power);
-}
-
 Number rounded(const Number& value, int decimals) {
     const Number scale = power_of_ten(decimals);
     const Number size = abs(value) * scale + Number(1, 2);
     return Number(mpz_class(size)) * sgn(value) / scale;
-}
-
-std::vector<ExprId> parts_of(const Model& model, ExprId whole) {
-    std::set<ExprId> parts{whole};
-    for (std::vector work{whole}; !work.empty();) {
-        const Expr& expr = model.exprs[work.back()];
-        work.pop_back();
-        std::ranges::copy_if(expr.operands, std::back_inserter(work),
-                             [&](ExprId id) { return parts.insert(id).second; });
-    }
-    return {parts.begin(), parts.end()};
-}
-
-bool is_comparison(const Expr& expr) {
-    return expr.op == Op::less || expr.op == Op::less_equal || expr.op == Op::equal;
 }
 
 Estimate Rounding::estimate(ExprId expr) {

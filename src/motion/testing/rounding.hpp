@@ -11,12 +11,6 @@ namespace lockstep::motion {
 
 /// The nearest multiple of 10^-decimals.
 Number rounded(const Number& value, int decimals);
-Number power_of_ten(int exponent);
-
-/// The parts of an expression, itself included, operands first.
-std::vector<ExprId> parts_of(const Model& model, ExprId whole);
-
-bool is_comparison(const Expr& expr);
 
 /// Evaluates a model in doubles with a bound on the error, to find where a correct program could go another way than
 /// the exact semantics.

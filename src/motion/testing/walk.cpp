@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "motion/language/expressions.hpp"
 #include "motion/testing/finder.hpp"
 
 namespace lockstep::motion {

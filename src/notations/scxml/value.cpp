@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/budget.hpp"
+#include "data/expr_size.hpp"
 #include "data/terms.hpp"
 #include "notations/scxml/script.hpp"
 
@@ -18,14 +19,6 @@ using data::Expr;
 constexpr std::size_t max_pairs = 4096;
 constexpr std::size_t max_operations = 10'000;
 constexpr std::uint64_t max_constants = 64;
-
-std::size_t size_of(const Expr& expr) {
-    std::size_t size = 1;
-    for (const Expr& operand : expr.operands) {
-        size += size_of(operand);
-    }
-    return size;
-}
 
 /// One case for several that are alike, with a condition only if that is wanted.
 Case joined(Value alike, bool wants_condition) {

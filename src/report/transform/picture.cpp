@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "lts/dot_text.hpp"
 
 namespace lockstep::report {
 namespace {
@@ -75,9 +76,7 @@ void add_outputs(const transform::Run& run, Picture& picture) {
     }
 }
 
-std::string dot_text(std::string_view text) {
-    return absl::StrReplaceAll(printable(text), {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}});
-}
+std::string dot_text(std::string_view text) { return lts::dot_text(printable(text)); }
 
 }  // namespace
 

@@ -49,13 +49,13 @@ Gauges::Gauges(const motion::Model& model, const Origin& origin, Budget& budget)
     std::vector<Numbers> readers(model.sensors.size());
     for (std::size_t limit = 0; limit < model.limits.size(); ++limit) {
         for (const std::size_t sensor : dependencies_.read_for(limit)) {
-            readers[group_of(sensor).front()].push_back(limit);
+            readers[dependencies_.group_of(sensor).front()].push_back(limit);
         }
     }
     start_ = far_;
     for (std::size_t sensor = 0; sensor < model.sensors.size(); ++sensor) {
         budget.poll();
-        if (group_of(sensor).front() == sensor) {
+        if (dependencies_.group_of(sensor).front() == sensor) {
             choose_range(sensor, motion::as_set(std::move(readers[sensor])));
         }
     }
@@ -69,13 +69,9 @@ Gauges::Gauges(const motion::Model& model, const Origin& origin, Budget& budget)
     }
 }
 
-Numbers Gauges::group_of(std::size_t sensor) const {
-    return dependencies_.pair_of(sensor).empty() ? Numbers{sensor} : dependencies_.pair_of(sensor);
-}
-
 Plot Gauges::sweep(Kind kind, std::size_t sensor, const Numbers& limits, const Readings& base) const {
     Plot plot{kind, sensor};
-    for (const std::size_t other : group_of(sensor)) {
+    for (const std::size_t other : dependencies_.group_of(sensor)) {
         if (other != sensor) {
             plot.following.emplace_back(other, base[other] - base[sensor]);
         }
@@ -92,7 +88,7 @@ void Gauges::choose_range(std::size_t sensor, const Numbers& limits) {
     const Number& reach = plot.falling.front().reading;
     const bool is_distance = !dependencies_.pair_of(sensor).empty();
     const Number high = is_distance ? Number(mpz_class(reach / 10) * 10 + 10) : reach;
-    for (const std::size_t one : group_of(sensor)) {
+    for (const std::size_t one : dependencies_.group_of(sensor)) {
         sliders_[one].low = low;
         sliders_[one].high = high;
         start_[one] = is_distance ? Number(high - (model_.is_user_dependent(one) ? 1 : 0)) : Number((low + high) / 2);
@@ -110,7 +106,7 @@ Json Gauges::description() const {
     }
     for (std::size_t sensor = 0; sensor < sliders_.size(); ++sensor) {
         const Slider& slider = sliders_[sensor];
-        Numbers group = group_of(sensor);
+        Numbers group = dependencies_.group_of(sensor);
         std::ranges::sort(group, {}, [&](std::size_t one) { return model_.sensors[one].geometry; });
         json["sensors"].push_back({{"name", slider.name},
                                    {"unit", slider.unit},
@@ -279,7 +275,7 @@ Json Gauges::curves(const Json& request) const {
         std::erase_if(limits, [&](std::size_t limit) { return model_.limits[limit].kind != kind; });
         std::set<std::size_t> groups;
         for (const std::size_t sensor : dependencies_.read_for(limits)) {
-            if (shown.contains(sensor) && groups.insert(group_of(sensor).front()).second) {
+            if (shown.contains(sensor) && groups.insert(dependencies_.group_of(sensor).front()).second) {
                 plots.push_back(plot(sweep(kind, sensor, limits, readings), target));
             }
         }

@@ -41,7 +41,6 @@ class Gauges {
         motion::Number high;
     };
 
-    motion::Numbers group_of(std::size_t sensor) const;
     motion::Plot sweep(motion::Kind kind, std::size_t sensor, const motion::Numbers& limits,
                        const motion::Readings& base) const;
     void choose_range(std::size_t sensor, const motion::Numbers& limits);

@@ -19,8 +19,6 @@ export function snapshot_at(shown: Run, steps: number): Snapshot {
 }
 
 export const snapshot = computed(() => run.value && snapshot_at(run.value, step.value));
-/** The step that led to `snapshot`. */
-export const last_move = computed(() => run.value?.steps[step.value - 1] ?? null);
 
 /** Classes for the diagram, as in `Highlights`: by number for a chart, and by label for the steps of other models. */
 export interface Overlay {

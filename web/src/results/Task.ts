@@ -5,7 +5,7 @@ import { broken, description, is_outdated, saved } from "../shell/session";
 import { diagnostics_of } from "../ui";
 
 /** Names the files as they are now. Null while there is no model to ask about. */
-export const edition = computed(() => {
+const edition = computed(() => {
   const model = description.value;
   return !saved && !broken.value && !is_outdated.value && model?.kind === "behaviour" && "revision" in model
     ? model.revision

@@ -68,7 +68,7 @@ export function Entry({ name, badge, is_open, onToggle, children }: EntryProps) 
   );
 }
 
-export const first_picture = () => (behaviour.peek().chart ? "diagram" : "states");
+const first_picture = () => (behaviour.peek().chart ? "diagram" : "states");
 
 /** Shows a run in either picture, saves it, or hands it to the simulator. */
 export function RunActions({ what, name }: { what: Showing; name: string }) {

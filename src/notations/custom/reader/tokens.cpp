@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "data/spelling.hpp"
 
 namespace lockstep::custom::reader {
 namespace {
@@ -57,12 +58,7 @@ bool Tokens::at_declaration() {
     return std::ranges::count(declaration_words(), peek().text) != 0 && (at_word(1) || at_text(1));
 }
 
-bool Tokens::starts_line() {
-    const Location next = here();
-    const std::string_view before = next.source->text().substr(0, next.begin);
-    const std::size_t last = before.find_last_not_of(" \t");
-    return last == std::string_view::npos || before[last] == '\n';
-}
+bool Tokens::starts_line() { return data::starts_line(here()); }
 
 ast::Name Tokens::take_name() {
     const data::Token token = take();

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "data/spelling.hpp"
 #include "notations/custom/text/levels.hpp"
 #include "notations/custom/text/reading.hpp"
 
@@ -110,7 +111,7 @@ class Mender {
     /// A keyword that the token may misspell.
     std::string keyword_for(std::size_t token, const TerminalSet& expected) const {
         std::vector<std::string> words = literals_in(expected);
-        std::erase_if(words, [](const std::string& literal) { return !is_word(literal); });
+        std::erase_if(words, [](const std::string& literal) { return !data::is_word(literal); });
         return tokens_.all[token].terminal == terminal::name ? suggestion(tokens_.text(token), words) : "";
     }
 
@@ -145,7 +146,7 @@ class Mender {
         if (is_chained(dots)) {
             return in_quotes(tokens_.text(at_)) + " does not chain with the operator before it; add brackets";
         }
-        if (expected.has(terminal::name) && is_word(tokens_.text(at_))) {
+        if (expected.has(terminal::name) && data::is_word(tokens_.text(at_))) {
             return in_quotes(tokens_.text(at_)) + " is a keyword, and cannot be a name";
         }
         return {};

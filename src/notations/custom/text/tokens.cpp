@@ -191,8 +191,4 @@ Tokens cut(const Tables& tables, const std::shared_ptr<const Source>& source, Di
     return Lexer(tables, source, diagnostics).run();
 }
 
-bool is_word(std::string_view text) {
-    return data::is_letter(first_of(text)) && run_of(text, data::is_letter_or_digit) == text.size();
-}
-
 }  // namespace lockstep::custom::text

@@ -37,7 +37,4 @@ struct Tokens {
 /// Takes the longest token or opening of a comment at each place. It reports and passes over what is neither.
 Tokens cut(const Tables& tables, const std::shared_ptr<const Source>& source, Diagnostics& diagnostics);
 
-/// Whether the text has the form of a name.
-bool is_word(std::string_view text);
-
 }  // namespace lockstep::custom::text

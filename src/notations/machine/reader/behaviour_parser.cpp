@@ -7,6 +7,7 @@
 #include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
+#include "data/spelling.hpp"
 
 namespace lockstep::machine {
 namespace {
@@ -96,7 +97,7 @@ std::vector<Statement> statements(Parser& in) {
     std::vector<Statement> all;
     parse_block(
         in, [&] { all.push_back(statement(in)); },
-        [&] { return in.at(";") || (in.at_name() && starts_line(in.here())); });
+        [&] { return in.at(";") || (in.at_name() && data::starts_line(in.here())); });
     return all;
 }
 
@@ -169,19 +170,13 @@ void transition(Parser& in, Behaviour& result) {
     }
     const bool seems_part = (in.at("goto") && result.targets.empty()) || (in.at("when") && !result.guard) ||
                             (in.at("priority") && !result.priority);
-    if (seems_part && !starts_line(in.here())) {
+    if (seems_part && !data::starts_line(in.here())) {
         in.diagnostics().warning(in.here(), "this " + in_quotes(in.peek().text) + " starts another transition",
                                  "the order is 'on e when c priority 1 goto A { actions }'; put ';' between two");
     }
 }
 
 }  // namespace
-
-bool starts_line(const Location& location) {
-    const std::string_view before = location.source->text().substr(0, location.begin);
-    const std::size_t last = before.find_last_not_of(" \t");
-    return last == std::string_view::npos || before[last] == '\n';
-}
 
 void parse_item(Parser& in, const std::function<void()>& item, const std::function<bool()>& resumes) {
     const std::size_t start = in.peek().offset;
@@ -266,7 +261,7 @@ Behaviour parse_behaviour(Parser& in) {
             }
             result.repeated.push_back(parse_behaviour(in));
         };
-        parse_block(in, item, [&] { return at_behaviour(in) && starts_line(in.here()); });
+        parse_block(in, item, [&] { return at_behaviour(in) && data::starts_line(in.here()); });
     } else {
         transition(in, result);
     }

@@ -11,9 +11,6 @@
 
 namespace lockstep::machine {
 
-/// Whether only white space stands before this place on its line.
-bool starts_line(const Location& location);
-
 /// Parses one item with `item`. After an error it skips to a `}` that closes nothing skipped, or to where `resumes`.
 void parse_item(data::Parser& in, const std::function<void()>& item, const std::function<bool()>& resumes);
 

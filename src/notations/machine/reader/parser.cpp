@@ -11,6 +11,7 @@
 #include "base/symbols.hpp"
 #include "base/text.hpp"
 #include "data/expr_parser.hpp"
+#include "data/spelling.hpp"
 #include "logic/property_parser.hpp"
 #include "notations/machine/reader/behaviour_parser.hpp"
 
@@ -61,7 +62,8 @@ std::size_t end_of_property(const Location& keyword) {
         const data::Token next = lexer.next();
         const bool names = next.kind == TokenKind::string || next.text == "{" ||
                            (next.kind == TokenKind::word && !infixes.contains(next.text));
-        if (token.text == "property" || (declares(token.text) && names && starts_line({source, token.offset}))) {
+        if (token.text == "property" ||
+            (declares(token.text) && names && data::starts_line(source->text(), token.offset))) {
             return token.offset;
         }
         token = next;
@@ -101,7 +103,9 @@ class FileParser {
     }
 
     bool is_imported() const { return imports_.open.size() > 1; }
-    bool at_member_line() { return (declares(in_->peek().text) || at_behaviour(*in_)) && starts_line(in_->here()); }
+    bool at_member_line() {
+        return (declares(in_->peek().text) || at_behaviour(*in_)) && data::starts_line(in_->here());
+    }
 
     void property() {
         const std::size_t end = end_of_property(in_->here());
@@ -286,7 +290,7 @@ class FileParser {
 
     void history_default(syntax::State& history) {
         Parser& in = *in_;
-        if (in.at("goto") && starts_line(in.here())) {
+        if (in.at("goto") && data::starts_line(in.here())) {
             in.fail(in.here(), "this 'goto' could be the default of the history state, or a transition",
                     "put a default on the line of the history state, or else end that line with ';'");
         } else if (in.at("goto")) {

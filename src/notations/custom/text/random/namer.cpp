@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/spelling.hpp"
 #include "notations/custom/text/tokens.hpp"
 
 namespace lockstep::custom::text {
@@ -76,7 +77,7 @@ Namer::Namer(const Tables& tables, const rules::Program& program)
 }
 
 bool Namer::fits(const Phrase& place, const std::string& text) const {
-    return place.item->kind == Item::Kind::string || (is_word(text) && !literals_.contains(text));
+    return place.item->kind == Item::Kind::string || (data::is_word(text) && !literals_.contains(text));
 }
 
 std::string Namer::new_name(const std::set<std::string>& taken, Random& random) const {
