@@ -186,15 +186,29 @@ class Parser : DataParser {
         if (in.at_any({"!", "-", "#", "true", "false"})) {
             return true;
         }
-        std::size_t ahead = at_identifier() ? 1 : 0;
-        for (std::size_t open = 0; open > 0 || in.at("(", ahead); ++ahead) {
-            if (in.peek(ahead).kind == data::TokenKind::end || in.at(";", ahead)) {
-                return false;
-            }
-            open += in.at("(", ahead) ? 1 : 0;
-            open -= in.at(")", ahead) ? 1 : 0;
+        const std::size_t first = at_identifier() ? 1 : 0;
+        if (!in.at("(", first)) {
+            return in.at("->", first);
         }
-        return in.at("->", ahead);
+        if (!precedes_arrow_.contains(in.peek(first).offset)) {
+            look_past_brackets(first);
+        }
+        return precedes_arrow_.at(in.peek(first).offset);
+    }
+
+    /// Notes the brackets inside too, so that nested ones are passed only once.
+    void look_past_brackets(std::size_t ahead) {
+        precedes_arrow_.clear();
+        std::vector<std::size_t> open;
+        do {
+            if (in.at("(", ahead)) {
+                precedes_arrow_[open.emplace_back(in.peek(ahead).offset)] = false;
+            } else if (in.at(")", ahead)) {
+                precedes_arrow_[open.back()] = in.at("->", ahead + 1);
+                open.pop_back();
+            }
+            ++ahead;
+        } while (!open.empty() && in.peek(ahead).kind != data::TokenKind::end && !in.at(";", ahead));
     }
 
     Node condition() {
@@ -277,6 +291,7 @@ class Parser : DataParser {
 
     Syntax syntax_;
     bool has_init_ = false;
+    std::map<std::size_t, bool> precedes_arrow_;  // by the offset of a bracket that opens
 };
 
 }  // namespace
