@@ -4,12 +4,22 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "base/whole_file.hpp"
 
 namespace lockstep {
+namespace {
+
+// After the lines' starts, `line_starts_` has the number of characters before each block of the text. Otherwise a file
+// that is one long line would cost its length for each position.
+constexpr std::size_t source_block_bytes = 256;
+
+std::size_t source_blocks(std::string_view text) { return text.size() / source_block_bytes + 1; }
+
+}  // namespace
 
 std::shared_ptr<const Source> Source::from_text(std::string name, std::string_view bytes, std::size_t first_line) {
     auto source = std::make_shared<Source>();
@@ -27,6 +37,10 @@ std::shared_ptr<const Source> Source::from_text(std::string name, std::string_vi
     for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1)) {
         source->line_starts_.push_back(end + 1);
     }
+    for (std::size_t block = 0, characters = 0; block < source_blocks(text); ++block) {
+        source->line_starts_.push_back(characters);
+        characters += count_characters(text.substr(block * source_block_bytes, source_block_bytes));
+    }
     if (invalid != std::string::npos) {
         throw InputError({source, invalid, invalid + 1}, "this text is not UTF-8",
                          "save it with the encoding UTF-8; it may be in UTF-16 or a Windows code page now");
@@ -39,13 +53,19 @@ std::shared_ptr<const Source> Source::from_file(const std::string& path) {
 }
 
 std::size_t Source::line_index(std::size_t offset) const {
-    return std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin() - 1;
+    const auto starts = std::span(line_starts_).first(line_starts_.size() - source_blocks(text_));
+    return std::ranges::upper_bound(starts, offset) - starts.begin() - 1;
 }
 
 Position Source::position(std::size_t offset) const {
     const std::size_t index = line_index(offset);
-    const std::size_t start = line_starts_[index];
-    return {index + first_line_, count_characters(text().substr(start, offset - start)) + 1};
+    const auto characters_before = [&](std::size_t at) {
+        const std::size_t block = at / source_block_bytes;
+        return std::span(line_starts_).last(source_blocks(text_))[block] +
+               count_characters(text().substr(block * source_block_bytes, at % source_block_bytes));
+    };
+    return {index + first_line_,
+            characters_before(std::min(offset, text_.size())) - characters_before(line_starts_[index]) + 1};
 }
 
 std::string_view Source::line_at(std::size_t offset) const {

@@ -60,3 +60,14 @@ class Limits(Case):
         table = each('<transition event="a" cond="x &lt;= #"><assign location="x" expr="#+"/></transition>', 2000)
         chart = scxml(f'<datamodel><data id="x" expr="0" l:range="0..2000"/></datamodel><state>{table}</state>')
         self.assertEqual(self.explored(*chart)[:2], (4002, 4002))
+
+    def test_a_long_process_deep_inside_brackets(self):
+        text = "act a; init " + "(" * 900 + "+".join("a" * 800_000) + ")" * 900 + " oops;"
+        found = self.capped(["explore", "m.mcrl2"], {"m.mcrl2": text}, ERROR)["diagnostics"][0]
+        self.assertEqual(found["column"], text.index("oops") + 1)
+
+    def test_many_mistakes_on_one_long_line(self):
+        line = "Boolean variables: /* " + "é" * 500_000 + " */ " + "b " * 50_000
+        found = self.capped(["explore", "m.pedal"], {"m.pedal": "InActions: A\n" + line}, ERROR)["diagnostics"]
+        places = [(one["line"], one["column"]) for one in found if "twice" in one["message"]]
+        self.assertEqual(places[:2], [(2, line.index("*/") + 6), (2, line.index("*/") + 8)])
