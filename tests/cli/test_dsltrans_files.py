@@ -298,6 +298,11 @@ class Metamodels(Files):
         self.assertIn("shelf.metamodel is read in its place", self.said)
         self.assertIn("no layer reads this port", self.said)
 
+    def test_a_name_that_is_only_a_prefix_has_a_place(self):
+        self.write("in.xmi", '<shelf: xmlns:shelf="elsewhere"/>')
+        self.transform(self.sources("shelf.metamodel", "list.metamodel"), status=ERROR)
+        self.assertIn("in.xmi:1:2: error", self.said)
+
     def test_given_files_come_in_any_order(self):
         sources = self.sources("gone.ecore", "")
         self.refuses(sources, "there is no metamodel 'gone.ecore'")

@@ -69,7 +69,7 @@ class Tree {
     /// The name whose local part is this one.
     Location with_prefix(std::string_view local) const {
         Location place = place_of(local);
-        place.begin = source_->text().find_last_of("< \t\n", place.begin) + 1;
+        place.begin = source_->text().find_last_of("< \t\n", place.begin - 1) + 1;
         return place;
     }
 
