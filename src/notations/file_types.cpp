@@ -196,10 +196,15 @@ std::vector<logic::Property> load_properties(const Model& model, std::span<const
         std::ranges::move(parse(Source::from_file(path), diagnostics), std::back_inserter(properties));
     }
     std::vector<logic::Property> chosen;
+    std::vector<std::string> names(model.properties.size());
+    std::ranges::transform(model.properties, names.begin(), &logic::Property::name);
     for (const std::string& text : texts) {
         const auto own = std::ranges::find(model.properties, text, &logic::Property::name);
         if (own != model.properties.end()) {
             chosen.push_back(*own);
+        } else if (const std::string guess = text.find(' ') == std::string::npos ? suggestion(text, names) : "";
+                   !guess.empty()) {
+            throw InputError::in_usage("no property is named " + in_quotes(text), guess);
         } else {
             properties.push_back(logic::parse_lone_property(Source::from_text("--property", text), diagnostics));
         }

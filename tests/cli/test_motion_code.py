@@ -6,7 +6,7 @@ import shutil
 import sys
 import unittest
 
-from support import ERROR, FAIL, LOCKSTEP, Case, lines
+from support import FAIL, LOCKSTEP, Case, lines
 
 CONTEXT = """\
 object A object B
@@ -131,7 +131,8 @@ class Layer(Case):
         self.write("m.motion", BRAKE)
         for arguments in [["generate", "m.motion", "-o", "out"], ["crosscheck", "--random=1", "--notation=motion"]]:
             self.assertIn("'promela' is not supported", self.mistake(*arguments, "--to", "promela")["message"])
-        self.lockstep("generate", "m.motion", "--to", "c", "-o", "out", "--property", "always true", status=ERROR)
+        answer = self.answer("generate", "m.motion", "--to", "c", "-o", "out", "--property", "always true")
+        self.assertIn("has no properties", answer["warnings"][0]["message"])
 
 
 @needs_z3

@@ -73,7 +73,7 @@ class Generated(Case):
             model = "m.machine" if target in ("plantuml", "scxml") else "m.pedal"
             with self.subTest(target):
                 first, second = (self.answer("generate", model, "--to", target, "-o", "out") for _ in range(2))
-                self.assertEqual(first["files"], second["files"])
+                self.assertEqual(first, second)
 
     def test_a_header_does_not_hide_a_standard_one(self):
         self.write("stdio.pedal", self.read("m.pedal"))

@@ -156,6 +156,7 @@ class Arguments(Case):
     def test_a_property_of_the_model_is_chosen_by_its_name(self):
         results = self.answer("check", "m.pedal", "--property", "asked")["results"]
         self.assertEqual([result["name"] for result in results], ["asked"])
+        self.assertIn("'asked'", self.mistake("check", "m.pedal", "--property", "askd")["hint"])
 
 
 class Misplaced(Case):
