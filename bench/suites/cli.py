@@ -11,11 +11,12 @@ from pathlib import Path
 
 from harness.measure import BenchError
 from suites import editing, explore, generate, languages, learn, machines, motion, motion_mutants
-from suites import prove, reduce, symbolic, temporal, testing, transform
+from suites import prove, ranks, reduce, symbolic, temporal, testing, transform
 
 SUITES = {
     "explore": explore,
     "machines": machines,
+    "ranks": ranks,
     "temporal": temporal,
     "symbolic": symbolic,
     "reduce": reduce,

@@ -1,14 +1,12 @@
-#include <absl/strings/match.h>
-#include <fmt/core.h>
-
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/engine_choice.hpp"
 #include "cli/evidence_files.hpp"
 #include "cli/html_option.hpp"
+#include "cli/placement.hpp"
+#include "logic/check.hpp"
 #include "logic/implicit.hpp"
-#include "notations/custom/language.hpp"
 #include "notations/file_types.hpp"
 #include "notations/machine/chart.hpp"
 
@@ -47,25 +45,8 @@ void warn_of_idle_deadlock_check(const notations::Model& model, std::span<const 
     }
 }
 
-Answer check_language(Context& context) {
+std::vector<logic::Property> properties_to_check(const notations::Model& model, Context& context) {
     const Options& options = context.options;
-    if (!options.property_files.empty() || !options.properties.empty() || !options.languages.empty()) {
-        throw InputError::in_file(options.model, "this is a language, and no model",
-                                  "to check a model in it, give the model, and this file after --language");
-    }
-    if (!options.html.empty()) {
-        throw InputError::in_file(options.model, "--html is not supported for a language", "give a model in it");
-    }
-    const auto language = custom::read_language_or_library(Source::from_file(options.model), context.diagnostics);
-    context.show_warnings();
-    return {.text = fmt::format("{}: {} is well formed{}\n", context.console.style().verdict(Verdict::pass),
-                                printable(options.model), language ? "" : ", as a part of other languages")};
-}
-
-Answer check_model(Context& context, view::ResultPage& page) {
-    const Options& options = context.options;
-    const EngineChoice choice(context);
-    const notations::Model& model = choice.model;
     std::vector<logic::Property> properties =
         notations::load_properties(model, options.property_files, options.properties, context.diagnostics);
     for (const std::string& name : options.expect_fail) {
@@ -73,12 +54,27 @@ Answer check_model(Context& context, view::ResultPage& page) {
     }
     std::ranges::move(logic::implicit_properties(model.system->signature()), std::back_inserter(properties));
     warn_of_idle_deadlock_check(model, properties, context.diagnostics);
+    return properties;
+}
+
+logic::Findings findings_on(EngineChoice& choice, std::span<const logic::Property> properties, Context& context) {
+    const lts::System& system = *choice.model.system;
+    Placement placement(context, system, properties, logic::needs_graph_at_venue(system.signature(), properties));
+    choice.request.venue = placement.venue();
+    return placement.has_work()
+               ? engines::check(choice.subject, properties, choice.request, context.budget, context.diagnostics)
+               : logic::Findings();
+}
+
+Answer check_model(Context& context, view::ResultPage& page) {
+    const Options& options = context.options;
+    EngineChoice choice(context);
+    const std::vector<logic::Property> properties = properties_to_check(choice.model, context);
     prepare_check_outputs(options);
     page.show(choice.as_written, context.warnings);
 
-    const lts::System& semantics = *model.semantics;
-    const logic::Findings findings =
-        engines::check(choice.subject, properties, choice.request, context.budget, context.diagnostics);
+    const lts::System& semantics = *choice.model.semantics;
+    const logic::Findings findings = findings_on(choice, properties, context);
     const report::CheckReport report{options.model, semantics, findings, hand_over(findings, semantics, options)};
     if (!options.junit.empty()) {
         write_file(options.junit, report.junit(context.budget.seconds()));
@@ -96,8 +92,10 @@ Answer check_model(Context& context, view::ResultPage& page) {
 
 Answer check_command(Context& context) {
     const Options& options = context.options;
-    if (absl::EndsWithIgnoreCase(options.model, ".lang")) {
-        return check_language(context);
+    if (is_assistant()) {
+        EngineChoice choice(context);
+        findings_on(choice, properties_to_check(choice.model, context), context);
+        return {};
     }
     std::vector<std::string> inputs = options.property_files;
     inputs.insert(inputs.begin(), options.model);

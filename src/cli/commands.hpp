@@ -11,6 +11,10 @@
 #include "notations/model.hpp"
 #include "report/json.hpp"
 
+namespace lockstep {
+class Ranks;
+}
+
 namespace lockstep::cli {
 
 /// What a command has to say, in both forms.
@@ -31,6 +35,7 @@ struct Context {
     const Options& options;
     Console& console;
     Budget& budget;
+    Ranks* ranks = nullptr;  // those that share the job, if there are several
     Diagnostics diagnostics;
     std::vector<Diagnostic> warnings;  // those shown so far
     std::vector<Diagnostic> unshown = options.warnings;

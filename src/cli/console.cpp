@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/budget.hpp"
+#include "base/launch.hpp"
 #include "base/text.hpp"
 #include "cli/write_size.hpp"
 #include "report/text.hpp"
@@ -23,7 +24,10 @@ std::string_view environment(const char* name) {
     return value != nullptr ? value : "";
 }
 
-bool is_screen(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
+/// `mpirun` gives each rank a terminal, wherever its own output goes.
+bool is_screen(int descriptor) {
+    return !launch().by_mpirun && isatty(descriptor) != 0 && environment("TERM") != "dumb";
+}
 
 report::Style style_for(int descriptor) { return {is_screen(descriptor) && environment("NO_COLOR").empty()}; }
 
@@ -38,11 +42,12 @@ InputError cannot_write() {
 Console::Console()
     : output_style_(style_for(STDOUT_FILENO)),
       error_style_(style_for(STDERR_FILENO)),
-      shows_progress_(is_screen(STDERR_FILENO)) {}
+      shows_progress_(is_screen(STDERR_FILENO) || launch().by_mpirun),
+      is_mute_(launch().rank != 0) {}
 
 void Console::print(std::string_view text) {
     clear_progress();
-    put(stdout, text);
+    put(stdout, is_mute_ ? "" : text);
 }
 
 void Console::flush() {
@@ -81,7 +86,7 @@ bool Console::offer(std::string_view text) {
 void Console::note(std::string_view text) {
     clear_progress();
     std::fflush(stdout);
-    put(stderr, text);
+    put(stderr, is_mute_ ? "" : text);
 }
 
 void Console::note(std::span<const Diagnostic> diagnostics) {
@@ -92,7 +97,15 @@ void Console::note(std::span<const Diagnostic> diagnostics) {
 
 void Console::progress(const std::string& text) {
     constexpr std::size_t narrowest_screen = 79;
+    constexpr auto line_interval = std::chrono::seconds(10);
     const std::lock_guard lock(mutex_);
+    if (launch().by_mpirun) {
+        if (const auto now = std::chrono::steady_clock::now(); !is_mute_ && now - last_line_ >= line_interval) {
+            last_line_ = now;
+            put(stderr, text + "\n");
+        }
+        return;
+    }
     put(stderr, "\r\x1b[K" + error_style_.faint(first_characters(text, narrowest_screen)));
     progress_shown_ = true;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <mutex>
 #include <span>
 #include <string>
@@ -11,6 +12,7 @@
 namespace lockstep::cli {
 
 /// Standard output and standard error. Colour and the progress line appear only on a terminal.
+/// Under `mpirun` only the first rank is heard, and progress is a plain line now and then.
 class Console {
   public:
     Console();
@@ -44,6 +46,8 @@ class Console {
     report::Style output_style_;
     report::Style error_style_;
     bool shows_progress_;
+    bool is_mute_;
+    std::chrono::steady_clock::time_point last_line_ = std::chrono::steady_clock::now();
     bool progress_shown_ = false;
     std::mutex mutex_;
 };

@@ -38,7 +38,7 @@ Answer check_random_models(Context& context, std::uint64_t count) {
     if (plan.targets.empty() && !options.generator && !plan.notation.language) {
         plan.targets = options.notation == "motion" ? motion::all_targets() : generate::all_targets();
     }
-    const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget);
+    const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget, context.ranks);
     return {campaign.verdict(), report::describe(campaign, context.console.style()), report::to_json(campaign)};
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/engine_choice.hpp"
+#include "cli/placement.hpp"
 #include "explore/search.hpp"
 #include "logic/unused_rules.hpp"
 #include "lts/graph_file.hpp"
@@ -12,9 +13,8 @@
 namespace lockstep::cli {
 namespace {
 
-engines::Census write_state_space(const lts::System& system, Context& context) {
-    lts::require_graph_path(context.options.output);
-    explore::Search search(system, context.budget, {}, explore::Keep::graph);
+engines::Census write_state_space(const lts::System& system, explore::Venue venue, Context& context) {
+    explore::Search search(system, context.budget, {}, explore::Keep::graph, venue);
     const explore::Extent extent = search.extent(until_stopped([&] {
         search.finish();
         lts::write_graph(search.graph(), context.options.output, context.budget);
@@ -27,10 +27,15 @@ engines::Census write_state_space(const lts::System& system, Context& context) {
 
 Answer explore_command(Context& context) {
     const std::string& output = context.options.output;
-    const EngineChoice choice(context);
+    EngineChoice choice(context);
+    if (!output.empty()) {
+        lts::require_graph_path(output);
+    }
+    Placement placement(context, *choice.model.system, {}, !output.empty());
+    choice.request.venue = placement.venue();
     const auto [extent, engine] =
         output.empty() ? engines::count(choice.subject, choice.request, context.budget, context.diagnostics)
-                       : write_state_space(*choice.model.system, context);
+                       : write_state_space(*choice.model.system, placement.venue(), context);
 
     const Verdict verdict = extent.stopped ? Verdict::inconclusive : Verdict::pass;
     std::string text = report::describe(extent);

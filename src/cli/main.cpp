@@ -1,3 +1,4 @@
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,9 +8,11 @@
 #include <string_view>
 
 #include "base/file_overlay.hpp"
+#include "base/launch.hpp"
+#include "base/ranks.hpp"
 #include "cli/commands.hpp"
-#include "cli/editing/commands.hpp"
 #include "cli/motion/commands.hpp"
+#include "cli/placement.hpp"
 #include "engines/engines.hpp"
 #include "report/fields.hpp"
 
@@ -17,45 +20,77 @@ namespace lockstep::cli {
 
 namespace {
 
-Answer answer_to(const Options& options, Console& console) {
-    const auto show_progress = [&](const std::string& text) { console.progress(text); };
-    Budget budget(options.limits, console.shows_progress() ? Budget::ProgressSink(show_progress) : nullptr);
-    const FileOverlay reads;  // so that no output replaces a file that an input has imported
-    Context context{options, console, budget};
-    Answer answer;
-    const auto command = options.command != view_command && is_about_motion(options) ? motion_command : options.command;
-    if (const auto stopped = until_stopped([&] { answer = command(context); })) {
-        answer.verdict = Verdict::inconclusive;
-        answer.text = fmt::format("{}: stopped {}\n", console.style().verdict(answer.verdict), *stopped);
-        answer.json.text("reason", "stopped " + *stopped);
+/// Ranks that were given different jobs would each take the others' work for their own.
+std::unique_ptr<Ranks> join_ranks(std::span<const char* const> arguments) {
+    std::unique_ptr<Ranks> ranks = launch().ranks > 1 ? Ranks::join() : nullptr;
+    hide_launch_from_children();
+    if (ranks && !ranks->agree_on(Packer().texts(arguments.subspan(1)).packet)) {
+        ranks->leave();
+        throw InputError::in_usage("the ranks were given different arguments", "they do one job together");
     }
-    context.show_warnings();
-    answer.json.objects("warnings", report::to_json(context.warnings));
+    return ranks;
+}
+
+Answer answer_to(Context& context) {
+    Answer answer;
+    const std::optional<std::string> stopped = until_stopped([&] {
+        dismiss_idle_ranks(context);
+        if (context.ranks != nullptr || !is_assistant()) {
+            answer = (is_about_motion(context.options) ? motion_command : context.options.command)(context);
+        }
+    });
+    if (stopped) {
+        answer.text = context.cut_short(answer, *stopped);
+    }
+    if (context.ranks != nullptr) {
+        answer.json.count("ranks", context.ranks->size());
+    }
+    if (stopped && context.ranks != nullptr) {
+        context.ranks->give_cause(*stopped);
+    }
     return answer;
 }
 
-Answer refusal(const InputError& error, Console& console) {
+Answer refusal(const InputError& error, Console& console, Ranks* ranks) {
+    if (ranks != nullptr) {
+        ranks->give_cause(error);
+    }
     console.note(error.diagnostics());
     Answer answer{.verdict = Verdict::error};
     answer.json.objects("diagnostics", report::to_json(error.diagnostics()));
     return answer;
 }
 
-Verdict run(std::span<const char* const> arguments, Console& console) {
+Answer carry_out(const Options& options, Console& console, Ranks* ranks, std::vector<Diagnostic>& warnings) {
+    const auto show_progress = [&](const std::string& text) { console.progress(text); };
+    Budget budget(options.limits, console.shows_progress() ? Budget::ProgressSink(show_progress) : nullptr);
+    const FileOverlay reads;  // so that no output replaces a file that an input has imported
+    Context context{options, console, budget, ranks};
+    const absl::Cleanup keep_warnings = [&] { warnings = std::move(context.warnings); };
+    Answer answer = answer_to(context);
+    context.show_warnings();
+    return answer;
+}
+
+Verdict run(std::span<const char* const> arguments, Console& console, std::unique_ptr<Ranks>& ranks) {
     // Known before the arguments are parsed, so that a mistake in them is reported as JSON too.
     bool json = std::ranges::find(arguments, std::string_view("--json")) != arguments.end();
     Answer answer;
+    std::vector<Diagnostic> warnings;
     try {
+        ranks = join_ranks(arguments);
         const Options options = parse_options(arguments);
         json = options.json;
-        answer = options.command != nullptr ? answer_to(options, console) : Answer{.text = options.help};
+        answer = options.command != nullptr ? carry_out(options, console, ranks.get(), warnings)
+                                            : Answer{.text = options.help};
     } catch (const InputError& error) {
-        answer = refusal(error, console);
+        answer = refusal(error, console, ranks.get());
     } catch (const std::exception& fault) {
         answer = refusal(InputError::in_usage(fmt::format("internal error: {}", fault.what()),
                                               "this is a fault in Lockstep; please report it with the input"),
-                         console);
+                         console, ranks.get());
     }
+    answer.json.objects("warnings", report::to_json(warnings));
     console.print(json ? report::Json().text("verdict", name_of(answer.verdict)).merge(answer.json).dump() + "\n"
                        : answer.text);
     try {
@@ -63,7 +98,7 @@ Verdict run(std::span<const char* const> arguments, Console& console) {
             console.flush();
         }
     } catch (const InputError& error) {
-        return refusal(error, console).verdict;
+        return refusal(error, console, nullptr).verdict;
     }
     return answer.verdict;
 }
@@ -74,9 +109,15 @@ Verdict run(std::span<const char* const> arguments, Console& console) {
 int main(int count, char** arguments) {
     lockstep::catch_signals();
     lockstep::cli::Console console;
-    const int status = static_cast<int>(lockstep::cli::run({arguments, static_cast<std::size_t>(count)}, console));
+    std::unique_ptr<lockstep::Ranks> ranks;
+    int status = static_cast<int>(lockstep::cli::run({arguments, static_cast<std::size_t>(count)}, console, ranks));
+    std::fflush(nullptr);
+    const bool is_orderly = !ranks || ranks->leave();
+    if (lockstep::cli::is_assistant()) {
+        // `mpirun` ends all ranks when one exits with another status than 0, and takes that status for its own.
+        status = static_cast<int>(is_orderly ? lockstep::Verdict::pass : lockstep::Verdict::inconclusive);
+    }
     if (lockstep::engines::has_stragglers()) {
-        std::fflush(nullptr);
         std::_Exit(status);
     }
     return status;

@@ -119,6 +119,15 @@ void add_search_options(CLI::App& command, Options& options) { add_engines(comma
 
 void add_engine_choice(CLI::App& command, Options& options, Engine last, Answer (*answer)(Context&)) {
     const CLI::Option* const engine = add_engines(command, options, static_cast<std::size_t>(last) + 1);
+    CLI::Option* const checkpoint = add_checkpoint(command, options);
+    const auto set_interval = [&options](const std::string& text) {
+        options.checkpoint_every = parse_time("--checkpoint-every", text);
+    };
+    command
+        .add_option_function<std::string>("--checkpoint-every", set_interval,
+                                          "How often to write there; 10s by default")
+        ->needs(checkpoint)
+        ->type_name("TIME");
     command.callback([&options, engine, answer] {
         options.command = answer;
         const auto needs = [&](Engine wanted, const char* option, bool is_given, bool suits_auto) {
@@ -133,6 +142,7 @@ void add_engine_choice(CLI::App& command, Options& options, Engine last, Answer 
         };
         needs(Engine::explicit_, "--output", !options.output.empty(), false);
         needs(Engine::explicit_, "--save-graph", !options.save_graph.empty(), false);
+        needs(Engine::explicit_, "--checkpoint", !options.checkpoint.empty(), false);
         if (engine->empty() && options.limits.max_states) {
             options.engine = Engine::explicit_;
         }

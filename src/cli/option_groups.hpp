@@ -64,7 +64,8 @@ CLI::Option* add_repeated(CLI::App& command, const char* name, const char* type,
 /// `--max-states`, `--threads` and `--engine`, for a command that has only the explicit engine.
 void add_search_options(CLI::App& command, Options& options);
 
-/// The same for one that has the engines up to `last`. Without `--engine`, an option that needs one selects it.
+/// The same for one that has the engines up to `last`, and checkpoints.
+/// Without `--engine`, an option that needs one selects it.
 void add_engine_choice(CLI::App& command, Options& options, Engine last, Answer (*answer)(Context&));
 void add_relabelling(CLI::App& command, Options& options);
 void add_properties(CLI::App& command, Options& options);

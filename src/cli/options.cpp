@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "base/diagnostic.hpp"
+#include "base/launch.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -186,7 +188,16 @@ std::vector<std::string> options_to_show(const CLI::App& command) {
     return shown;
 }
 
+/// The ranks on one machine share its processors.
+unsigned default_threads() {
+    const unsigned usable = usable_processors();
+    const unsigned ranks = launch().ranks_here;
+    return ranks == 1 ? usable : std::clamp(std::thread::hardware_concurrency() / ranks, 1U, usable);
+}
+
 }  // namespace
+
+std::string_view release() { return LOCKSTEP_VERSION; }
 
 void declare_commands(CLI::App& app, Options& options) {
     app.name("lockstep")->description("Lockstep verifies and runs models of controllers.");
@@ -212,7 +223,7 @@ void declare_commands(CLI::App& app, Options& options) {
 
 Options parse_options(std::span<const char* const> arguments) {
     Options options{.program = arguments.front()};
-    options.limits.threads = std::min(usable_processors(), max_threads);
+    options.limits.threads = std::min(default_threads(), max_threads);
 
     CLI::App app;
     declare_commands(app, options);

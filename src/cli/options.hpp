@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/budget.hpp"
@@ -103,6 +104,9 @@ struct Options {
     bool check_only = false;
     std::uint16_t port = 0;
 };
+
+/// "0.1.0"
+std::string_view release();
 
 /// Throws `InputError` for a mistake in usage.
 Options parse_options(std::span<const char* const> arguments);

@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "crosscheck/crosscheck.hpp"
 #include "crosscheck/motion_court.hpp"
+#include "crosscheck/trial.hpp"
 #include "motion/language/read.hpp"
 #include "notations/custom/load.hpp"
 
@@ -48,19 +49,22 @@ std::vector<Row> judge_generator(Proceedings& court, const std::string& command,
 
 class Runner {
   public:
-    Runner(const CampaignPlan& plan, Budget& budget)
+    Runner(const CampaignPlan& plan, Budget& budget, Ranks* ranks)
         : plan_(plan),
           budget_(budget),
+          ranks_(ranks),
           path_(scratch_ / ("model" + plan.notation.extension)),
           campaign_{Constructs(plan.notation)} {}
 
     Campaign run() {
-        campaign_.stopped = until_stopped([&] {
-            while (campaign_.drawn() < plan_.models && !campaign_.failing_model) {
-                budget_.poll([&] { return "crosschecking, " + counted(campaign_.models, "model"); });
-                try_seed(plan_.seed + campaign_.drawn());
+        const std::optional<std::string> lost = until_stopped([&] { try_models(); });
+        const std::optional<std::string> late = until_stopped([&] {
+            // After a stop there may be gaps, and a failure beyond one counts too.
+            for (auto next = waiting_.begin(); next != waiting_.end() && !campaign_.failing_model; ++next) {
+                enter(next->second);
             }
         });
+        campaign_.stopped = late || campaign_.failing_model ? late : campaign_.stopped ? campaign_.stopped : lost;
         for (Row& row : campaign_.rows) {
             if (const std::uint64_t passes = passes_[{row.name, row.judge}]; passes > 0 && !has_failed(row)) {
                 row.judgement = {Verdict::pass, "on " + counted(passes, "model")};
@@ -155,34 +159,87 @@ class Runner {
         return found != campaign_.rows.end() ? *found : campaign_.rows.emplace_back(row.name, row.judge, row.is_proof);
     }
 
-    void try_seed(std::uint64_t seed) {
-        Random random(seed);
-        const notations::RandomModel drawn = plan_.notation.draw(random);
-        const Loading loading = load(drawn.text);
-        if (!loading.model && plan_.notation.language) {
-            ++(loading.fault.empty() ? campaign_.too_large : campaign_.faulty);
-            if (campaign_.first_fault.empty() && !loading.fault.empty()) {
-                campaign_.first_fault = fmt::format("{}, on the model of seed {}", loading.fault, seed);
-                campaign_.faulty_model = drawn.text;
+    /// Each rank takes every so many models, and they tell each other what they found at ever longer intervals.
+    void try_models() {
+        constexpr double longest_turn = 5;
+        const unsigned step = ranks_ != nullptr ? ranks_->size() : 1;
+        std::uint64_t next = ranks_ != nullptr ? ranks_->rank() : 0;
+        std::uint64_t end = plan_.models;
+        for (double turn = 0; campaign_.drawn() < end; turn = std::min(2 * turn + 0.1, longest_turn)) {
+            const double turn_end = ranks_ != nullptr ? budget_.seconds() + turn : 0;
+            Packer own;
+            for (bool goes_on = true; goes_on && next < end; next += step) {
+                const Trial trial = try_model(next);
+                pack(trial, own);
+                goes_on = !trial.ends_campaign() && budget_.seconds() < turn_end;
+            }
+            const PacketView alone = own.packet;
+            for (const PacketView packet : ranks_ != nullptr ? ranks_->gather(own.packet) : std::span(&alone, 1)) {
+                for (Unpacker in(packet); !in.is_at_end();) {
+                    Trial trial = unpack_trial(in);
+                    end = trial.ends_campaign() ? std::min(end, trial.number) : end;
+                    waiting_[trial.number] = std::move(trial);
+                }
+            }
+            while (campaign_.drawn() < end && waiting_.contains(campaign_.drawn())) {
+                enter(waiting_.extract(campaign_.drawn()).mapped());
+            }
+        }
+    }
+
+    notations::RandomModel draw(std::uint64_t number) const {
+        Random random(plan_.seed + number);
+        return plan_.notation.draw(random);
+    }
+
+    Trial try_model(std::uint64_t number) {
+        Trial trial{number};
+        const std::optional<std::string> stopped = until_stopped([&] {
+            budget_.poll([&] { return "crosschecking, " + counted(campaign_.models, "model"); });
+            const notations::RandomModel drawn = draw(number);
+            const Loading loading = load(drawn.text);
+            if (!loading.model && plan_.notation.language) {
+                trial = {number, loading.fault.empty() ? Trial::End::too_large : Trial::End::faulty, loading.fault};
+                return;
+            }
+            const AnyModel& model = loading.model.value();
+            trial.rows = judge(model);
+            trial.is_trivial = is_trivial_;
+            trial.constructs = campaign_.constructs.of(drawn, std::get_if<notations::Model>(&model));
+        });
+        return stopped ? Trial{number, Trial::End::stopped, *stopped} : trial;
+    }
+
+    void enter(const Trial& trial) {
+        const std::uint64_t seed = plan_.seed + trial.number;
+        if (trial.end == Trial::End::stopped) {
+            campaign_.stopped = campaign_.stopped.value_or(trial.cause);
+            return;
+        }
+        if (trial.end != Trial::End::judged) {
+            ++(trial.end == Trial::End::too_large ? campaign_.too_large : campaign_.faulty);
+            if (campaign_.first_fault.empty() && trial.end == Trial::End::faulty) {
+                campaign_.first_fault = fmt::format("{}, on the model of seed {}", trial.cause, seed);
+                campaign_.faulty_model = draw(trial.number).text;
             }
             return;
         }
-        const std::vector<Row> rows = judge(loading.model.value());
-        campaign_.constructs.add(drawn);
-        if (const auto* const system = std::get_if<notations::Model>(&loading.model.value())) {
-            campaign_.constructs.add(*system);
-        }
+        campaign_.constructs.add(trial.constructs);
         ++campaign_.models;
-        campaign_.non_trivial += is_trivial_ ? 0 : 1;
-        for (const Row& row : rows) {
+        campaign_.non_trivial += trial.is_trivial ? 0 : 1;
+        for (const Row& row : trial.rows) {
             Row& total = total_for(row);
             total.seconds += row.seconds;
             total.judgement = row.judgement;
             passes_[{row.name, row.judge}] += row.judgement.verdict == Verdict::pass ? 1 : 0;
         }
-        if (const auto failed = std::ranges::find_if(rows, has_failed); failed != rows.end()) {
+        if (const Row* const failed = trial.failure()) {
+            const notations::RandomModel drawn = draw(trial.number);
             campaign_.failing_seed = seed;
-            shrink(drawn, campaign_.failing_model.emplace(drawn.text), total_for(*failed));
+            std::string& text = campaign_.failing_model.emplace(drawn.text);
+            if (ranks_ == nullptr || ranks_->is_first()) {
+                shrink(drawn, text, total_for(*failed));
+            }
         }
     }
 
@@ -211,6 +268,8 @@ class Runner {
 
     const CampaignPlan& plan_;
     Budget& budget_;
+    Ranks* ranks_;
+    std::map<std::uint64_t, Trial> waiting_;  // for those with lower numbers
     Scratch scratch_;
     std::string path_;
     Campaign campaign_;
@@ -220,6 +279,8 @@ class Runner {
 
 }  // namespace
 
-Campaign run_campaign(const CampaignPlan& plan, Budget& budget) { return Runner(plan, budget).run(); }
+Campaign run_campaign(const CampaignPlan& plan, Budget& budget, Ranks* ranks) {
+    return Runner(plan, budget, ranks).run();
+}
 
 }  // namespace lockstep::crosscheck

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/ranks.hpp"
 #include "crosscheck/constructs.hpp"
 #include "crosscheck/row.hpp"
 #include "generate/targets.hpp"
@@ -46,7 +47,7 @@ struct Campaign {
 };
 
 /// Crosschecks random models up to the first that fails, and shrinks that one. Throws `InputError` if the generator
-/// cannot be started.
-Campaign run_campaign(const CampaignPlan& plan, Budget& budget);
+/// cannot be started. Ranks take the models in turn, and the first of them gets the same result as one process would.
+Campaign run_campaign(const CampaignPlan& plan, Budget& budget, Ranks* ranks = nullptr);
 
 }  // namespace lockstep::crosscheck

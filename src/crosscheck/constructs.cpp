@@ -56,45 +56,46 @@ Constructs::Count count(const std::vector<std::string>& all, const std::set<std:
     return count;
 }
 
-}  // namespace
-
-void Constructs::add(const notations::Model& model) {
-    if (has_grammar_) {
-        return;
-    }
-    if (model.chart) {
-        has_machines_ = true;
-        note_machine(model, seen_);
-        return;
-    }
-    for (const kernel::Command& command : model.kernel->commands) {
-        add(command.guard, "a guard");
-        add(command.body, "a rule");
-    }
-}
-
-void Constructs::add(const data::Expr& expr, const std::string& place) {
+void note_constructs(const data::Expr& expr, const std::string& place, std::set<std::string>& seen) {
     const std::string kind = kind_of(expr);
-    seen_.insert({kind, kind + " in " + place});
-    std::ranges::for_each(expr.operands, [&](const data::Expr& operand) { add(operand, kind); });
+    seen.insert({kind, kind + " in " + place});
+    std::ranges::for_each(expr.operands, [&](const data::Expr& operand) { note_constructs(operand, kind, seen); });
 }
 
-void Constructs::add(const kernel::Block& block, const std::string& place) {
+void note_constructs(const kernel::Block& block, const std::string& place, std::set<std::string>& seen) {
     std::string before;
     for (const kernel::Statement& statement : block) {
         std::string kind;
         if (const auto* assign = std::get_if<kernel::Assign>(&statement)) {
             kind = statements[0];
-            add(assign->value, kind);
+            note_constructs(assign->value, kind, seen);
         } else if (const auto* choice = std::get_if<kernel::If>(&statement)) {
             kind = statements[choice->else_block.empty() ? 1 : 2];
-            add(choice->condition, "a condition");
-            add(choice->then_block, "then");
-            add(choice->else_block, "else");
+            note_constructs(choice->condition, "a condition", seen);
+            note_constructs(choice->then_block, "then", seen);
+            note_constructs(choice->else_block, "else", seen);
         }
-        seen_.insert(
+        seen.insert(
             {kind, absl::StrCat(kind, " in ", place), absl::StrCat(kind, " after ", std::exchange(before, kind))});
     }
+}
+
+}  // namespace
+
+std::vector<std::string> Constructs::of(const notations::RandomModel& drawn, const notations::Model* model) const {
+    std::set<std::string> seen(drawn.productions.begin(), drawn.productions.end());
+    if (has_grammar_ || model == nullptr) {
+        return {seen.begin(), seen.end()};
+    }
+    if (has_machines_) {
+        note_machine(*model, seen);
+    } else {
+        for (const kernel::Command& command : model->kernel->commands) {
+            note_constructs(command.guard, "a guard", seen);
+            note_constructs(command.body, "a rule", seen);
+        }
+    }
+    return {seen.begin(), seen.end()};
 }
 
 Constructs::Count Constructs::singles() const {

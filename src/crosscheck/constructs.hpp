@@ -20,22 +20,23 @@ class Constructs {
 
     /// For models from a grammar the constructs are its productions, and there are no pairs.
     explicit Constructs(const notations::RandomNotation& notation)
-        : productions_(notation.productions), has_grammar_(notation.language || !notation.productions.empty()) {}
+        : productions_(notation.productions),
+          has_grammar_(notation.language || !notation.productions.empty()),
+          has_machines_(notation.extension == ".machine") {}
 
-    void add(const notations::RandomModel& drawn) { seen_.insert(drawn.productions.begin(), drawn.productions.end()); }
-    void add(const notations::Model& model);
+    /// Those of a model that was drawn; `model` is null for one that is no transition system.
+    std::vector<std::string> of(const notations::RandomModel& drawn, const notations::Model* model) const;
+
+    void add(const std::vector<std::string>& constructs) { seen_.insert(constructs.begin(), constructs.end()); }
     bool are_productions() const { return has_grammar_; }
     Count singles() const;
     Count pairs() const;
 
   private:
-    void add(const data::Expr& expr, const std::string& place);
-    void add(const kernel::Block& block, const std::string& place);
-
     std::set<std::string> seen_;
     std::vector<std::string> productions_;
     bool has_grammar_;
-    bool has_machines_ = false;
+    bool has_machines_;
 };
 
 }  // namespace lockstep::crosscheck

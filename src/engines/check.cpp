@@ -56,6 +56,9 @@ explore::Extent extent_to_report(explore::Extent own, const Ledger& ledger, std:
 
 logic::Findings check(const Subject& subject, std::span<const logic::Property> properties, const Request& request,
                       Budget& budget, Diagnostics& diagnostics) {
+    if (request.venue) {
+        return logic::check_at(request.venue, *subject.system, *subject.semantics, properties, budget, diagnostics);
+    }
     if (!subject.kernel || (request.engine == Engine::explicit_ && !request.slices)) {
         return logic::check(*subject.system, *subject.semantics, properties, budget, diagnostics);
     }

@@ -42,9 +42,9 @@ class Tally : public symbolic::Board {
 };
 
 explore::Extent count_explicitly(const lts::System& system, std::uint64_t head_start, std::function<void()> on_growth,
-                                 Budget& budget, Diagnostics& diagnostics) {
+                                 Budget& budget, Diagnostics& diagnostics, explore::Venue venue = {}) {
     const BudgetUse use(budget);
-    explore::Search search(system, budget);
+    explore::Search search(system, budget, {}, explore::Keep::states, venue);
     search.when_past(head_start, std::move(on_growth));
     const std::optional<std::string> stopped = until_stopped([&] { search.finish(); });
     logic::warn_of_unused_rules(search, diagnostics);
@@ -54,8 +54,8 @@ explore::Extent count_explicitly(const lts::System& system, std::uint64_t head_s
 }  // namespace
 
 Census count(const Subject& subject, const Request& request, Budget& budget, Diagnostics& diagnostics) {
-    if (!subject.kernel || request.engine == Engine::explicit_) {
-        return {count_explicitly(*subject.system, UINT64_MAX, nullptr, budget, diagnostics)};
+    if (!subject.kernel || request.engine == Engine::explicit_ || request.venue) {
+        return {count_explicitly(*subject.system, UINT64_MAX, nullptr, budget, diagnostics, request.venue)};
     }
     Workers workers(budget);
     const auto tally = std::make_shared<Tally>();

@@ -10,6 +10,7 @@
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
 #include "base/engine.hpp"
+#include "explore/venue.hpp"
 #include "kernel/model.hpp"
 #include "logic/findings.hpp"
 #include "lts/relabelling.hpp"
@@ -32,6 +33,9 @@ struct Request {
     /// The most steps that a bounded search looks ahead.
     std::optional<std::uint64_t> depth;
     bool slices = true;
+
+    /// With one, only the explicit engine runs, on the whole model.
+    explore::Venue venue;
 
     /// Up to this many states, an explicit search of the whole model works alone; see `head_start_for`.
     std::uint64_t head_start = std::uint64_t{1} << 17;

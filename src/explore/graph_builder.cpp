@@ -26,6 +26,14 @@ void GraphBuilder::record(std::size_t batch, std::size_t sources, const lts::Ste
     }
 }
 
+void GraphBuilder::adopt_states(std::uint64_t stored) {
+    renamed_.grow(stored);
+    stored_as_.grow(stored);
+    std::iota(stored_as_.begin() + graph_.states(), stored_as_.end(), graph_.states());
+    std::iota(renamed_.begin() + graph_.states(), renamed_.end(), graph_.states() + 1);
+    graph_.grow_to(stored);
+}
+
 void GraphBuilder::finish_layer(std::uint64_t stored, Budget& budget) {
     if (stored > lts::max_graph_states) {
         throw Stopped("at the " + counted(lts::max_graph_states, "state") + " that a stored graph can have");

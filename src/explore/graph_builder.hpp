@@ -28,6 +28,11 @@ class GraphBuilder {
     /// Adds the layer to the graph. The store now has `stored` states.
     void finish_layer(std::uint64_t stored, Budget& budget);
 
+    /// In place of those three, for a layer that is known: the store has its states in the graph's order. The edges of
+    /// each state that it expands are then filled in.
+    void adopt_states(std::uint64_t stored);
+    std::span<lts::Edge> adopt_edges(std::size_t count) { return graph_.expand_next(count); }
+
     const lts::Graph& graph() const { return graph_; }
     lts::Graph take_graph() { return std::move(graph_); }
     std::uint64_t stored_as(lts::StateId state) const { return stored_as_[state]; }

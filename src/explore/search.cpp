@@ -10,18 +10,13 @@
 
 #include "base/budget_use.hpp"
 #include "base/machine.hpp"
+#include "base/ranks.hpp"
 #include "base/text.hpp"
-#include "lts/deadlock.hpp"
+#include "explore/checkpoint.hpp"
+#include "explore/search_worker.hpp"
 
 namespace lockstep::explore {
 namespace {
-
-/// Of several equally good states the search always takes the least, whichever thread met it.
-void keep_least(lts::State& least, lts::StateView state) {
-    if (!state.empty() && (least.empty() || std::ranges::lexicographical_compare(state, least))) {
-        least.assign(state.begin(), state.end());
-    }
-}
 
 /// Large enough to spread the cost of a stage, small enough that the successors stay in the cache.
 std::size_t batch_size_for(const lts::Signature& signature) {
@@ -34,38 +29,40 @@ std::size_t batch_size_for(const lts::Signature& signature) {
                                    lts::max_batch);
 }
 
+bool has_bit(std::span<const Word> bits, std::size_t place) {
+    return place / 64 < bits.size() && (bits[place / 64] >> place % 64 & 1) != 0;
+}
+
+void add_bits(std::vector<Word>& bits, std::span<const Word> more) {
+    bits.resize(std::max(bits.size(), more.size()));
+    std::ranges::transform(more, bits, bits.begin(), std::bit_or());
+}
+
 }  // namespace
 
-struct alignas(64) Search::Worker {
-    lts::Stepper stepper;
-    lts::Steps steps;
-    Insertion insertion;
-    std::vector<lts::Predicate> predicates;  // for each goal that has a condition
-    std::vector<lts::State> sighted;         // for each goal, the least state seen; empty if none
-    std::vector<std::uint8_t> holds;
-    std::vector<std::uint8_t> rule_used;
-    std::uint64_t transitions = 0;
-
-    void expand(std::span<const Word> batch) {
-        steps.clear();
-        stepper(batch, steps);
-    }
-};
-
-Search::Search(const lts::System& system, Budget& budget, std::vector<Goal> goals, Keep keep)
+Search::Search(const lts::System& system, Budget& budget, std::vector<Goal> goals, Keep keep, Venue venue)
     : system_(system),
       budget_(budget),
       goals_(std::move(goals)),
+      venue_(venue),
+      sightings_(goals_.size()),
       traces_(goals_.size()),
       paths_(goals_.size()),
       width_(system.signature().width()),
       batch_size_(batch_size_for(system.signature())),
-      layers_{0, 1},
       workers_(budget.limits().threads),
       team_(budget.limits().threads),
       store_(system.signature(), keep == Keep::graph) {
-    store_.insert(system.initial(), worker(0).insertion);
+    const lts::State initial = system.initial();
+    if (venue.ranks == nullptr || owner_of(initial.data(), width_, venue.ranks->size()) == rank()) {
+        store_.insert(initial, worker(0).insertion);
+    }
+    layers_ = {0, store_.size()};
+    elsewhere_.states = 1 - store_.size();
     if (keep == Keep::graph) {
+        if (venue.ranks != nullptr) {
+            throw std::logic_error("ranks cannot keep a graph");
+        }
         builder_.emplace(system.signature().labels, batch_size_);
     }
 }
@@ -74,12 +71,15 @@ Search::~Search() = default;
 
 Search::Worker& Search::worker(unsigned member) {
     if (!workers_[member]) {
-        auto made = std::make_unique<Worker>(Worker{.stepper = system_.stepper(), .steps = lts::Steps(width_)});
+        auto made = std::make_unique<Worker>(Worker{
+            system_.stepper(), lts::Steps(width_), {width_, venue_.ranks != nullptr ? venue_.ranks->size() : 1}});
         for (const Goal& goal : goals_) {
-            made->predicates.push_back(goal.condition != nullptr ? system_.predicate(*goal.condition) : nullptr);
+            made->predicates.push_back(goal.condition != nullptr ? system_.predicate(*goal.condition)
+                                       : goal.test != nullptr    ? goal.test(system_)
+                                                                 : nullptr);
         }
         made->sighted.resize(goals_.size());
-        made->rule_used.resize(system_.signature().rules.size());
+        made->rules_used.resize((system_.signature().rules.size() + 63) / 64);
         workers_[member] = std::move(made);
     }
     return *workers_[member];
@@ -94,22 +94,21 @@ std::span<const Word> Search::batch_of(std::size_t layer, std::size_t index) con
     return store_.states(first, std::min<std::uint64_t>(batch_size_, layers_[layer + 1] - first));
 }
 
-/// False if the store was full; then the batch must be visited again.
-bool Search::visit(Worker& worker, std::size_t index, bool storing) {
-    const std::size_t depth = expanded_layers();
-    budget_.poll([&] {
-        return fmt::format("{}, depth {}, {}", counted(states(), "state"), depth, format_bytes(resident_bytes()));
-    });
+unsigned Search::rank() const { return venue_.ranks != nullptr ? venue_.ranks->rank() : 0; }
+
+std::string Search::describe() const {
+    return fmt::format("{}, depth {}, {}{}", counted(states(), "state"), expanded_layers(),
+                       format_bytes(resident_bytes()), venue_.ranks != nullptr ? " a rank" : "");
+}
+
+/// False if `keep_steps` found the store full; then the batch must be visited again.
+bool Search::visit(Worker& worker, std::size_t index, const std::function<bool(Worker&)>& keep_steps) {
+    budget_.poll([&] { return describe(); });
     const BudgetUse use(budget_);
-    const std::span<const Word> batch = batch_of(depth, index);
+    const std::span<const Word> batch = batch_of(expanded_layers(), index);
     worker.expand(batch);
-    if (storing && store_.size() <= budget_.limits().max_states.value_or(UINT64_MAX)) {
-        if (!store_.insert(worker.steps.targets(), worker.insertion)) {
-            return false;
-        }
-        if (builder_) {
-            builder_->record(index, batch.size() / width_, worker.steps, worker.insertion.numbers);
-        }
+    if (!keep_steps(worker)) {
+        return false;
     }
     if (store_.size() > alarm_at_ && alarm_at_.exchange(UINT64_MAX) != UINT64_MAX) {
         alarm_();
@@ -117,94 +116,105 @@ bool Search::visit(Worker& worker, std::size_t index, bool storing) {
     worker.transitions += worker.steps.size();
     for (const lts::Steps::Group& group : worker.steps.groups()) {
         if (group.rule != lts::no_rule) {
-            worker.rule_used[group.rule] = 1;
+            worker.rules_used[group.rule / 64] |= Word{1} << group.rule % 64;
         }
     }
     look_for_goals(worker, batch);
     return true;
 }
 
-void Search::find_deadlocks(Worker& worker, std::span<const Word> batch) const {
-    const lts::Signature& signature = system_.signature();
-    const lts::Steps& steps = worker.steps;
-    std::uint8_t* const holds = worker.holds.data();
-    if (signature.traits.ignores_inputs) {
-        for (std::size_t i = 0; i < steps.size(); ++i) {
-            const std::uint32_t source = steps.sources()[i];
-            if (holds[source] != 0 && !lts::is_ignored(signature, batch.subspan(source * width_, width_),
-                                                       steps.labels()[i], steps.target(i))) {
-                holds[source] = 0;
-            }
-        }
-    } else {
-        for (const std::uint32_t source : steps.sources()) {
-            holds[source] = 0;
-        }
-    }
-    for (std::size_t i = 0; signature.traits.error && i < worker.holds.size(); ++i) {
-        if (holds[i] != 0 && system_.values(batch.subspan(i * width_, width_))[*signature.traits.error] != 0) {
-            holds[i] = 0;
-        }
-    }
-}
-
-void Search::look_for_goals(Worker& worker, std::span<const Word> batch) {
-    for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-        if (traces_[goal]) {
-            continue;
-        }
-        worker.holds.assign(batch.size() / width_, 1);
-        const std::uint8_t* const holds = worker.holds.data();
-        if (worker.predicates[goal]) {
-            worker.predicates[goal](batch, worker.holds);
-        } else {
-            find_deadlocks(worker, batch);
-        }
-        const std::uint8_t wanted = goals_[goal].wanted ? 1 : 0;
-        const auto* const end = holds + worker.holds.size();
-        for (const auto* at = std::find(holds, end, wanted); at != end; ++at) {
-            if (*at == wanted) {
-                keep_least(worker.sighted[goal], batch.subspan((at - holds) * width_, width_));
-            }
-        }
-    }
-}
-
-void Search::advance() {
-    std::vector<std::size_t> left(batches_in(expanded_layers()));
-    std::iota(left.begin(), left.end(), 0);
-    if (builder_) {
-        builder_->start_layer(left.size());
-    }
-
-    // When no more states can be stored the layer is still searched to its end, so that what is found in it does
-    // not depend on how the threads shared it.
+/// Shares out the tasks. One that finds the store full returns false, and is run again once the store has grown, or
+/// once `stopped` says why it cannot.
+void Search::with_room(std::size_t count, std::optional<std::string>& stopped,
+                       const std::function<bool(Worker&, std::size_t)>& task) {
     constexpr std::size_t done = SIZE_MAX;
-    std::optional<std::string> stopped;
+    std::vector<std::size_t> left(count);
+    std::iota(left.begin(), left.end(), 0);
     while (true) {
         std::atomic<bool> full = false;
         team_.for_each(left.size(), [&](unsigned member, std::size_t i) {
-            if (!full && visit(worker(member), left[i], !stopped)) {
+            if (!full && task(worker(member), left[i])) {
                 left[i] = done;
             } else {
                 full = true;
             }
         });
         if (!full) {
-            break;
+            return;
         }
         std::erase(left, done);
         stopped = until_stopped([&] { store_.grow(team_, budget_); });
     }
+}
+
+/// When no more states can be stored the layer is still searched to its end, so that what is found in it does not
+/// depend on how the threads shared it. Returns why they could not.
+std::optional<std::string> Search::expand_layer() {
+    const std::size_t batches = batches_in(expanded_layers());
+    if (builder_) {
+        builder_->start_layer(batches);
+    }
+    std::optional<std::string> stopped;
+    with_room(batches, stopped, [&](Worker& worker, std::size_t index) {
+        if (stopped || !has_room_for_more()) {
+            return visit(worker, index, [](Worker&) { return true; });
+        }
+        return visit(worker, index, [this, index](Worker& mine) {
+            const bool fits = store_.insert(mine.steps.targets(), mine.insertion);
+            if (fits && builder_) {
+                builder_->record(index, batch_of(expanded_layers(), index).size() / width_, mine.steps,
+                                 mine.insertion.numbers);
+            }
+            return fits;
+        });
+    });
+    return stopped;
+}
+
+void Search::add_layer() {
+    Checkpoint* const checkpoint = venue_.checkpoint;
+    const bool restores = checkpoint != nullptr && expanded_layers() < checkpoint->layers();
+    std::optional<std::string> stopped;
+    if (restores) {
+        restore_layer();
+    } else {
+        store_.index(team_, budget_);
+        stopped = venue_.ranks != nullptr ? expand_layer_on_ranks() : expand_layer();
+    }
+    bool saves = checkpoint != nullptr && checkpoint->is_due();
+    if (venue_.ranks != nullptr) {
+        compare_notes(stopped, saves);
+    }
     trace_new_goals();
-    budget_.require_states(store_.size());
+    budget_.require_states(stored());
     if (stopped) {
         throw Stopped(*stopped);
     }
-    if (builder_) {
+    if (builder_ && !restores) {
         builder_->finish_layer(store_.size(), budget_);
     }
+    if (checkpoint != nullptr) {
+        transitions_after_.push_back(own_transitions() + elsewhere_.transitions);
+    }
     layers_.push_back(store_.size());
+    is_complete_ = std::exchange(stored_before_, stored()) == stored();
+    if (checkpoint != nullptr && !restores && (saves || is_complete_)) {
+        save();
+    }
+}
+
+void Search::advance() {
+    if (!venue_) {
+        add_layer();
+    } else if (const std::optional<std::string> stopped = until_stopped([&] { add_layer(); })) {
+        if (venue_.ranks != nullptr) {
+            venue_.ranks->call_off(*stopped);
+        }
+        if (venue_.checkpoint != nullptr) {
+            until_stopped([&] { save(); });
+        }
+        throw Stopped(*stopped);
+    }
 }
 
 void Search::finish() {
@@ -218,76 +228,45 @@ void Search::when_past(std::uint64_t states, std::function<void()> call) {
     alarm_at_ = states;
 }
 
-void Search::trace_new_goals() {
-    for (std::size_t goal = 0; goal < goals_.size(); ++goal) {
-        lts::State least;
-        for (const auto& member : workers_) {
-            if (member) {
-                keep_least(least, std::exchange(member->sighted[goal], {}));
-            }
-        }
-        if (!least.empty()) {
-            traces_[goal] = goals_[goal].traced ? trace_back(std::move(least), paths_[goal]) : lts::Trace();
-        }
-    }
-}
+std::uint64_t Search::states() const { return std::min(stored(), budget_.limits().max_states.value_or(UINT64_MAX)); }
 
-/// States keep no parent. Instead each earlier layer is expanded once more, which needs no hashing and no memory.
-lts::Trace Search::trace_back(lts::State state, std::vector<lts::State>& path) {
-    lts::Trace trace(expanded_layers());
-    path.resize(trace.size());
-    lts::Walker walker(system_);
-    for (std::size_t layer = trace.size(); layer-- > 0;) {
-        std::vector<lts::State> parents(workers_.size());
-        team_.for_each(batches_in(layer), [&](unsigned member, std::size_t index) {
-            budget_.poll([&] { return fmt::format("tracing back, depth {}", layer); });
-            const std::span<const Word> batch = batch_of(layer, index);
-            Worker& mine = worker(member);
-            mine.expand(batch);
-            const std::span<const Word> targets = mine.steps.targets();
-            const Word first = state.front();
-            for (std::size_t at = 0, width = width_; at < targets.size(); at += width) {
-                if (targets[at] == first && std::ranges::equal(targets.subspan(at, width), state)) [[unlikely]] {
-                    keep_least(parents[member], batch.subspan(mine.steps.sources()[at / width] * width, width));
-                }
-            }
-        });
-        lts::State parent;
-        for (const lts::State& candidate : parents) {
-            keep_least(parent, candidate);
-        }
-        const std::vector<lts::Move> moves = walker.moves(parent);
-        const auto move = std::ranges::find(moves, state, &lts::Move::target);
-        if (move == moves.end()) {
-            throw std::logic_error("a stored state has no parent");
-        }
-        trace[layer] = system_.signature().labels[move->label].text;
-        path[layer] = std::exchange(state, std::move(parent));
-    }
-    return trace;
-}
-
-std::uint64_t Search::states() const {
-    return std::min(store_.size(), budget_.limits().max_states.value_or(UINT64_MAX));
-}
-
-Extent Search::extent(std::optional<std::string> stopped) const {
+std::uint64_t Search::own_transitions() const {
     std::uint64_t transitions = 0;
     for (const auto& member : workers_) {
         transitions += member ? member->transitions : 0;
     }
-    return {states(), transitions, complete(), std::move(stopped)};
+    return transitions;
+}
+
+Extent Search::extent(std::optional<std::string> stopped) const {
+    return {states(), own_transitions() + elsewhere_.transitions, complete(), std::move(stopped)};
 }
 
 bool Search::has_met(std::size_t mark) const {
-    return std::ranges::any_of(workers_, [&](const auto& member) {
-        return member && mark / 64 < member->steps.marks.size() &&
-               (member->steps.marks[mark / 64] >> mark % 64 & 1) != 0;
-    });
+    return std::ranges::any_of(workers_,
+                               [&](const auto& member) { return member && has_bit(member->steps.marks, mark); });
 }
 
 bool Search::has_used(lts::RuleId rule) const {
-    return std::ranges::any_of(workers_, [&](const auto& member) { return member && member->rule_used[rule]; });
+    return std::ranges::any_of(workers_,
+                               [&](const auto& member) { return member && has_bit(member->rules_used, rule); });
+}
+
+void Search::pack_usage(Packer& out) const {
+    std::vector<Word> marks;
+    std::vector<Word> rules;
+    for (const auto& member : workers_) {
+        if (member) {
+            add_bits(marks, member->steps.marks);
+            add_bits(rules, member->rules_used);
+        }
+    }
+    out.words(marks).words(rules);
+}
+
+void Search::add_usage(Unpacker& in) {
+    add_bits(worker(0).steps.marks, in.words());
+    add_bits(worker(0).rules_used, in.words());
 }
 
 lts::Graph build_graph(const lts::System& system, Budget& budget) {

@@ -33,10 +33,32 @@ bool StateStore::insert(std::span<const Word> states, Insertion& insertion) {
 
 void StateStore::grow(Team& team, Budget& budget) {
     constexpr unsigned small_bits = 14;  // up to a megabyte, time counts for more than space
-    const unsigned more_bits = table_.bucket_bits < small_bits ? 2 : 1;
-    budget.require_memory(((table_.slot_count() << more_bits) - table_.slot_count()) * sizeof(Word));
+    rebuild(table_.bucket_bits + (table_.bucket_bits < small_bits ? 2 : 1), team, budget);
+}
+
+void StateStore::append(std::span<const Word> states) {
+    states_.grow(size() * table_.width + states.size());
+    std::ranges::copy(states, states_.data() + size() * table_.width);
+    promised_ = size_ += states.size() / table_.width;
+    is_indexed_ = false;
+}
+
+void StateStore::index(Team& team, Budget& budget) {
+    if (!is_indexed_) {
+        SlotTable fitting = table_;
+        while (fitting.capacity() < size()) {
+            ++fitting.bucket_bits;
+        }
+        rebuild(fitting.bucket_bits, team, budget);
+        is_indexed_ = true;
+    }
+}
+
+void StateStore::rebuild(unsigned bucket_bits, Team& team, Budget& budget) {
+    budget.require_memory(((table_.slot_count() << (bucket_bits - table_.bucket_bits)) - table_.slot_count()) *
+                          sizeof(Word));
     const std::size_t used = slots_.size();
-    allocate(table_.bucket_bits + more_bits);
+    allocate(bucket_bits);
 
     // The slots are rebuilt from the states, so two tables never stand side by side. Each new page is first touched
     // by one thread, since two that meet on a huge page would both clear one.

@@ -27,6 +27,12 @@ class StateStore {
     /// If it throws, the states can still be read, but no more can be inserted.
     void grow(Team& team, Budget& budget);
 
+    /// Adds states that are known to be new, in this order. Nothing else may use the store meanwhile.
+    void append(std::span<const Word> states);
+
+    /// Must come between `append` and `insert`. It throws as `grow` does.
+    void index(Team& team, Budget& budget);
+
     /// Counts states that other threads are still writing, too.
     std::uint64_t size() const { return size_.load(std::memory_order_relaxed); }
 
@@ -36,10 +42,12 @@ class StateStore {
 
   private:
     void allocate(unsigned bucket_bits);
+    void rebuild(unsigned bucket_bits, Team& team, Budget& budget);
 
     SlotTable table_;
     BigArray<Word> slots_;
     BigArray<Word> states_;
+    bool is_indexed_ = true;
     alignas(64) std::atomic<std::uint64_t> size_ = 0;
     std::atomic<std::uint64_t> promised_ = 0;  // the size, plus what insertions in progress may still add
 };

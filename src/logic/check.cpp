@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/ranks.hpp"
 #include "logic/confirm.hpp"
 #include "logic/decide.hpp"
+#include "logic/macro_steps.hpp"
 #include "logic/premises.hpp"
 #include "logic/unknowns/decide.hpp"
 #include "logic/unused_rules.hpp"
@@ -21,16 +23,16 @@ constexpr std::uint64_t growth_for_liveness = 16;
 }  // namespace
 
 Checker::Checker(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
-                 Budget& budget, Diagnostics& diagnostics, Guesses guesses)
+                 Budget& budget, Diagnostics& diagnostics, Guesses guesses, explore::Venue venue)
     : system_(system),
       semantics_(semantics),
       budget_(budget),
       diagnostics_(diagnostics),
       doubts_(guesses == Guesses::doubted && system.signature().traits.guessed),
+      keeps_graph_(venue ? needs_graph_at_venue(system.signature(), properties)
+                         : doubts_ || std::ranges::any_of(properties, &Property::is_temporal)),
       tasks_(tasks_for(properties)),
-      search_(system, budget, goals_,
-              doubts_ || std::ranges::any_of(properties, &Property::is_temporal) ? explore::Keep::graph
-                                                                                 : explore::Keep::states) {
+      search_(system, budget, goals_, keeps_graph_ ? explore::Keep::graph : explore::Keep::states, venue) {
     for (const Property& property : properties) {
         warn_of_missing_actions(property, system.signature(), diagnostics);
     }
@@ -60,6 +62,8 @@ std::vector<Checker::Task> Checker::tasks_for(std::span<const Property> properti
             goals_.emplace_back();
         } else if (!property.is_temporal()) {
             goals_.push_back({&property.condition, property.kind == Property::Kind::reachable});
+        } else if (!keeps_graph_) {
+            goals_.push_back({.traced = false, .test = starts_doubtful_macro_step});
         }
         if (property.kind == Property::Kind::always) {
             for (const data::Expr* premise : premises_of(property.condition)) {
@@ -71,7 +75,9 @@ std::vector<Checker::Task> Checker::tasks_for(std::span<const Property> properti
     return tasks;
 }
 
-bool Checker::needs_graph(const Task& task) const { return doubts_ || task.result.property->is_temporal(); }
+bool Checker::needs_graph(const Task& task) const {
+    return keeps_graph_ && (doubts_ || task.result.property->is_temporal());
+}
 
 void Checker::settle(bool final) {
     for (Task& task : tasks_) {
@@ -90,6 +96,10 @@ void Checker::settle(bool final) {
 
 void Checker::look_at_goal(Task& task) {
     const std::optional<lts::Trace>& trace = search_.trace_to(task.goal);
+    if (trace && task.result.property->is_temporal()) {
+        task.done = task.has_given_up = true;
+        return;
+    }
     if (trace) {
         task.result.run = confirm_trace(*trace, search_.states_to(task.goal), goals_[task.goal], system_, semantics_);
     } else if (!search_.complete()) {
@@ -128,19 +138,49 @@ void Checker::attempt(Task& task, bool final) {
     }
 }
 
-Findings check(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
-               Budget& budget, Diagnostics& diagnostics, Guesses guesses) {
-    Checker checker(system, semantics, properties, budget, diagnostics, guesses);
+Findings Checker::finish() {
     const std::optional<std::string> stopped = until_stopped([&] {
-        while (!checker.is_done()) {
-            checker.advance();
+        while (!is_done()) {
+            advance();
         }
     });
-    checker.conclude();
+    conclude();
 
-    Findings findings{.extent = checker.search().extent(stopped)};
-    for (std::size_t i = 0; i < properties.size(); ++i) {
-        findings.results.push_back(checker.result(i));
+    Findings findings{.extent = search_.extent(stopped)};
+    std::ranges::transform(tasks_, std::back_inserter(findings.results), &Task::result);
+    return findings;
+}
+
+Findings check(const lts::System& system, const lts::System& semantics, std::span<const Property> properties,
+               Budget& budget, Diagnostics& diagnostics, Guesses guesses) {
+    Findings findings = Checker(system, semantics, properties, budget, diagnostics, guesses).finish();
+    findings.drop_implicit_passes();
+    return findings;
+}
+
+bool needs_graph_at_venue(const lts::Signature& signature, std::span<const Property> properties) {
+    return signature.traits.guessed || std::ranges::any_of(properties, [](const Property& property) {
+               return property.is_temporal() && !property.is_implicit;
+           });
+}
+
+Findings check_at(explore::Venue venue, const lts::System& system, const lts::System& semantics,
+                  std::span<const Property> properties, Budget& budget, Diagnostics& diagnostics) {
+    Findings findings;
+    std::optional<std::size_t> left_over;  // that every macro-step ends
+    {
+        Checker checker(system, semantics, properties, budget, diagnostics, Guesses::doubted, venue);
+        findings = checker.finish();
+        for (std::size_t i = 0; i < properties.size(); ++i) {
+            left_over = checker.has_given_up(i) ? i : left_over;
+        }
+    }
+    if (left_over && (venue.ranks == nullptr || venue.ranks->is_first())) {
+        Findings late = Checker(system, semantics, properties.subspan(*left_over, 1), budget, diagnostics).finish();
+        findings.results[*left_over] = std::move(late.results.front());
+        if (!findings.extent.stopped) {
+            findings.extent.stopped = late.extent.stopped;
+        }
     }
     findings.drop_implicit_passes();
     return findings;

@@ -4,21 +4,29 @@
 #include "logic/temporal/formula.hpp"
 
 namespace lockstep::logic {
+namespace {
+
+data::Expr has_error(const lts::Signature& signature) {
+    return signature.traits.error ? data::reference(signature.variables, *signature.traits.error) : data::truth(false);
+}
+
+}  // namespace
+
+data::Expr at_rest(const lts::Signature& signature) {
+    return data::either(data::reference(signature.variables, signature.traits.stable.value()), has_error(signature));
+}
 
 std::vector<Property> implicit_properties(const lts::Signature& signature) {
-    const auto variable = [&](std::optional<std::size_t> number) {
-        return number ? data::reference(signature.variables, *number) : data::truth(false);
-    };
-    const data::Expr has_error = variable(signature.traits.error);
     std::vector<Property> all;
     if (signature.traits.error) {
-        all.push_back(
-            {.name = "no runtime error", .kind = Property::Kind::always, .condition = data::negated(has_error)});
+        all.push_back({.name = "no runtime error",
+                       .kind = Property::Kind::always,
+                       .condition = data::negated(has_error(signature))});
     }
     if (signature.traits.stable) {
         using temporal::make;
         temporal::Formula is_at_rest = make(temporal::Op::state, {});
-        is_at_rest.expr = data::either(variable(signature.traits.stable), has_error);
+        is_at_rest.expr = at_rest(signature);
         all.push_back({.name = "every macro-step ends",
                        .kind = Property::Kind::ltl,
                        .temporal = std::make_shared<temporal::Claim>()});

@@ -29,8 +29,11 @@
 namespace lockstep::notations {
 namespace {
 
+enum class States : std::uint8_t { plain, in_table };
+
 struct ModelType {
     const char* extension;
+    States states;
     Model (*load)(const std::string& path, Budget& budget, Diagnostics& diagnostics);
 
     /// In place of `load`, for a state machine.
@@ -58,15 +61,17 @@ Model refuse_motion(const std::string& path, Budget& /*budget*/, Diagnostics& /*
 }
 
 constexpr std::array model_types{
-    ModelType{".pedal", [](const std::string& path, Budget&,
-                           Diagnostics& diagnostics) { return pedal::load(Source::from_file(path), diagnostics); }},
-    ModelType{".machine", nullptr, machine::read},
-    ModelType{".scxml", nullptr, scxml::read},
-    ModelType{".poosl", poosl::load},
-    ModelType{".mcrl2", mcrl2::load},
-    ModelType{".motion", refuse_motion},
-    ModelType{".aut", load_aut},
-    ModelType{".dot", load_mealy},
+    ModelType{".pedal", States::plain,
+              [](const std::string& path, Budget&, Diagnostics& diagnostics) {
+                  return pedal::load(Source::from_file(path), diagnostics);
+              }},
+    ModelType{".machine", States::plain, nullptr, machine::read},
+    ModelType{".scxml", States::plain, nullptr, scxml::read},
+    ModelType{".poosl", States::plain, poosl::load},
+    ModelType{".mcrl2", States::in_table, mcrl2::load},
+    ModelType{".motion", States::in_table, refuse_motion},
+    ModelType{".aut", States::plain, load_aut},
+    ModelType{".dot", States::plain, load_mealy},
 };
 
 constexpr std::array property_types{
@@ -164,6 +169,12 @@ std::unique_ptr<lts::Subject> load_subject(const std::string& path, Budget& budg
 }
 
 bool is_model_file(const std::string& path) { return kind_of_file(path) == FileKind::model; }
+
+bool has_plain_states(const std::string& path, const Settings& settings) {
+    return settings.languages.empty() && std::ranges::any_of(model_types, [&](const ModelType& type) {
+               return type.states == States::plain && absl::EndsWithIgnoreCase(path, type.extension);
+           });
+}
 
 RandomNotation random_notation(const std::string& name) {
     if (name == "machine") {

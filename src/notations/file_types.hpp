@@ -25,6 +25,9 @@ std::unique_ptr<lts::Subject> load_subject(const std::string& path, Budget& budg
 /// Whether the end of the name is that of a built-in notation.
 bool is_model_file(const std::string& path);
 
+/// Whether the words of a state mean the same in every process, and are no number in a table that grows on demand.
+bool has_plain_states(const std::string& path, const Settings& settings);
+
 /// Throws `InputError` if there is none of this name.
 RandomNotation random_notation(const std::string& name);
 
