@@ -116,7 +116,10 @@ void read_stimuli(const Input& input) {
 }
 
 /// The lines that a program sends to the tester.
-void read_answers(const Input& input) { test(input.subject(), {}, input.text, input); }
+void read_answers(const Input& input) {
+    // This measure needs no state space.
+    test(input.subject(), {.measure = testing::Measure::inputs, .walk = 20}, input.text, input);
+}
 
 void read_option(const Input& input) {
     briefly([&](Budget&) { cli::parse_count("--count", input.text); });

@@ -112,29 +112,31 @@ def session(name: str, text: str) -> list[bytes]:
 def seeds_for_examples() -> Iterator[Seed]:
     """The examples themselves, and what programs and editors would say about them."""
     for name, text in uses.EXAMPLES.items():
-        if Path(name).suffix in [".pedal", ".machine", ".motion", ".lang", ".metamodel", ".rules", ".poosl", ".mcrl2"]:
+        if Path(name).suffix in FILES:
             yield Seed(*FILES[Path(name).suffix], [name], text)
             yield Seed("editing", "document", [name], text)
             if len(text) < 2500:
                 messages = session(name, text.decode())
                 yield Seed("requests", "messages", [name], b"\n".join(messages))
     header = b"Content-Type: application/json; charset=utf-8\r\nContent-Length: %d\r\n\r\n%s"
-    yield Seed("requests", "frames", ["text"], b"".join(header % (len(one), one) for one in session("m.pedal", "😀")[:3]))
+    stream = b"".join(header % (len(message), message) for message in session("m.pedal", "😀")[:3])
+    yield Seed("requests", "frames", ["text"], stream)
 
-    xray, arm = "examples/xray/handler.pedal", "examples/scanner/repaired.motion"
+    pedal, arm = "examples/footswitch/footswitch.pedal", "examples/scanner/repaired.motion"
     fluo, idle = b"output(Fluo, FR)\n", b"output(Standby, NONE)\n"
-    yield Seed("adapter", "answers", ["text", xray], fluo + idle + idle)
-    for model in [xray, "examples/machines/lights.machine", "examples/machines/safe.machine"]:
-        yield Seed("adapter", "answers", ["text", model], b"#sync\n%s#sync\n#elapse 1\n#sync\n#reset\n#sync\n" % idle)
-        yield Seed("adapter", "stimuli", ["text", model], b"FrontalFluoOn\n#sync\n#elapse 500\n#reset\n")
-    script = b'(set-logic QF_LIA) ; a\n(declare-const |x y| Int)\n(define-fun f () Bool (and (> |x y| 0) (= "a" "b")))\n'
+    for model in [pedal, "examples/scxml/shutter.scxml", "examples/poosl/exposure.poosl"]:
+        yield Seed("adapter", "answers", ["text", model], fluo + idle + idle)
+        yield Seed("adapter", "answers", ["text", model], b"#sync\n%s#sync\n#elapse 1\n#sync\n#reset\n#sync\n" % fluo)
+        yield Seed("adapter", "stimuli", ["text", model], b"Press\n#sync\n#elapse 500\n#reset\n")
+    script = b'(set-logic QF_LIA) ; a\n(declare-const |x y| Int)\n(define-fun f () Bool (and (> |x y| 0) (= "a" "b")))'
     yield Seed("adapter", "artifact", ["text"], script)
 
-    suite = b"lockstep suite 1\n# a\ntest 1\n? FrontalFluoOn\n! %sor\n! %s? FrontalFluoOff\nend\n" % (fluo, idle)
-    moves = b"lockstep suite 1\ntolerance 1e-06\ntest 1\n? move(Table, Rotation, 1, 0, 0)\n! speed(Table, Rotation, 0, 0, 0)\n"
-    for model, text in [(xray, suite), (arm, moves + b"end\n")]:
-        yield Seed("records", "suite", ["text"], text)
-        yield Seed("records", "suite", ["text", model], text)
+    for sample in sorted(Path(__file__).with_name("samples").iterdir()):
+        if sample.suffix == ".suite":
+            for others in [[], [arm if sample.stem == "motion" else pedal]]:
+                yield Seed("records", "suite", ["text", *others], sample.read_bytes())
+        else:
+            yield Seed(*FILES[sample.suffix], [sample.name], sample.read_bytes())
 
 
 def save(folder: Path, files: dict[str, bytes], seeds: Iterator[Seed], known: dict[str, set[object]]) -> None:
