@@ -51,6 +51,7 @@ lint_packages=(
     "${test_packages[@]}"
     'clang-format-19:clang-format-19'
     'clang-tidy-19:clang-tidy-19'
+    'libclang-rt-19-dev:clang-tidy-19'
     'mypy:mypy'
 )
 

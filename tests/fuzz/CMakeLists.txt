@@ -1,11 +1,14 @@
-# Needs the flags of the preset `fuzz`.
+# Under the preset `fuzz` it has coverage and sanitizers. In any other build it mutates blindly.
+find_library(libfuzzer clang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR} PATHS /usr/lib/llvm-19/lib/clang/19/lib/linux REQUIRED)
+
 file(GLOB fuzz_sources CONFIGURE_DEPENDS *.cpp)
-add_executable(fuzzer ${fuzz_sources} ${PROJECT_SOURCE_DIR}/src/cli/quantities.cpp)
-target_link_libraries(fuzzer PRIVATE lockstep_lsp)
+lockstep_join(fuzz_sources ${fuzz_sources} AS fuzz)
+add_executable(fuzzer EXCLUDE_FROM_ALL ${fuzz_sources})
+target_link_libraries(fuzzer PRIVATE lockstep_cli ${libfuzzer})
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Coverage of the harness would only mislead the search.
-set_source_files_properties(${fuzz_sources} PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=fuzzer-no-link")
+target_compile_options(fuzzer PRIVATE -O0 $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=fuzzer-no-link>)
 
 # sandbox.cpp takes the place of `open` and of the members of `Child`.
-target_link_options(fuzzer PRIVATE -fsanitize=fuzzer LINKER:--wrap=open LINKER:--allow-multiple-definition)
+target_link_options(fuzzer PRIVATE LINKER:--wrap=open LINKER:--allow-multiple-definition)

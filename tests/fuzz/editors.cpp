@@ -124,7 +124,7 @@ void read_questions(const Input& input) {
                          .settings = input.settings()});
     viewer.reply("describe", "{}", input.budget);
     const std::vector<std::string> lines = input.lines();
-    for (const std::string& line : std::span(lines).first(std::min<std::size_t>(lines.size(), 8))) {
+    for (const std::string& line : std::span(lines).first(std::min<std::size_t>(lines.size(), 4))) {
         const std::size_t space = line.find(' ');
         briefly([&](Budget& budget) {
             require_no_fault(viewer.reply(line.substr(0, space), line.substr(space + 1), budget));

@@ -1,6 +1,7 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 
@@ -11,6 +12,9 @@
 
 namespace lockstep::fuzz {
 namespace {
+
+// libFuzzer mutates only inputs that showed something new. Without coverage, that is their first line.
+[[gnu::used, gnu::section("__libfuzzer_extra_counters")]] std::array<std::uint8_t, 1 << 14> first_lines;
 
 using Reader = void (*)(const Input&);
 
@@ -25,7 +29,8 @@ Reader reader_named(const std::string& name) {
         {"properties", read_properties}, {"property", read_lone_property},
         {"questions", read_questions},   {"rules", read_rules},
         {"settings", read_settings},     {"stimuli", read_stimuli},
-        {"suite", read_suite},           {"trace", read_trace}};
+        {"suite", read_suite},           {"trace", read_trace},
+        {"journal", read_journal},       {"manifest", read_manifest}};
     const auto found = readers.find(name);
     return found == readers.end() ? nullptr : found->second;
 }
@@ -42,6 +47,7 @@ bool run(const std::string& bytes) {
         return false;
     }
 
+    first_lines[std::hash<std::string>()(parts.first) % first_lines.size()] = 1;
     const FileOverlay overlay({{plain_path(files.front()), std::make_shared<std::string>(parts.second)}});
     Allowance allowance(2000, 5);  // longer than the time after which scripts/fuzz saves an input as slow
     Diagnostics diagnostics;

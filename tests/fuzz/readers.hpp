@@ -28,6 +28,10 @@ void read_answers(const Input& input);
 void read_option(const Input& input);
 void read_artifact(const Input& input);
 
+// checkpoints.cpp
+void read_manifest(const Input& input);
+void read_journal(const Input& input);
+
 // editors.cpp
 void read_document(const Input& input);
 void read_frames(const Input& input);

@@ -9,6 +9,7 @@ import itertools
 import json
 import re
 import shutil
+import struct
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -130,6 +131,12 @@ def seeds_for_examples() -> Iterator[Seed]:
         yield Seed("adapter", "stimuli", ["text", model], b"Press\n#sync\n#elapse 500\n#reset\n")
     script = b'(set-logic QF_LIA) ; a\n(declare-const |x y| Int)\n(define-fun f () Bool (and (> |x y| 0) (= "a" "b")))'
     yield Seed("adapter", "artifact", ["text"], script)
+
+    journal = uses.ROOT / "tests" / "cli" / "learn_format_1.journal"
+    yield Seed("checkpoints", "journal", ["text"], journal.read_bytes())
+    # A release, three checksums, notes, a run of two ranks, and room for the checksum of it all.
+    words = struct.pack("<Q8s13Q", 5, b"0.1.0", 11, 12, 13, 2, 21, 22, 7, 2, 100, 31, 200, 32, 0)
+    yield Seed("checkpoints", "manifest", ["text"], b"lockstep checkpoint 1\n" + words)
 
     for sample in sorted(Path(__file__).with_name("samples").iterdir()):
         if sample.suffix == ".suite":
