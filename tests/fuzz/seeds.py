@@ -116,7 +116,7 @@ def seeds_for_examples() -> Iterator[Seed]:
         if Path(name).suffix in FILES:
             yield Seed(*FILES[Path(name).suffix], [name], text)
             yield Seed("editing", "document", [name], text)
-            if len(text) < 2500:
+            if len(text) < 2500 and not name.endswith(".satel"):  # each request searches an intention's model
                 messages = session(name, text.decode())
                 yield Seed("requests", "messages", [name], b"\n".join(messages))
     header = b"Content-Type: application/json; charset=utf-8\r\nContent-Length: %d\r\n\r\n%s"
