@@ -267,6 +267,26 @@ class Texts(Graphs):
                      "id: Stamp transient", 'contains: Ecore.Text = "a\\nb"', "key: Ecore.Text[1] id"]:  # fmt: skip
             self.assertIn(line, self.read("b.metamodel"))
 
+    def test_names_that_ecore_repeats_are_told_apart_in_the_text_form(self):
+        def part(tag, name, inner="", more=""):
+            return f'<{tag} name="{name}" {more}>{inner}</{tag}>'
+
+        def kind(name, inner="", of="EClass"):
+            return part("eClassifiers", name, inner, f'xsi:type="e:{of}"')
+
+        def feature(of, target):
+            return part("eStructuralFeatures", "f", "", f'xsi:type="e:{of}" eType="#//{target}"')
+
+        body = kind("A", feature("EAttribute", "K")) + kind("A") + kind("A_2", feature("EReference", "@eClassifiers.1"))
+        body += kind("K", part("eLiterals", "x") * 2, "EEnum") + part("eSubpackages", "s", kind("B"), 'nsURI="u"')
+        body += part("eSubpackages", "s", kind("B"), 'nsURI="v"')
+        spaces = 'xmlns:e="http://www.eclipse.org/emf/2002/Ecore" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
+        self.write("twice.ecore", part("e:EPackage", "p", body, spaces))
+        self.lockstep("convert", "twice.ecore", "-o", "twice.metamodel")
+        for wanted in ["enum K { x }", "abstract class A_3", "class A_2 {\n  f: A_3", 's_2 uri "v"']:
+            self.assertIn(wanted, self.read("twice.metamodel"))
+        self.lockstep("convert", "twice.metamodel", "-o", "again.ecore")
+
     def test_convert_names_the_endings_that_it_takes(self):
         self.assertIn("converts to .ecore", self.mistake("convert", "in.metamodel", "-o", "a.rules")["message"])
         self.assertIn("cannot be converted", self.mistake("convert", "t.rules", "-o", "a.dsltrans")["message"])

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "metamodel/text/syntax.hpp"
 #include "metamodel/text/text.hpp"
@@ -20,6 +21,31 @@ std::string bounds_text(const Feature& feature) {
 }
 
 std::string keyword_safe(std::string_view name) { return as_word(name, syntax::keywords); }
+
+/// Gives a number to each later one of the items that have one name in one scope.
+template <class Item, class Scope>
+void rename_namesakes(std::vector<Item>& items, const Scope& scope_of) {
+    std::set<std::string> taken;
+    std::ranges::transform(items, std::inserter(taken, taken.end()), &Item::name);
+    std::set<std::pair<std::size_t, std::string>> seen;
+    std::size_t number = 2;
+    for (Item& item : items) {
+        if (!seen.emplace(scope_of(item), item.name).second) {
+            while (taken.contains(fmt::format("{}_{}", item.name, number))) {
+                ++number;
+            }
+            item.name = fmt::format("{}_{}", item.name, number++);
+        }
+    }
+}
+
+/// Ecore may repeat names, and the text form may not. Models are not affected: they name a package by its URI, and have
+/// no objects of a second class of one name.
+Metamodel without_namesakes(Metamodel metamodel) {
+    rename_namesakes(metamodel.packages, [](const Package&) { return 0; });
+    rename_namesakes(metamodel.classes, [](const Class& type) { return type.package; });
+    return metamodel;
+}
 
 class TextPrinter {
   public:
@@ -66,8 +92,13 @@ class TextPrinter {
         ++uses_[name];
         name = keyword_safe(name);
         declared_.emplace(type.name, std::pair{type, name});
-        std::vector<std::string> literals(type.literals.size());
-        std::ranges::transform(type.literals, literals.begin(), keyword_safe);
+        std::vector<std::string> literals;
+        std::set<std::string_view> seen;
+        for (const std::string& literal : type.literals) {
+            if (seen.insert(literal).second) {
+                literals.push_back(keyword_safe(literal));
+            }
+        }
         sections_[package] += type.kind == ValueKind::enumeration
                                   ? fmt::format("\nenum {} {{ {} }}\n", name, fmt::join(literals, ", "))
                                   : fmt::format("\ndatatype {} {}\n", name, as_string(type.java_name));
@@ -123,6 +154,6 @@ class TextPrinter {
 
 }  // namespace
 
-std::string to_text(const Metamodel& metamodel) { return TextPrinter(metamodel).text(); }
+std::string to_text(const Metamodel& metamodel) { return TextPrinter(without_namesakes(metamodel)).text(); }
 
 }  // namespace lockstep::metamodel
