@@ -61,6 +61,11 @@ def counter(bits):
     )
 
 
+def megabytes(count):
+    """A value for --max-memory, with room for what a sanitizer takes itself."""
+    return f"{count + (128 if SANITIZER else 0)}M"
+
+
 def lines(*texts):
     return "".join(f"{text}\n" for text in texts)
 

@@ -3,7 +3,7 @@
 import os
 import threading
 
-from support import COMMANDS, FAIL, INCONCLUSIVE, XRAY, Case, lines
+from support import COMMANDS, FAIL, INCONCLUSIVE, XRAY, Case, lines, megabytes
 
 ODD = ["#note", "-x", "--json", "++", "%%", "[a, b]", "{}", "1", "i", "undo", 'say "it\'s", $twice', '"q"', "a|b", "é"]
 
@@ -39,7 +39,7 @@ class Reading(AutCase):
 
     def test_a_huge_header_takes_no_memory(self):
         self.write("m.aut", lines("des (3999999999,1,4000000000)", "(3999999999,a,2000000000)"))
-        self.assertEqual(self.answer("explore", "m.aut", "--max-memory", "64M")["states"], 2)
+        self.assertEqual(self.answer("explore", "m.aut", "--max-memory", megabytes(64))["states"], 2)
 
     def test_reading_obeys_the_limits(self):
         self.write("m.aut", "des (0,4000000,1)\n" + "(0,a,0)\n" * 4_000_000)

@@ -5,9 +5,9 @@ import os
 import signal
 import unittest
 
-from support import FAIL, INCONCLUSIVE, LOCKSTEP, PATIENCE, PLAIN_SEARCH, SANITIZER, Case, read_until, switches
+from support import FAIL, INCONCLUSIVE, LOCKSTEP, PATIENCE, PLAIN_SEARCH, SANITIZER, Case, megabytes, read_until, switches
 
-LIMITS = [("--max-states", "50k", "states"), ("--max-memory", "48M", "memory"), ("--timeout", "700ms", "time")]
+LIMITS = [("--max-states", "50k", "states"), ("--max-memory", megabytes(48), "memory"), ("--timeout", "700ms", "time")]
 
 
 class Budgets(Case):

@@ -6,7 +6,7 @@ import subprocess
 import xml.etree.ElementTree as ElementTree
 
 from charts import ChartCase
-from support import FAIL, INCONCLUSIVE, PATIENCE, TO_DEADLOCK, Case, counter, read_until, switches
+from support import FAIL, INCONCLUSIVE, PATIENCE, SANITIZER, TO_DEADLOCK, Case, counter, megabytes, read_until, switches
 from test_unknowns import FORK, FORK_VERDICTS
 
 ENGINES = ["explicit", "bdd", "smt"]
@@ -67,7 +67,7 @@ class Choice(Case):
 
     def test_the_others_take_over_when_memory_ends_the_explicit_search(self):
         model = self.write("vast.pedal", switches(80))
-        self.assertEqual(self.answer("explore", model, "--max-memory", "40M")["states"], str(2**81))
+        self.assertEqual(self.answer("explore", model, "--max-memory", megabytes(40))["states"], str(2**81))
 
     def test_options_that_do_not_suit_the_engine(self):
         for arguments, word in [
@@ -164,7 +164,8 @@ class Slicing(Case):
         model = model.replace("Init:", "Init: " + "".join(f"{name} := false;" for name in names))
         model += "Rule: Set guard: true do: " + "".join(f"{name} := true;" for name in names)
         asked = given("always not b59", f"always not ({' and '.join(names)})")
-        answer = self.answer("check", self.write("c.pedal", model), "--engine", "smt", "--timeout", "6s", *asked, status=FAIL)
+        limit = "30s" if SANITIZER else "6s"
+        answer = self.answer("check", self.write("c.pedal", model), "--engine", "smt", "--timeout", limit, *asked, status=FAIL)
         self.assertEqual([result["trace"] for result in answer["results"]], [None, ["Set"]])
 
 

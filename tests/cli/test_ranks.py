@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from ranks import RanksCase, has_ended, needs_mpi
-from support import ERROR, FAIL, INCONCLUSIVE, LOCKSTEP, PASS, PATIENCE, PLAIN_SEARCH, XRAY, Case, counter, lines, switches
+from support import ERROR, FAIL, INCONCLUSIVE, LOCKSTEP, PASS, PATIENCE, PLAIN_SEARCH, XRAY, Case, counter, lines, megabytes, switches
 
 ON_HOSTS = str(Path(__file__).resolve().parents[1] / "on_hosts")
 MACHINES = XRAY.parent / "machines"
@@ -92,7 +92,7 @@ class Ending(RanksCase):
 
     def test_limits_end_all_ranks(self):
         self.write("wide.pedal", switches(40))
-        for limit, reason in [("--timeout=300ms", "time"), ("--max-states=5000", "5,000"), ("--max-memory=64M", "memory")]:
+        for limit, reason in [("--timeout=300ms", "time"), ("--max-states=5000", "5,000"), (f"--max-memory={megabytes(64)}", "memory")]:
             self.assertIn(reason, self.shared(3, "check", "wide.pedal", limit, status=INCONCLUSIVE)["reason"])
 
     def test_ctrl_c_ends_all_ranks(self):
