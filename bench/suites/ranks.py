@@ -82,7 +82,7 @@ def _require_same(wanted: Measurement, *others: Measurement) -> None:
 
 
 def _speed(model: Path, alone: Measurement, runs: int) -> None:
-    commands = {
+    commands: dict[str, Command] = {
         "1 thread": _explore(model, 1),
         "2 threads": _explore(model, 2),
         "2 ranks": _mpirun(2, _explore(model, 1)),
@@ -103,7 +103,7 @@ def _memory(model: Path, alone: Measurement, scratch: Path) -> None:
     peaks = {}
     for ranks in (1, 2, 4, 8):
         notes = scratch / "peaks"
-        noted = [sys.executable, "-S", "-c", NOTE_PEAK, notes, *_explore(model, 1)]
+        noted: Command = [sys.executable, "-S", "-c", NOTE_PEAK, notes, *_explore(model, 1)]
         _require_same(alone, run_once(_mpirun(ranks, noted)))
         peaks[ranks] = max(map(int, notes.read_text().split())) / 1024
         notes.unlink()
@@ -115,8 +115,8 @@ def _traffic(model: Path, alone: Measurement, scratch: Path) -> None:
     rows = []
     for ranks in (2, 4, 8):
         counters = scratch / "counters"
-        script = ["sh", "-c", '"$@" && cat /proc/net/dev > "$0"', counters]
-        command = [ON_HOSTS, str(ranks), *script, *_mpirun(ranks, _explore(model, 1))]
+        script: Command = ["sh", "-c", '"$@" && cat /proc/net/dev > "$0"', counters]
+        command: Command = [ON_HOSTS, str(ranks), *script, *_mpirun(ranks, _explore(model, 1))]
         _require_same(alone, run_once(command))
         wires = [line.split(":") for line in counters.read_text().splitlines() if "wire" in line]
         sent = sum(int(figures.split()[0]) for _, figures in wires)
@@ -127,7 +127,7 @@ def _traffic(model: Path, alone: Measurement, scratch: Path) -> None:
 def _checkpoint(model: Path, alone: Measurement, runs: int, scratch: Path) -> None:
     folder = scratch / "checkpoint"
     keeping = _explore(model, 2, "--checkpoint", folder)
-    afresh = ["sh", "-c", 'rm -rf "$0" && exec "$@"', folder, *keeping]
+    afresh: Command = ["sh", "-c", 'rm -rf "$0" && exec "$@"', folder, *keeping]
     plain, written, resumed = medians([_explore(model, 2), afresh, [*keeping, "--resume"]], runs)
     _require_same(alone, written, resumed)
     size = per_state(sum(file.stat().st_size for file in folder.iterdir()), _size(alone)[0])

@@ -13,6 +13,7 @@
 #include "base/budget.hpp"
 #include "base/diagnostic.hpp"
 #include "base/file_overlay.hpp"
+#include "base/reading_sum.hpp"
 #include "base/text.hpp"
 
 namespace lockstep {
@@ -56,6 +57,7 @@ bool InputFile::read_more(std::string& bytes) {
         throw cannot_read(path_);
     }
     bytes.append(piece.data(), count);
+    ReadingSum::note({piece.data(), static_cast<std::size_t>(count)});
     return count > 0;
 }
 

@@ -42,9 +42,13 @@ Packet cause_of_stop(const std::string& reason) {
     throw InputError({std::move(error)});
 }
 
-bool is_past_time_limit() {
+std::optional<Budget::Clock::time_point> current_time_limit() {
     const Budget* const budget = budget_in_use();
-    return budget != nullptr && budget->limits().timeout && budget->seconds() > budget->limits().timeout->count();
+    if (budget == nullptr || !budget->limits().timeout) {
+        return std::nullopt;
+    }
+    const std::chrono::duration<double> left(std::min(budget->limits().timeout->count() - budget->seconds(), 1e9));
+    return Budget::Clock::now() + std::chrono::duration_cast<Budget::Clock::duration>(left);
 }
 
 }  // namespace
@@ -101,14 +105,22 @@ void Ranks::give_cause(const InputError& error) {
     cause_ = std::move(out.packet);
 }
 
-bool Ranks::leave() {
+void Ranks::leave() {
     if (!is_lost_ && status_ != Status::left) {
         until_stopped([&] { tell_all(Status::left, cause_); });
     }
-    if (!is_lost_ && !std::exchange(is_closed_, true)) {
-        transport_->close();
+}
+
+Verdict Ranks::close(Verdict own) {
+    if (!is_first()) {
+        time_limit_.reset();  // the first may have much left to do, and keeps its own
     }
-    return !is_lost_;
+    leave();
+    if (is_lost_ || until_stopped([&] { tell_all(Status::left, {static_cast<std::uint64_t>(own)}); })) {
+        return is_first() ? own : Verdict::inconclusive;
+    }
+    transport_->close();
+    return static_cast<Verdict>(received_.front().front());
 }
 
 void Ranks::tell_all(Status own, Packet packet) {
@@ -118,6 +130,7 @@ void Ranks::tell_all(Status own, Packet packet) {
 
 Ranks::Status Ranks::transfer(Status own, std::span<const PacketView> sent) {
     is_lost_ = true;  // unless this returns
+    time_limit_ = time_limit_ ? time_limit_ : current_time_limit();
     for (std::size_t other = 0; other < size_; ++other) {
         headers_sent_[2 * other] = static_cast<std::uint64_t>(own);
         headers_sent_[2 * other + 1] = sent[other].size();
@@ -151,7 +164,6 @@ Ranks::Status Ranks::transfer(Status own, std::span<const PacketView> sent) {
 void Ranks::wait() {
     const auto start = Budget::Clock::now();
     std::optional<Budget::Clock::time_point> interrupt;
-    std::optional<Budget::Clock::time_point> time_limit;
     while (!transport_->is_done()) {
         const auto now = Budget::Clock::now();
         if (now - start < 20ms) {
@@ -160,9 +172,8 @@ void Ranks::wait() {
         }
         std::this_thread::sleep_for(now - start < 1s ? 100us : 2000us);
         interrupt = is_interrupted() ? interrupt.value_or(now) : interrupt;
-        time_limit = is_past_time_limit() ? time_limit.value_or(now) : time_limit;
         if (now - interrupt.value_or(now) > patience_after_interrupt ||
-            now - time_limit.value_or(now) > patience_after_time_limit) {
+            now - std::max(start, time_limit_.value_or(now)) > patience_after_time_limit) {
             throw Stopped("since a rank does not answer");
         }
     }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "base/diagnostic.hpp"
 #include "base/packet.hpp"
 #include "base/transport.hpp"
+#include "base/verdict.hpp"
 
 namespace lockstep {
 
@@ -44,8 +47,11 @@ class Ranks {
     void give_cause(const std::string& stopped);
     void give_cause(const InputError& error);
 
-    /// Ends this rank's part, and waits for the others to end theirs. False if one was lost.
-    bool leave();
+    /// Ends this rank's part in the work, and with it the others' parts.
+    void leave();
+
+    /// Leaves, and waits for the first rank's verdict, which is that of all. It is `inconclusive` if that is lost.
+    Verdict close(Verdict own);
 
   private:
     enum class Status : std::uint8_t { working, called_off, left };
@@ -67,7 +73,7 @@ class Ranks {
     Packet cause_;
     Status status_ = Status::working;  // the gravest so far
     bool is_lost_ = false;             // a transfer was broken off
-    bool is_closed_ = false;
+    std::optional<std::chrono::steady_clock::time_point> time_limit_;
 };
 
 }  // namespace lockstep

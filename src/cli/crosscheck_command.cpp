@@ -1,4 +1,5 @@
 #include "cli/motion/commands.hpp"
+#include "cli/placement.hpp"
 #include "crosscheck/crosscheck.hpp"
 #include "crosscheck/motion_court.hpp"
 #include "motion/generate/targets.hpp"
@@ -37,6 +38,9 @@ Answer check_random_models(Context& context, std::uint64_t count) {
     }
     if (plan.targets.empty() && !options.generator && !plan.notation.language) {
         plan.targets = options.notation == "motion" ? motion::all_targets() : generate::all_targets();
+    }
+    if (context.ranks != nullptr) {
+        require_same_model(context);
     }
     const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget, context.ranks);
     return {campaign.verdict(), report::describe(campaign, context.console.style()), report::to_json(campaign)};

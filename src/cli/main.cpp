@@ -10,6 +10,7 @@
 #include "base/file_overlay.hpp"
 #include "base/launch.hpp"
 #include "base/ranks.hpp"
+#include "base/reading_sum.hpp"
 #include "cli/commands.hpp"
 #include "cli/motion/commands.hpp"
 #include "cli/placement.hpp"
@@ -21,14 +22,13 @@ namespace lockstep::cli {
 namespace {
 
 /// Ranks that were given different jobs would each take the others' work for their own.
-std::unique_ptr<Ranks> join_ranks(std::span<const char* const> arguments) {
-    std::unique_ptr<Ranks> ranks = launch().ranks > 1 ? Ranks::join() : nullptr;
+void join_ranks(std::span<const char* const> arguments, std::unique_ptr<Ranks>& ranks) {
+    ranks = launch().ranks > 1 ? Ranks::join() : nullptr;
     hide_launch_from_children();
-    if (ranks && !ranks->agree_on(Packer().texts(arguments.subspan(1)).packet)) {
-        ranks->leave();
-        throw InputError::in_usage("the ranks were given different arguments", "they do one job together");
+    if (ranks && !ranks->agree_on(Packer().text(release()).texts(arguments.subspan(1)).packet)) {
+        throw InputError::in_usage("the ranks were given different arguments, or are different releases",
+                                   "they do one job together");
     }
-    return ranks;
 }
 
 Answer answer_to(Context& context) {
@@ -65,6 +65,10 @@ Answer carry_out(const Options& options, Console& console, Ranks* ranks, std::ve
     const auto show_progress = [&](const std::string& text) { console.progress(text); };
     Budget budget(options.limits, console.shows_progress() ? Budget::ProgressSink(show_progress) : nullptr);
     const FileOverlay reads;  // so that no output replaces a file that an input has imported
+    std::optional<ReadingSum> identity;
+    if (ranks != nullptr || !options.checkpoint.empty()) {
+        identity.emplace();
+    }
     Context context{options, console, budget, ranks};
     const absl::Cleanup keep_warnings = [&] { warnings = std::move(context.warnings); };
     Answer answer = answer_to(context);
@@ -78,7 +82,7 @@ Verdict run(std::span<const char* const> arguments, Console& console, std::uniqu
     Answer answer;
     std::vector<Diagnostic> warnings;
     try {
-        ranks = join_ranks(arguments);
+        join_ranks(arguments, ranks);
         const Options options = parse_options(arguments);
         json = options.json;
         answer = options.command != nullptr ? carry_out(options, console, ranks.get(), warnings)
@@ -110,13 +114,9 @@ int main(int count, char** arguments) {
     lockstep::catch_signals();
     lockstep::cli::Console console;
     std::unique_ptr<lockstep::Ranks> ranks;
-    int status = static_cast<int>(lockstep::cli::run({arguments, static_cast<std::size_t>(count)}, console, ranks));
+    const lockstep::Verdict own = lockstep::cli::run({arguments, static_cast<std::size_t>(count)}, console, ranks);
     std::fflush(nullptr);
-    const bool is_orderly = !ranks || ranks->leave();
-    if (lockstep::cli::is_assistant()) {
-        // `mpirun` ends all ranks when one exits with another status than 0, and takes that status for its own.
-        status = static_cast<int>(is_orderly ? lockstep::Verdict::pass : lockstep::Verdict::inconclusive);
-    }
+    const int status = static_cast<int>(ranks ? ranks->close(own) : own);
     if (lockstep::engines::has_stragglers()) {
         std::_Exit(status);
     }

@@ -2,13 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <utility>
 
 #include "base/checksum.hpp"
-#include "base/file_overlay.hpp"
-#include "base/input_file.hpp"
 #include "base/launch.hpp"
+#include "base/reading_sum.hpp"
 #include "base/text.hpp"
 #include "motion/language/read.hpp"
 #include "notations/file_types.hpp"
@@ -38,25 +36,14 @@ const char* obstacle_to_sharing(const Options& options) {
 
 void work_alone(Context& context, const char* why) {
     std::exchange(context.ranks, nullptr)->leave();
-    context.diagnostics.warning({}, "this job runs on one rank", why);
+    context.diagnostics.warning({}, "this job runs on one rank",
+                                fmt::format("{}; without mpirun it gets the whole machine", why));
     context.show_warnings();
 }
 
-std::uint64_t checksum_of_file(const std::string& path) {
-    Checksum checksum;
-    InputFile file(path);
-    for (std::string piece; file.read_more(piece); piece.clear()) {
-        checksum.add(piece);
-    }
-    return checksum.value();
-}
-
-/// Files count by their contents, so a folder may move.
 std::uint64_t checksum_of_model(const Options& options) {
     Packer out;
-    for (const std::string& path : std::vector(FileOverlay::current()->files_read())) {
-        out.number(std::filesystem::is_regular_file(path) ? checksum_of_file(path) : 0);
-    }
+    out.number(ReadingSum::so_far());
     out.texts(options.semantics).texts(options.constants).texts(options.ranges);
     out.texts(options.relabelling.hidden).texts(options.relabelling.kept);
     for (const auto& [from, to] : options.relabelling.renamed) {
@@ -84,6 +71,14 @@ void dismiss_idle_ranks(Context& context) {
     }
 }
 
+void require_same_model(const Context& context, Packet description) {
+    description.push_back(ReadingSum::so_far());
+    if (context.ranks != nullptr && !context.ranks->agree_on(std::move(description))) {
+        throw InputError::in_file(context.options.model, "the ranks do not have the same model",
+                                  "every machine needs the same files, and the same build of Lockstep");
+    }
+}
+
 Placement::Placement(Context& context, const lts::System& system, std::span<const logic::Property> properties,
                      bool keeps_graph) {
     const Options& options = context.options;
@@ -101,10 +96,7 @@ Placement::Placement(Context& context, const lts::System& system, std::span<cons
                                      checksum_of_question(properties, keeps_graph)};
     Packer packed;
     identity.pack(packed);
-    if (ranks_ != nullptr && !ranks_->agree_on(packed.packet)) {
-        throw InputError::in_file(options.model, "the ranks do not have the same model",
-                                  "every machine needs the same files, and the same build of Lockstep");
-    }
+    require_same_model(context, std::move(packed.packet));
     if (options.checkpoint.empty()) {
         return;
     }

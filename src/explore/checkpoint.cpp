@@ -124,7 +124,7 @@ void Checkpoint::write(std::size_t layers, Packet notes, const std::function<voi
             plan_.warn({.severity = Severity::warning,
                         .file = error.diagnostics().front().file,
                         .message = error.what(),
-                        .hint = "the last good one stays; the search goes on, and tries again"});
+                        .hint = "what the folder held before stays usable, and the search is not affected"});
         }
     }
     written_at_ = Budget::Clock::now();

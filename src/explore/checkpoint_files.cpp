@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <tuple>
 #include <utility>
 
 #include "base/packet.hpp"
@@ -62,12 +63,9 @@ void replace_durably(const std::string& path, std::string_view bytes) {
     sync_folder_of(path);
 }
 
-PartWriter::PartWriter(std::string path) : path_(std::move(path)), file_(create(path_)) { sync_folder_of(path_); }
-
-PartWriter::~PartWriter() {
-    if (settled_.words == 0) {
-        std::remove(path_.c_str());
-    }
+PartWriter::PartWriter(std::string path) : path_(std::move(path)), file_(create(path_)) {
+    sync_folder_of(path_);
+    buffer_.reserve(buffer_words);  // so that a layer can only be cut short by a failure that is rolled back
 }
 
 void PartWriter::add(std::span<const std::uint64_t> words) {
@@ -98,8 +96,7 @@ Part PartWriter::settle() {
 void PartWriter::roll_back() {
     buffer_.clear();
     flushed_ = settled_;
-    std::error_code ignored;  // it only gives back space
-    std::filesystem::resize_file(path_, settled_.words * word_bytes, ignored);
+    std::ignore = ::ftruncate(file_.number(), static_cast<off_t>(settled_.words * word_bytes));  // only to free space
 }
 
 PartReader::PartReader(std::string path, Part part)

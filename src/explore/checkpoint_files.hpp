@@ -26,13 +26,10 @@ InputError damaged_checkpoint(const std::string& path, std::string_view how);
 /// Replaces a file in one step, and returns when the disk has it.
 void replace_durably(const std::string& path, std::string_view bytes);
 
-/// A new file that only grows.
+/// A new file that only grows. Its name is used once, since a later run may take it while this one lingers.
 class PartWriter {
   public:
     explicit PartWriter(std::string path);
-    PartWriter(const PartWriter&) = delete;
-    PartWriter& operator=(const PartWriter&) = delete;
-    ~PartWriter();
 
     void add(std::uint64_t word) { add({&word, 1}); }
     void add(std::span<const std::uint64_t> words);

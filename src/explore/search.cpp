@@ -207,13 +207,20 @@ void Search::advance() {
     if (!venue_) {
         add_layer();
     } else if (const std::optional<std::string> stopped = until_stopped([&] { add_layer(); })) {
-        if (venue_.ranks != nullptr) {
-            venue_.ranks->call_off(*stopped);
-        }
-        if (venue_.checkpoint != nullptr) {
-            until_stopped([&] { save(); });
-        }
+        stop(*stopped);
         throw Stopped(*stopped);
+    }
+}
+
+void Search::stop(const std::string& reason) {
+    if (std::exchange(has_stopped_, true)) {
+        return;
+    }
+    if (venue_.ranks != nullptr) {
+        venue_.ranks->call_off(reason);
+    }
+    if (venue_.checkpoint != nullptr) {
+        until_stopped([&] { save(); });
     }
 }
 

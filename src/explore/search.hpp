@@ -51,6 +51,9 @@ class Search {
     void advance();
     void finish();
 
+    /// For a caller that is stopped between two layers: tells the other ranks, and writes the checkpoint.
+    void stop(const std::string& reason);
+
     /// Has `call` called once, on any of the search's threads, as soon as there are more states than this.
     void when_past(std::uint64_t states, std::function<void()> call);
 
@@ -138,6 +141,7 @@ class Search {
     std::vector<std::uint64_t> layers_;  // layer i is the stored states from layers_[i] to layers_[i + 1]
     std::uint64_t stored_before_ = 1;    // on all ranks, before the newest layer is expanded
     bool is_complete_ = false;
+    bool has_stopped_ = false;
     Size elsewhere_;                                // on the other ranks
     std::size_t batches_a_round_ = 4;               // for each thread
     std::vector<std::uint64_t> transitions_after_;  // each layer, for a checkpoint

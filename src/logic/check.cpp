@@ -144,6 +144,9 @@ Findings Checker::finish() {
             advance();
         }
     });
+    if (stopped) {
+        search_.stop(*stopped);
+    }
     conclude();
 
     Findings findings{.extent = search_.extent(stopped)};
@@ -167,20 +170,25 @@ bool needs_graph_at_venue(const lts::Signature& signature, std::span<const Prope
 Findings check_at(explore::Venue venue, const lts::System& system, const lts::System& semantics,
                   std::span<const Property> properties, Budget& budget, Diagnostics& diagnostics) {
     Findings findings;
+    std::uint64_t states = 0;
     std::optional<std::size_t> left_over;  // that every macro-step ends
     {
         Checker checker(system, semantics, properties, budget, diagnostics, Guesses::doubted, venue);
         findings = checker.finish();
+        states = checker.search().states();
         for (std::size_t i = 0; i < properties.size(); ++i) {
             left_over = checker.has_given_up(i) ? i : left_over;
         }
     }
     if (left_over && (venue.ranks == nullptr || venue.ranks->is_first())) {
-        Findings late = Checker(system, semantics, properties.subspan(*left_over, 1), budget, diagnostics).finish();
+        Checker checker(system, semantics, properties.subspan(*left_over, 1), budget, diagnostics);
+        Findings late = checker.finish();
         findings.results[*left_over] = std::move(late.results.front());
-        if (!findings.extent.stopped) {
-            findings.extent.stopped = late.extent.stopped;
+        const auto stopped = findings.extent.stopped ? findings.extent.stopped : late.extent.stopped;
+        if (checker.search().states() >= states && !findings.extent.complete) {
+            findings.extent = late.extent;
         }
+        findings.extent.stopped = stopped;
     }
     findings.drop_implicit_passes();
     return findings;

@@ -99,6 +99,18 @@ class Checkpoints(RanksCase):
             self.assertIn(message, self.mistake(*arguments)["message"])
         self.lockstep("check", "moved.pedal", *asked, *RESUME, status=FAIL)
 
+    def test_the_model_is_known_by_the_bytes_that_were_loaded(self):
+        def feed(last):
+            steps = [f"({i}, a, {i + 1})" for i in range(2000)]
+            self.write("fed", lines("des (0, 2001, 2002)", *steps, f"(2000, a, {last})"))
+            self.spawn(["cp", "fed", "pipe.aut"])
+
+        os.mkfifo(self.folder / "pipe.aut")
+        feed(0)
+        self.lockstep("check", "pipe.aut", *KEEP)
+        feed(2001)
+        self.assertIn("from other files", self.mistake("check", "pipe.aut", *RESUME)["message"])
+
     def test_one_run_at_a_time_and_ctrl_c_saves(self):
         self.write("long.pedal", counter(40))
         process = self.launch([LOCKSTEP, "explore", "long.pedal", *KEEP, "--checkpoint-every", "1h"])

@@ -60,6 +60,20 @@ class Sharing(RanksCase):
             self.assertEqual(without_times(self.shared(3, *asked, status=status)), without_times(alone) | {"ranks": 3})
         self.assertEqual(set(self.read("who").split()), {"0", "1", "2"})
 
+    def test_every_rank_exits_with_the_verdict(self):
+        for asked in ["no deadlock", "ctl AG Down"]:
+            script = ["sh", "-c", '"$@" > /dev/null; echo status $?', "sh", LOCKSTEP, "check", "m.pedal", "--property", asked]
+            self.assertEqual(self.execute(["mpirun", "-n", "2", *script], PASS).stdout, "status 1\n" * 2)
+
+    def test_an_endless_macro_step_is_told_as_by_one_process(self):
+        self.write("e.machine", lines(
+            "semantics UML", "input go, inc", "var n: 0..4000 = 0",
+            "state A { on inc when n < 4000 { n += 1 } on go when n == 3 goto B }", "state B { goto C }", "state C { goto B }",
+        ))  # fmt: skip
+        asked = ["check", "e.machine", "--property", "reachable B"]
+        alone = self.answer(*asked, *PLAIN_SEARCH, status=FAIL)
+        self.assertEqual(self.shared(2, *asked, status=FAIL), alone | {"ranks": 2})
+
     def test_ranks_must_have_the_same_job(self):
         for name, model in [("a", switches(3)), ("b", switches(4))]:
             (self.folder / name).mkdir()

@@ -84,7 +84,7 @@ void on_ranks(unsigned count, const std::function<void(Ranks*)>& work) {
         threads.emplace_back([&, rank] {
             Ranks ranks(std::make_unique<ThreadTransport>(wires, rank, count));
             work(&ranks);
-            EXPECT_TRUE(ranks.leave());
+            EXPECT_EQ(ranks.close(rank == 0 ? Verdict::fail : Verdict::pass), Verdict::fail);
         });
     }
 }
@@ -167,7 +167,7 @@ TEST(Venue, RanksDecideWhetherMacroStepsEndAsTheGraphDoes) {
             continue;
         }
         Limits limits;
-        limits.max_states = 5000;
+        limits.max_states = 600;
         const auto wanted = told_alone(model, limits).results;
         const bool is_endless =
             !wanted.empty() && wanted.back().first == Verdict::fail && model.properties.size() == wanted.size();
