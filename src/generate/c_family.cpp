@@ -2,8 +2,6 @@
 
 #include <absl/strings/ascii.h>
 
-#include <absl/strings/ascii.h>
-
 #include <map>
 
 namespace lockstep::generate {
