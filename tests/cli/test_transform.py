@@ -259,7 +259,7 @@ class Outputs(Transforming):
         ]:
             self.assertIn(text, self.mistake(*arguments)["message"])
         for name in ("t.rules", "in.xmi", "in.metamodel"):
-            self.assertIn("'lockstep transform'", self.mistake("check", name)["hint"])
+            self.assertIn("'lockstep transform'", self.mistake("explore", name)["hint"])
 
     def test_a_limit_leaves_no_file(self):
         rules = "layer L rule R: match a: Item, b: Item, c: Item, d: Item, e: Item create r: Root"
