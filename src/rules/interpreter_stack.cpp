@@ -5,6 +5,8 @@
 #include <ucontext.h>
 #ifdef ABSL_HAVE_ADDRESS_SANITIZER
 #include <sanitizer/common_interface_defs.h>
+#elif defined(ABSL_HAVE_THREAD_SANITIZER)
+#include <sanitizer/tsan_interface.h>
 #endif
 
 #include <algorithm>
@@ -52,6 +54,13 @@ void run_on(const Pages& stack, Job& job) {
     __sanitizer_start_switch_fiber(&frames, stack.data(), stack.size());
     swapcontext(&outer, &inner);
     __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);
+#elif defined(ABSL_HAVE_THREAD_SANITIZER)
+    void* const outer_fiber = __tsan_get_current_fiber();
+    void* const fiber = __tsan_create_fiber(0);
+    __tsan_switch_to_fiber(fiber, 0);
+    swapcontext(&outer, &inner);
+    __tsan_switch_to_fiber(outer_fiber, 0);
+    __tsan_destroy_fiber(fiber);
 #else
     swapcontext(&outer, &inner);
 #endif
@@ -63,7 +72,11 @@ void run_on(const Pages& stack, Job& job) {
 void DeepStack::extend(absl::FunctionRef<void()> work) {
     segments_.resize(std::max(segments_.size(), used_ + 1));
     Pages& segment = segments_[used_];
+#ifdef ABSL_HAVE_THREAD_SANITIZER  // which has room for 65,536 open calls in a fiber
+    segment.grow(spare_bytes + borrowed_bytes);
+#else
     segment.grow(segment_bytes);
+#endif
     const std::uintptr_t outer_end =
         std::exchange(end_, reinterpret_cast<std::uintptr_t>(segment.data()) + spare_bytes);
     Job job{work};
