@@ -23,6 +23,9 @@ PLAIN_SEARCH = ["--engine", "explicit", "--no-slice"]  # every state of the whol
 SANITIZER = os.environ.get("LOCKSTEP_SANITIZED")  # "address" or "thread", from the test preset
 PATIENCE = 600 if SANITIZER else 60  # seconds; only a hang takes this long
 
+if SANITIZER == "address":  # its frames are far larger than those that the limits on nesting allow for
+    resource.setrlimit(resource.RLIMIT_STACK, (64 << 20, resource.getrlimit(resource.RLIMIT_STACK)[1]))
+
 # Jam leads to a deadlock. The rules start on lines 4, 5 and 6.
 PEDAL = """\
 InActions: Press, Release, Jam
