@@ -5,13 +5,11 @@
 
 namespace lockstep::explore {
 
-void Outbox::Box::make_room(std::size_t words) {
-    if (static_cast<std::size_t>(end - next) < words) [[unlikely]] {
-        const std::size_t used = next - room.data();
-        room.resize(std::max(used + words, room.size() + room.size() / 2));
-        next = room.data() + used;
-        end = room.data() + room.size();
-    }
+void Outbox::Box::grow(std::size_t words) {
+    const std::size_t used = next - room.data();
+    room.resize(std::max(used + words, room.size() + room.size() / 2));
+    next = room.data() + used;
+    end = room.data() + room.size();
 }
 
 template <class Width>

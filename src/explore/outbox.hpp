@@ -40,7 +40,13 @@ class Outbox {
         lts::Word* end = nullptr;
         std::vector<lts::Word> room;
 
-        void make_room(std::size_t words);
+        void make_room(std::size_t words) {
+            if (static_cast<std::size_t>(end - next) < words) [[unlikely]] {
+                grow(words);
+            }
+        }
+
+        void grow(std::size_t words);
     };
 
     template <class Width>

@@ -64,16 +64,22 @@ std::optional<std::string> Search::expand_layer_on_ranks() {
         const std::span<const PacketView> received =
             venue_.ranks->exchange(post_round(next_batch, has_room_for_more()));
         std::vector<PacketView> lots;
+        std::uint64_t fullest = 0;
         is_last = true;
         elsewhere_ = {};
         for (unsigned rank = 0; rank < received.size(); ++rank) {
             const PacketView trailer = received[rank].last(trailer_size);
             is_last = is_last && trailer[has_more] == 0;
+            fullest = std::max(fullest, trailer[states_so_far]);
             count_elsewhere(rank, {trailer[states_so_far], trailer[transitions_so_far]});
             for (PacketView rest = received[rank].first(received[rank].size() - trailer_size); !rest.empty();) {
                 lots.push_back(rest.first(std::min(rest.size(), states_a_lot * width_)));
                 rest = rest.subspan(lots.back().size());
             }
+        }
+        // All grow in the same round, and a little early, or each would wait while the others do.
+        if (!stopped && fullest > store_.capacity() / 64 * 63) {
+            stopped = until_stopped([&] { store_.grow(team_, budget_); });
         }
         with_room(lots.size(), stopped,
                   [&](Worker& mine, std::size_t i) { return stopped || store_.insert(lots[i], mine.insertion); });

@@ -36,6 +36,8 @@ class StateStore {
     /// Counts states that other threads are still writing, too.
     std::uint64_t size() const { return size_.load(std::memory_order_relaxed); }
 
+    std::uint64_t capacity() const { return table_.capacity(); }
+
     std::span<const Word> states(std::uint64_t first, std::size_t count) const {
         return {states_.data() + first * table_.width, count * table_.width};
     }

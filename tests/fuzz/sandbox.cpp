@@ -43,6 +43,7 @@ void set_standard_input(const std::string& bytes) { dup2(file_in_memory(bytes).n
 
 }  // namespace fuzz
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the real one needs its own words
 Child::Child(std::vector<std::string> /*words*/, const std::string& /*folder*/) {
     if (!fuzz::child_output) {
         throw InputError::in_usage("the fuzzer starts no program");
