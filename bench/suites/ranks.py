@@ -21,7 +21,7 @@ from harness.measure import BenchError, Command, Measurement, medians, run as ru
 from harness.table import duration, per_state, print_table, ratio
 from models.workload import load
 
-MODELS = ["conveyor:25", "collimator:5"]
+MODELS = ["conveyor:25", "philosophers:19"]
 QUICK_MODELS = ["conveyor:19"]
 PARTS = ["speed", "memory", "traffic", "checkpoint"]
 ON_HOSTS = Path(__file__).resolve().parents[2] / "tests" / "on_hosts"

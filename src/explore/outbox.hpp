@@ -15,9 +15,9 @@ inline unsigned owner_of(const lts::Word* state, std::size_t width, unsigned ran
     lts::Word hash = 0;
     for (std::size_t i = 0; i < width; ++i) {
         hash = (hash ^ state[i]) * 0xFF51AFD7ED558CCD;
-        hash = (hash ^ (hash >> 32)) * 0xC4CEB9FE1A85EC53;
+        hash ^= hash >> 32;
     }
-    return ((hash >> 32) * ranks) >> 32;
+    return ((hash * 0xC4CEB9FE1A85EC53 >> 32) * ranks) >> 32;
 }
 
 /// States on their way to the ranks that own them.
@@ -31,22 +31,16 @@ class Outbox {
     /// Adds any words to one box.
     void append(unsigned rank, std::span<const lts::Word> words);
 
-    std::span<const lts::Word> words_for(unsigned rank) const { return {boxes_[rank].room.data(), boxes_[rank].next}; }
+    std::span<const lts::Word> words_for(unsigned rank) const { return {boxes_[rank].room.data(), boxes_[rank].size}; }
     void clear();
 
   private:
     struct Box {
-        lts::Word* next = nullptr;
-        lts::Word* end = nullptr;
         std::vector<lts::Word> room;
+        std::size_t size = 0;
 
-        void make_room(std::size_t words) {
-            if (static_cast<std::size_t>(end - next) < words) [[unlikely]] {
-                grow(words);
-            }
-        }
-
-        void grow(std::size_t words);
+        /// Returns where to write them.
+        lts::Word* extend(std::size_t words);
     };
 
     template <class Width>
@@ -54,6 +48,8 @@ class Outbox {
 
     std::size_t width_;
     std::vector<Box> boxes_;
+    std::vector<std::uint32_t> owners_;  // scratch space, for each state
+    std::vector<std::uint32_t> places_;
 };
 
 }  // namespace lockstep::explore
