@@ -1,5 +1,7 @@
 """For the rows of docs/limits.md, input that has `n` of what the row counts."""
 
+from math import isqrt
+
 XMI = 'xmlns:xmi="http://www.omg.org/XMI" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
 GAP = "Distance[M](A, B)"
 SHELF = "package s class Shelf { contains items: Item[*] } class Item { name: Text }"
@@ -61,9 +63,9 @@ def value(expression):
     return language(f"function f([Int]): Int f(_n) = {expression};")
 
 
-def custom(expression, functions="", start="Number"):
+def custom(expression, functions="", start="Number", text="1"):
     grammar = f"syntax Model = Model: {start} {functions} function value(): Int value() = {expression}; {BEHAVIOUR}"
-    return ["explore", "m.l", "--language", "l.lang"], {"l.lang": grammar, "m.l": "1"}
+    return ["explore", "m.l", "--language", "l.lang"], {"l.lang": grammar, "m.l": text}
 
 
 def motion(text):
@@ -108,6 +110,29 @@ def suite(text):
     return ["test", "--suite", "s.suite", "--sut", "cat"], {"s.suite": text}
 
 
+def generated(target, job, *options):
+    return ["generate", job[0][1], "--to", target, "-o", "out", *options], job[1]
+
+
+def doubling(n):
+    """The functions f0 to f`n`, of which the last applies the first 2^n times."""
+    return "function f0(n: 0..9): 0..9 = (n + n + 1) % 10 " + each("function f#+(n: 0..9): 0..9 = f#(f#(n))", n)
+
+
+def empty_tree(depth):
+    return each("syntax E# = E#: E#+ E#+", depth) + f" syntax E{depth} = E{depth}:"
+
+
+def specification(n):
+    contract = 'xsi:type="d:ContractReference" contract="//@hasProperty.0"'
+    tree = nested(f'<right {contract}/><left xsi:type="d:And">', "", "</left>", n)
+    arguments, files = transformation()
+    files["c.syvolt"] = f"""<d:TransformationModel {XMI} xmlns:d="http://syvolt/2.0">
+        <hasProperty name="A"><match/><apply/></hasProperty>
+        <specification><abstractValue xsi:type="d:And">{tree}</abstractValue></specification></d:TransformationModel>"""
+    return [*arguments[:-1], "c.syvolt"], files
+
+
 def packages(n):
     root = f'<e:EPackage {XMI} xmlns:e="http://www.eclipse.org/emf/2002/Ecore" name="p" nsURI="p">'
     inner = each('<eSubpackages name="p#">', n) + "</eSubpackages>" * n
@@ -125,7 +150,7 @@ def imported_metamodels(n):
 
 def held_restrictions(n):
     text = f"restriction R# activation {GAP} < # mm deactivation {GAP} > 9 m effect relative limit A[Rotation] at 0"
-    return ["generate", "m.motion", "--to", "smt2", "-o", "out"], motion(each(text, n))[1]
+    return generated("smt2", motion(each(text, n)))
 
 
 # For each section: the first words of a row, and the input.
@@ -142,6 +167,8 @@ OVERSIZED = {
         ("Nesting", lambda n: machine("state S { entry { " + "if true {} else " * n + "{} } }")),
     ],
     "Data": [
+        ("Distance", lambda n: guarded(f"x < {n}")),
+        ("Distance", lambda n: guarded(f"x + {n - 1} > 0")),
         ("Values of an index type", lambda n: guarded(f"exists i in 1..{n}: x == i")),
         ("Numbers and names", lambda n: guarded("true", f"type T = list[{n}] of bool")),
         ("Numbers and names", lambda n: guarded("true", f"type A = list[{n // 2}] of bool type T = | c(a: A, b: A)")),
@@ -165,6 +192,13 @@ OVERSIZED = {
         ("Values of an input", lambda n: machine(f"input e(record {{ x: 1..{n} }}) state S")),
         ("Numbers and names", lambda n: machine(f"state S[i: 0..9] {{ var v: array[0..{n // 10}] of bool }}")),
         ("Operations", lambda n: machine("state S { entry { for i in 0..9999 { for j in 0..9999 { } } } }")),
+        (
+            "Parts",
+            lambda n: machine(
+                f"semantics UML {{ queue_size = 64 }} internal e(array[0..{n // 64}] of bool)"
+                " state S { on e(v) { send e(v) } }"
+            ),
+        ),
         ("Indices", lambda n: machine("state S" + "[i: 0..0]" * n)),
         ("Events named", lambda n: machine("state S { on " + each("a", n, " and ") + " goto S }")),
         ("Days", lambda n: machine(f"state S {{ after {24 * 60 * n} min goto S }}")),
@@ -181,11 +215,16 @@ OVERSIZED = {
         ("Times", lambda n: on_entry(f'<send event="a" delay="1s" l:pending="{n}"/>')),
     ],
     "mCRL2": [
+        ("Nesting", lambda n: model("mcrl2", "act a; init " + "a . " * n + "a;")),
+        ("Nesting", lambda n: model("mcrl2", "act a; init " + "a || " * n + "a;")),
         ("Recursion", lambda n: model("mcrl2", "act a; proc P = P + a; init P;")),
         ("Values", lambda n: model("mcrl2", f"act a: Nat; init sum i: Nat . (i < {n}) -> a(i);")),
+        ("Steps", lambda n: model("mcrl2", f"act a; proc P = {each('a', isqrt(n) + 1, ' + ')}; init P || P;")),
         ("Characters", lambda n: model("mcrl2", f"act a: List(Pos); init a([{each('10000000', n // 8 + 1, ',')}]);")),
     ],
     "POOSL": [
+        ("Distance", lambda n: poosl(f"n := {n}")),
+        ("Distance", lambda n: poosl(f"n := {n - 1} + 1")),
         ("Instances", lambda n: poosl("skip", instances=each("c# : C", n))),
         ("Variables", lambda n: poosl("skip", variables=each("v# : Integer", n, ","))),
         ("Values of one", lambda n: poosl(f"p?b(n | (n >= 1) & (n <= {n}))")),
@@ -199,6 +238,14 @@ OVERSIZED = {
     "Properties": [
         ("Different", lambda n: properties("props", f"property p: ltl !({each('Down U Jammed U', n)} Down)")),
         ("Data variables", lambda n: properties("mcf", each("forall x#: Bool .", n) + "true")),
+    ],
+    "Generating and comparing": [
+        ("Operations of a guard", lambda n: generated("poosl", guarded("f5(x) == 1", "semantics CCS " + doubling(5)))),
+        (
+            "Operations of an",
+            lambda n: generated("scxml", guarded(f"exists i in 0..{n // 3}: y == i", "semantics SCXML var y: 0..9999")),
+        ),
+        ("Values of an", lambda n: generated("scxml", machine(f"semantics SCXML input e(1..{n}) state S"))),
     ],
     "Languages": [
         ("Files", lambda n: language('import "0.lang"', imports("lang", n))),
@@ -217,6 +264,9 @@ OVERSIZED = {
         ("Arguments", lambda n: value(f"0 if [{each('_', n, ', ')}] = []")),
         ("Arguments", lambda n: language("syntax A = B: " + "Name " * n)),
         ("Items", lambda n: custom("0", "syntax X = " + each("A#:" + ' ";"' * 1000, n // 1000, " | "), "X")),
+        ("A number", lambda n: custom("0", text=str(n))),
+        ("Steps", lambda n: custom("0", "syntax E = One: Number | Two: E E", "E", "1 " * 2000)),
+        ("Nodes", lambda n: custom("0", empty_tree(n.bit_length()), "Number E0")),
         ("Calls open", lambda n: custom("f(0)", "function f(Int): Int f(n) = 1 + f(n + 1);")),
         ("Calls and turns", lambda n: custom(f"length(1 .. {n})")),
         ("A computed text", lambda n: custom('f("a")', 'function f(Text): Int f(t) = f("{t}{t}");')),
@@ -242,6 +292,7 @@ OVERSIZED = {
         ("Nodes in a rule", lambda n: rule(f"match {each('i#: Item', n, ',')} create t: Target")),
         ("Ports and layers", lambda n: transformation(each("layer L# rule R#: match s: Shelf create t: Target", n))),
         ("Rules", lambda n: transformation("layer L " + each("rule R#: match s: Shelf create t: Target", n))),
+        ("Nesting of a term", specification),
         ("Pieces", lambda n: rule(f"match i: Item create t: Target {{ name = {each('i.name', n, '+')} }}")),
         ("Nodes, links", lambda n: contract(each("(exists t: Target)", n, " and "))),
         ("Nesting of a contract", lambda n: contract("not " * n + "exists t: Target")),
@@ -252,6 +303,7 @@ OVERSIZED = {
         ("Conditions", lambda n: intentions(each("true", n, ", ") + " => T in I;")),
         ("A bound", lambda n: intentions("<Press with _>" * n + " in I;")),
         ("A bound", lambda n: intentions(f"var t: formula; nbEvents(t) <= {n} => t in I;")),
+        ("Values", lambda n: intentions(f"var k: integer; k >= 1, k <= {n} => T in I;")),
     ],
     "Traces, suites and programs": [
         ("Answers", lambda n: suite("lockstep suite 1\ntest t\n? a\n" + each("! o#\n", n, "or\n") + "end\n")),

@@ -5,8 +5,11 @@ import os
 import re
 from pathlib import Path
 
+from editor import EditorCase
 from oversized import OVERSIZED, each, machine, scxml
-from support import ERROR, LOCKSTEP, PASS, SANITIZER, Case
+from oversized_outcomes import CUT_OFF, EDGES, STOPPED, UNPLACED, ladders
+from support import ERROR, FAIL, INCONCLUSIVE, LOCKSTEP, PASS, SANITIZER
+from view_support import ViewCase
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "limits.md"
 UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
@@ -16,11 +19,16 @@ CAPS = "" if SANITIZER else "ulimit -v 2000000 && ulimit -t 20 && "
 def stated(section, row):
     """The limit in the one row of a section that starts so: its text, and its number."""
     table = PAGE.read_text(encoding="utf-8").partition(f"## {section}\n")[2].partition("\n## ")[0]
-    [(text, digits, unit)] = re.findall(rf"^\| {re.escape(row)}.*? \| (([\d,]+) ?(\w*)) \|", table, re.MULTILINE)
-    return text, int(digits.replace(",", "")) * UNITS[unit]
+    limit = r"(([\d,]+)(?:\^(\d+))?(?: - (\d+))? ?(\w*))"
+    [(text, digits, power, less, unit)] = re.findall(rf"^\| {re.escape(row)}.*? \| {limit} \|", table, re.MULTILINE)
+    return text, (int(digits.replace(",", "")) ** int(power or 1) - int(less or 0)) * UNITS[unit]
 
 
-class Limits(Case):
+def names(said, text, most):
+    return re.search(rf"\b({re.escape(text.replace(',', ''))}|{most})\b", said.replace(",", ""))
+
+
+class Limits(ViewCase, EditorCase):
     def capped(self, arguments, files, status):
         """The answer under caps on memory and CPU time. A number in place of a text is the size of a blank file."""
         for name, content in files.items():
@@ -30,15 +38,72 @@ class Limits(Case):
         done = self.execute(["sh", "-c", CAPS + 'exec "$@"', "sh", LOCKSTEP, *arguments, "--json"], status)
         return json.loads(done.stdout)
 
-    def test_past_a_limit_the_message_names_it_and_its_place(self):
-        for section, rows in OVERSIZED.items():
-            for number, (row, make) in enumerate(rows):
+    def for_each_row(self, table, check):
+        for section, rows in table.items():
+            for number, (row, *rest) in enumerate(rows):
                 with self.subTest(section=section, row=row, number=number):
-                    text, most = stated(section, row)
-                    found = self.capped(*make(most + 1), ERROR)["diagnostics"][0]
-                    said = f"{found['message']} {found.get('hint')}".replace(",", "")
-                    self.assertRegex(said, rf"\b{text.replace(',', '')}\b")
-                    self.assertTrue(found["file"] if text.endswith("iB") else found["line"], found)
+                    check(*stated(section, row), *rest)
+
+    def refusal(self, text, most, make):
+        """The diagnostic that names the limit."""
+        found = self.capped(*make(most + 1), ERROR)["diagnostics"]
+        naming = [one for one in found if names(f"{one['message']} {one.get('hint')}", text, most)]
+        self.assertTrue(naming, found[0])
+        return naming[0]
+
+    def test_past_a_limit_the_message_names_it_and_its_place(self):
+        def check(text, most, make):
+            found = self.refusal(text, most, make)
+            self.assertTrue(found["file"] if text.endswith("iB") else found["line"], found)
+
+        self.for_each_row(OVERSIZED, check)
+
+    def test_past_a_limit_on_an_option_or_a_whole_model_the_message_names_it(self):
+        self.for_each_row(UNPLACED, self.refusal)
+
+    def test_work_that_stops_at_a_limit_is_inconclusive_and_names_it(self):
+        def check(text, most, make):
+            reason = self.capped(*make(most + 1), INCONCLUSIVE)["reason"]
+            self.assertTrue(names(reason, text, most), reason)
+
+        self.for_each_row(STOPPED, check)
+
+    def test_the_outcome_changes_just_past_the_limit(self):
+        def check(_, most, make, status, words):
+            self.assertNotIn(words, json.dumps(self.capped(*make(most), PASS)))
+            self.assertIn(words, json.dumps(self.capped(*make(most + 1), status)))
+
+        self.for_each_row(EDGES, check)
+
+    def test_messages_past_the_limit_are_left_out(self):
+        def check(_, most, make, status):
+            self.assertEqual(len(self.capped(*make(most + 1), status)["diagnostics" if status else "warnings"]), most)
+
+        self.for_each_row(CUT_OFF, check)
+
+    def test_a_formula_that_is_too_deep_is_left_out_and_the_verdict_stays(self):
+        _, most = stated("Generating and comparing", "Nesting")
+        self.assertEqual(self.capped(*ladders(most), FAIL)["formula"].count("a"), most)
+        self.assertIn("too large", self.capped(*ladders(most + 1), FAIL)["why_no_formula"])
+
+    def test_a_program_that_never_pauses_fails(self):
+        text, most = stated("Traces, suites and programs", "Outputs of a program")
+        files = {"m.aut": 'des (0,2,1)\n(0,"?a",0)\n(0,"!o",0)\n'}
+        fault = self.capped(["test", "m.aut", "--sync", "--sut", "yes o"], files, FAIL)["fault"]
+        self.assertTrue(names(fault, text, most), fault)
+
+    def test_completions_come_a_few_hundred_at_a_time(self):
+        _, most = stated("Editors and the page", "Completions")
+        editor = self.editor()
+        editor.open("m.machine", "input a state Start { on a goto S0 } " + each("state S#", most + 1))
+        found = editor.ask("completion", "m.machine", "goto S|0")
+        self.assertEqual((len(found["items"]), found["isIncomplete"]), (most, True))
+
+    def test_the_page_gets_no_text_of_a_large_file(self):
+        _, most = stated("Editors and the page", "A file whose source")
+        for size, is_shown in [(most, True), (most + 1, False)]:
+            server = self.view(self.write(f"{size}.machine", "input a state S //".ljust(size, ".")))
+            self.assertEqual(server.ask("describe")["sources"][0]["text"] is not None, is_shown)
 
     def explored(self, arguments, files):
         answer = self.capped([*arguments, "--engine", "explicit"], files, PASS)
