@@ -4,7 +4,6 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <span>
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
@@ -13,11 +12,7 @@
 namespace lockstep {
 namespace {
 
-// After the lines' starts, `line_starts_` has the number of characters before each block of the text. Otherwise a file
-// that is one long line would cost its length for each position.
 constexpr std::size_t source_block_bytes = 256;
-
-std::size_t source_blocks(std::string_view text) { return text.size() / source_block_bytes + 1; }
 
 }  // namespace
 
@@ -37,9 +32,9 @@ std::shared_ptr<const Source> Source::from_text(std::string name, std::string_vi
     for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n', end + 1)) {
         source->line_starts_.push_back(end + 1);
     }
-    for (std::size_t block = 0, characters = 0; block < source_blocks(text); ++block) {
-        source->line_starts_.push_back(characters);
-        characters += count_characters(text.substr(block * source_block_bytes, source_block_bytes));
+    for (std::size_t start = 0, characters = 0; start <= text.size(); start += source_block_bytes) {
+        source->characters_before_block_.push_back(characters);
+        characters += count_characters(text.substr(start, source_block_bytes));
     }
     if (invalid != std::string::npos) {
         throw InputError({source, invalid, invalid + 1}, "this text is not UTF-8",
@@ -53,15 +48,14 @@ std::shared_ptr<const Source> Source::from_file(const std::string& path) {
 }
 
 std::size_t Source::line_index(std::size_t offset) const {
-    const auto starts = std::span(line_starts_).first(line_starts_.size() - source_blocks(text_));
-    return std::ranges::upper_bound(starts, offset) - starts.begin() - 1;
+    return std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin() - 1;
 }
 
 Position Source::position(std::size_t offset) const {
     const std::size_t index = line_index(offset);
     const auto characters_before = [&](std::size_t at) {
         const std::size_t block = at / source_block_bytes;
-        return std::span(line_starts_).last(source_blocks(text_))[block] +
+        return characters_before_block_[block] +
                count_characters(text().substr(block * source_block_bytes, at % source_block_bytes));
     };
     return {index + first_line_,

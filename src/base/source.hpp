@@ -40,6 +40,7 @@ class Source {
     std::string text_;
     std::size_t first_line_ = 1;
     std::vector<std::size_t> line_starts_;
+    std::vector<std::size_t> characters_before_block_;  // or each position in one long line would cost its length
 };
 
 /// The bytes [begin, end) of a source. It has no source when the thing it describes has no place.
