@@ -5,39 +5,26 @@
 
 namespace lockstep::explore {
 
-/// In passes, so that no address waits for the state before: a processor that may not guess addresses, as in many
-/// virtual machines, would then take one state at a time.
-template <class Width>
-void Outbox::post(std::span<const lts::Word> states, Width width) {
-    const std::size_t count = states.size() / width;
-    const unsigned ranks = boxes_.size();
-    owners_.resize(std::max(owners_.size(), count));
-    places_.resize(owners_.size());
-    std::uint32_t* const owners = owners_.data();
-    std::uint32_t* const places = places_.data();
-    for (std::size_t i = 0; i < count; ++i) {
-        owners[i] = owner_of(&states[i * width], width, ranks);
-    }
-    std::vector<std::uint32_t> counts(ranks);
-    for (std::size_t i = 0; i < count; ++i) {
-        places[i] = counts[owners[i]]++;
-    }
-    std::vector<lts::Word*> starts(ranks);
-    for (unsigned rank = 0; rank < ranks; ++rank) {
-        starts[rank] = boxes_[rank].extend(counts[rank] * width);
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-        lts::Word* const place = starts[owners[i]] + places[i] * width;
-        for (std::size_t word = 0; word < width; ++word) {
-            place[word] = states[i * width + word];
-        }
-    }
+void Outbox::Box::grow(std::size_t words) {
+    const std::size_t used = next - room.data();
+    room.resize(std::max(used + words, room.size() + room.size() / 2));
+    next = room.data() + used;
+    end = room.data() + room.size();
 }
 
-lts::Word* Outbox::Box::extend(std::size_t words) {
-    size += words;
-    room.resize(std::max(room.size(), size));
-    return room.data() + (size - words);
+template <class Width>
+void Outbox::post(std::span<const lts::Word> states, Width width) {
+    Box* const boxes = boxes_.data();
+    const unsigned ranks = boxes_.size();
+    for (const lts::Word *state = states.data(), *end = state + states.size(); state != end; state += width) {
+        Box& box = boxes[owner_of(state, width, ranks)];
+        box.make_room(width);
+        lts::Word* const place = box.next;
+        box.next = place + width;
+        for (std::size_t i = 0; i < width; ++i) {
+            place[i] = state[i];
+        }
+    }
 }
 
 void Outbox::post(std::span<const lts::Word> states) {
@@ -54,12 +41,14 @@ void Outbox::post(std::span<const lts::Word> states) {
 }
 
 void Outbox::append(unsigned rank, std::span<const lts::Word> words) {
-    std::ranges::copy(words, boxes_[rank].extend(words.size()));
+    Box& box = boxes_[rank];
+    box.make_room(words.size());
+    box.next = std::ranges::copy(words, box.next).out;
 }
 
 void Outbox::clear() {
     for (Box& box : boxes_) {
-        box.size = 0;
+        box.next = box.room.data();
     }
 }
 

@@ -31,16 +31,22 @@ class Outbox {
     /// Adds any words to one box.
     void append(unsigned rank, std::span<const lts::Word> words);
 
-    std::span<const lts::Word> words_for(unsigned rank) const { return {boxes_[rank].room.data(), boxes_[rank].size}; }
+    std::span<const lts::Word> words_for(unsigned rank) const { return {boxes_[rank].room.data(), boxes_[rank].next}; }
     void clear();
 
   private:
     struct Box {
+        lts::Word* next = nullptr;
+        lts::Word* end = nullptr;
         std::vector<lts::Word> room;
-        std::size_t size = 0;
 
-        /// Returns where to write them.
-        lts::Word* extend(std::size_t words);
+        void make_room(std::size_t words) {
+            if (static_cast<std::size_t>(end - next) < words) [[unlikely]] {
+                grow(words);
+            }
+        }
+
+        void grow(std::size_t words);
     };
 
     template <class Width>
@@ -48,8 +54,6 @@ class Outbox {
 
     std::size_t width_;
     std::vector<Box> boxes_;
-    std::vector<std::uint32_t> owners_;  // scratch space, for each state
-    std::vector<std::uint32_t> places_;
 };
 
 }  // namespace lockstep::explore
