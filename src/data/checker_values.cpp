@@ -119,7 +119,9 @@ void Checker::become(Expr& expr, const Meaning& meaning) {
                    fmt::format("pick one, as in '{}[{}]'", location.text(), meaning.type->spell(meaning.type->low)));
             break;
         case Meaning::Kind::ambiguous:
-            reject(expr, "several things are named " + name, "put the name of a state in front, as in 'Door.Open'");
+            reject(expr, "several things are named " + name,
+                   meaning.type ? "one is a variable; give it another name in the model"
+                                : "put the name of a state in front, as in 'Door.Open'");
             break;
     }
     expr.location = location;

@@ -46,7 +46,10 @@ Scope::Scope(std::span<const Variable> variables) {
         add_values_of(variable.type);
     }
     for (std::size_t i = 0; i < variables.size(); ++i) {
-        add(variables[i].name, {.location = variables[i].location, .value = reference(variables, i)});
+        const auto& [name, type, location] = variables[i];
+        if (!add(name, {.location = location, .value = reference(variables, i)})) {
+            meanings_[name] = {.kind = Meaning::Kind::ambiguous, .type = type};
+        }
     }
 }
 

@@ -47,7 +47,7 @@ class Scope {
     static constexpr std::size_t max_operations = 1'000'000;
     static constexpr std::size_t max_cells = 65'536;
 
-    /// The variables, numbered in order, and the values of their types. Of two equal names the first counts.
+    /// The variables, numbered in order, and the values of their types. A variable's name that is taken is ambiguous.
     explicit Scope(std::span<const Variable> variables);
 
     /// An empty scope within another, which must outlive it. One with none around it works out constant expressions,
