@@ -49,6 +49,7 @@ class Installed(Case):
         self.assertIn("no work to do", self.execute(["cmake", "--build", build], PASS).stdout)
         self.execute(["ctest", "--test-dir", build, "--no-tests=error"], PASS)
         self.assertEqual(self.execute([build / "price"], PASS).stdout, "5\n")
+        self.assertEqual(self.execute([build / "approach"], PASS).stdout, "25\n")
         verify = ["env", "-C", project, build / "verify"]
         self.assertEqual(len(re.findall(r"(?m)^pass: ", self.execute(verify, PASS).stdout)), 4)
 

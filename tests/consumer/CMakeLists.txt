@@ -11,5 +11,9 @@ lockstep_generate(dear_gate MODEL "coin gate.machine" TO cpp OPTIONS --set PRICE
 add_executable(price price.cpp)
 target_link_libraries(price PRIVATE dear_gate)
 
+lockstep_generate(brake MODEL brake.motion TO cpp)
+add_executable(approach approach.cpp)
+target_link_libraries(approach PRIVATE brake)
+
 enable_testing()
 add_test(NAME properties COMMAND Lockstep::program check "coin gate.machine" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
