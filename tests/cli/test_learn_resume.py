@@ -114,6 +114,12 @@ class Resume(Case):
         self.write("inputs.txt", self.read("inputs.txt") + "more\n")
         self.assertIn("with other inputs", self.refusal("--resume"))
 
+    def test_without_sync_the_answers_depend_on_both_timeouts(self):
+        hasty = ["--silence-timeout=10ms", "--startup-timeout=10ms"]
+        self.answer(*self.job("--checkpoint", "work", "--budget", "1", sync=hasty), status=INCONCLUSIVE)
+        for other in [[hasty[0], "--startup-timeout=5s"], ["--silence-timeout=5s", hasty[1]]]:
+            self.assertIn("with --silence-timeout 0.01s --startup-timeout 0.01s", self.refusal("--resume", sync=other))
+
     def test_damage(self):
         whole = self.resume()
         good = self.read(JOURNAL).splitlines(keepends=True)

@@ -47,7 +47,7 @@ Node Journal::add(const Labels& initial_outputs, Node after, Input input, const 
     return ++answers_;
 }
 
-/// Without a buffer, so that a kill loses at most the answer that is being written.
+/// Without a buffer, so that a kill loses at most the answer that is being written. A power cut loses a few seconds.
 void Journal::append(std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
@@ -55,6 +55,12 @@ void Journal::append(std::string_view bytes) {
             fail();
         }
         bytes.remove_prefix(count);
+    }
+    if (std::chrono::steady_clock::now() - synced_at_ > std::chrono::seconds(5)) {
+        if (::fdatasync(file_.number()) != 0) {
+            fail();
+        }
+        synced_at_ = std::chrono::steady_clock::now();
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 
@@ -32,6 +33,7 @@ class Journal {
     bool has_opening_ = false;
     Node answers_ = 0;
     std::uint64_t checksum_ = 0;
+    std::chrono::steady_clock::time_point synced_at_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace lockstep::testing::learn

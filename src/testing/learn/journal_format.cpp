@@ -35,7 +35,9 @@ std::string record_line(std::string fields, const Labels& more, std::uint64_t& c
 Labels identity_of(const Job& job) {
     const Connection& connection = job.connection;
     Labels fields{connection.command, connection.address,
-                  connection.sync ? "--sync" : fmt::format("--silence-timeout {:g}s", connection.silence.count())};
+                  connection.sync ? "--sync"
+                                  : fmt::format("--silence-timeout {:g}s --startup-timeout {:g}s",
+                                                connection.silence.count(), connection.startup.count())};
     fields.insert(fields.end(), job.inputs.begin(), job.inputs.end());
     return fields;
 }
