@@ -1,12 +1,14 @@
 #include "base/checkpoint_folder.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 
 #include <cerrno>
 #include <cstring>
 
 #include "base/output_file.hpp"
+#include "base/text.hpp"
 
 namespace lockstep {
 
@@ -26,6 +28,11 @@ Descriptor lock_checkpoint_folder(const std::string& folder) {
 InputError checkpoint_exists(const std::string& folder) {
     return InputError::in_file(folder, "this folder holds a checkpoint already",
                                "add --resume to go on from it, or delete it to start afresh");
+}
+
+std::string resuming_note(const std::string& folder, const std::string& progress) {
+    return progress.empty() ? fmt::format("{} holds no checkpoint; starting afresh\n", printable(folder))
+                            : fmt::format("resuming from {} in {}\n", progress, printable(folder));
 }
 
 }  // namespace lockstep

@@ -14,4 +14,7 @@ Descriptor lock_checkpoint_folder(const std::string& folder);
 /// For a run that was not asked to resume.
 InputError checkpoint_exists(const std::string& folder);
 
+/// The line that a resumed run starts with. `progress` is what the folder holds, as in "depth 4", or else empty.
+std::string resuming_note(const std::string& folder, const std::string& progress);
+
 }  // namespace lockstep

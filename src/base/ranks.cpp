@@ -23,6 +23,20 @@ constexpr auto patience_after_interrupt = 600ms;
 /// The others may have a checkpoint to write.
 constexpr auto patience_after_time_limit = 10s;
 
+/// A rank sends nothing to itself but its header.
+class Solitude final : public Transport {
+  public:
+    unsigned rank() const override { return 0; }
+    unsigned size() const override { return 1; }
+    void swap_parts(PacketView sent, std::span<std::uint64_t> received) override {
+        std::ranges::copy(sent, received.begin());
+    }
+    void send(unsigned /*to*/, PacketView /*words*/) override {}
+    void receive(unsigned /*from*/, std::span<std::uint64_t> /*words*/) override {}
+    bool is_done() override { return true; }
+    void close() override {}
+};
+
 enum class Cause : std::uint8_t { stop, error };
 
 Packet cause_of_stop(const std::string& reason) {
@@ -53,6 +67,8 @@ std::optional<Budget::Clock::time_point> current_time_limit() {
 
 }  // namespace
 
+Ranks::Ranks() : Ranks(std::make_unique<Solitude>()) {}
+
 Ranks::Ranks(std::unique_ptr<Transport> transport)
     : transport_(std::move(transport)),
       rank_(transport_->rank()),
@@ -77,10 +93,7 @@ std::span<const PacketView> Ranks::exchange(std::span<const PacketView> sent) {
     return received_;
 }
 
-std::span<const PacketView> Ranks::gather(Packet packet) {
-    for_all_ = std::move(packet);
-    return exchange(std::vector<PacketView>(size_, for_all_));
-}
+std::span<const PacketView> Ranks::gather(Packet packet) { return exchange(for_each_rank(std::move(packet))); }
 
 bool Ranks::agree_on(Packet packet) {
     return std::ranges::all_of(gather(std::move(packet)),
@@ -89,7 +102,7 @@ bool Ranks::agree_on(Packet packet) {
 
 void Ranks::call_off(const std::string& reason) {
     if (!is_lost_ && status_ == Status::working) {
-        until_stopped([&] { tell_all(Status::called_off, cause_of_stop(reason)); });
+        until_stopped([&] { transfer(Status::called_off, for_each_rank(cause_of_stop(reason))); });
     }
 }
 
@@ -107,7 +120,7 @@ void Ranks::give_cause(const InputError& error) {
 
 void Ranks::leave() {
     if (!is_lost_ && status_ != Status::left) {
-        until_stopped([&] { tell_all(Status::left, cause_); });
+        until_stopped([&] { transfer(Status::left, for_each_rank(cause_)); });
     }
 }
 
@@ -116,16 +129,17 @@ Verdict Ranks::close(Verdict own) {
         time_limit_.reset();  // the first may have much left to do, and keeps its own
     }
     leave();
-    if (is_lost_ || until_stopped([&] { tell_all(Status::left, {static_cast<std::uint64_t>(own)}); })) {
+    if (is_lost_ || until_stopped([&] { transfer(Status::left, for_each_rank({static_cast<std::uint64_t>(own)})); })) {
         return is_first() ? own : Verdict::inconclusive;
     }
     transport_->close();
     return static_cast<Verdict>(received_.front().front());
 }
 
-void Ranks::tell_all(Status own, Packet packet) {
+std::vector<PacketView> Ranks::for_each_rank(Packet packet) {
     for_all_ = std::move(packet);
-    transfer(own, std::vector<PacketView>(size_, for_all_));
+    std::vector<PacketView> views(size_, for_all_);
+    return views;
 }
 
 Ranks::Status Ranks::transfer(Status own, std::span<const PacketView> sent) {

@@ -22,6 +22,8 @@ namespace lockstep {
 /// well past an interrupt or the current budget's time limit. One thread only.
 class Ranks {
   public:
+    /// This process alone.
+    Ranks();
     explicit Ranks(std::unique_ptr<Transport> transport);
 
     /// Joins the processes that `mpirun` started. Throws `InputError` if Lockstep was built without MPI.
@@ -58,7 +60,7 @@ class Ranks {
 
     /// Returns the gravest status of any rank.
     Status transfer(Status own, std::span<const PacketView> sent);
-    void tell_all(Status own, Packet packet);
+    std::vector<PacketView> for_each_rank(Packet packet);
     void wait();
     [[noreturn]] void heed(Status status) const;
 

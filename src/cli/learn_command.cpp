@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/checkpoint_folder.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -93,10 +94,7 @@ Answer learn_command(Context& context) {
     }
     const std::size_t recorded = journal ? journal->earlier().answers.size() : 0;
     if (options.resume) {
-        const std::string folder = printable(options.checkpoint);
-        context.console.note(recorded == 0
-                                 ? fmt::format("{} holds no checkpoint; starting afresh\n", folder)
-                                 : fmt::format("resuming from {} in {}\n", counted(recorded, "answer"), folder));
+        context.console.note(resuming_note(options.checkpoint, recorded == 0 ? "" : counted(recorded, "answer")));
     }
 
     testing::Program program(options.connection);

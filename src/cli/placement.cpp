@@ -4,10 +4,10 @@
 
 #include <utility>
 
+#include "base/checkpoint_folder.hpp"
 #include "base/checksum.hpp"
 #include "base/launch.hpp"
 #include "base/reading_sum.hpp"
-#include "base/text.hpp"
 #include "motion/language/read.hpp"
 #include "notations/file_types.hpp"
 
@@ -72,7 +72,6 @@ void dismiss_idle_ranks(Context& context) {
 }
 
 void require_same_model(const Context& context, Packet description) {
-    description.push_back(ReadingSum::so_far());
     if (context.ranks != nullptr && !context.ranks->agree_on(std::move(description))) {
         throw InputError::in_file(context.options.model, "the ranks do not have the same model",
                                   "every machine needs the same files, and the same build of Lockstep");
@@ -108,9 +107,7 @@ Placement::Placement(Context& context, const lts::System& system, std::span<cons
     };
     const std::size_t depth = checkpoint_.emplace(std::move(plan), ranks_, context.budget).layers();
     if (options.resume) {
-        const std::string folder = printable(options.checkpoint);
-        context.console.note(depth == 0 ? fmt::format("{} holds no checkpoint; starting afresh\n", folder)
-                                        : fmt::format("resuming from depth {} in {}\n", depth, folder));
+        context.console.note(resuming_note(options.checkpoint, depth == 0 ? "" : fmt::format("depth {}", depth)));
     }
 }
 

@@ -16,8 +16,8 @@ bool is_assistant();
 /// Sends the other ranks away if the options alone show that the job cannot be shared.
 void dismiss_idle_ranks(Context& context);
 
-/// Throws `InputError` unless all ranks have read the same files, and give the same description.
-void require_same_model(const Context& context, Packet description = {});
+/// Throws `InputError` unless all ranks give the same description.
+void require_same_model(const Context& context, Packet description);
 
 /// The ranks and the checkpoint of the search that `check` or `explore` is about to make.
 class Placement {

@@ -49,7 +49,7 @@ std::vector<Row> judge_generator(Proceedings& court, const std::string& command,
 
 class Runner {
   public:
-    Runner(const CampaignPlan& plan, Budget& budget, Ranks* ranks)
+    Runner(const CampaignPlan& plan, Budget& budget, Ranks& ranks)
         : plan_(plan),
           budget_(budget),
           ranks_(ranks),
@@ -64,7 +64,11 @@ class Runner {
                 enter(next->second);
             }
         });
-        campaign_.stopped = late || campaign_.failing_model ? late : campaign_.stopped ? campaign_.stopped : lost;
+        if (late || campaign_.failing_model) {
+            campaign_.stopped = late;  // a failure ends the campaign, so only a stop in shrinking it is news
+        } else if (!campaign_.stopped) {
+            campaign_.stopped = lost;
+        }
         for (Row& row : campaign_.rows) {
             if (const std::uint64_t passes = passes_[{row.name, row.judge}]; passes > 0 && !has_failed(row)) {
                 row.judgement = {Verdict::pass, "on " + counted(passes, "model")};
@@ -162,19 +166,17 @@ class Runner {
     /// Each rank takes every so many models, and they tell each other what they found at ever longer intervals.
     void try_models() {
         constexpr double longest_turn = 5;
-        const unsigned step = ranks_ != nullptr ? ranks_->size() : 1;
-        std::uint64_t next = ranks_ != nullptr ? ranks_->rank() : 0;
+        std::uint64_t next = ranks_.rank();
         std::uint64_t end = plan_.models;
         for (double turn = 0; campaign_.drawn() < end; turn = std::min(2 * turn + 0.1, longest_turn)) {
-            const double turn_end = ranks_ != nullptr ? budget_.seconds() + turn : 0;
+            const double turn_end = ranks_.size() > 1 ? budget_.seconds() + turn : 0;
             Packer own;
-            for (bool goes_on = true; goes_on && next < end; next += step) {
+            for (bool goes_on = true; goes_on && next < end; next += ranks_.size()) {
                 const Trial trial = try_model(next);
                 pack(trial, own);
                 goes_on = !trial.ends_campaign() && budget_.seconds() < turn_end;
             }
-            const PacketView alone = own.packet;
-            for (const PacketView packet : ranks_ != nullptr ? ranks_->gather(own.packet) : std::span(&alone, 1)) {
+            for (const PacketView packet : ranks_.gather(std::move(own.packet))) {
                 for (Unpacker in(packet); !in.is_at_end();) {
                     Trial trial = unpack_trial(in);
                     end = trial.ends_campaign() ? std::min(end, trial.number) : end;
@@ -237,7 +239,7 @@ class Runner {
             const notations::RandomModel drawn = draw(trial.number);
             campaign_.failing_seed = seed;
             std::string& text = campaign_.failing_model.emplace(drawn.text);
-            if (ranks_ == nullptr || ranks_->is_first()) {
+            if (ranks_.is_first()) {
                 shrink(drawn, text, total_for(*failed));
             }
         }
@@ -268,7 +270,7 @@ class Runner {
 
     const CampaignPlan& plan_;
     Budget& budget_;
-    Ranks* ranks_;
+    Ranks& ranks_;
     std::map<std::uint64_t, Trial> waiting_;  // for those with lower numbers
     Scratch scratch_;
     std::string path_;
@@ -280,7 +282,8 @@ class Runner {
 }  // namespace
 
 Campaign run_campaign(const CampaignPlan& plan, Budget& budget, Ranks* ranks) {
-    return Runner(plan, budget, ranks).run();
+    Ranks alone;
+    return Runner(plan, budget, ranks != nullptr ? *ranks : alone).run();
 }
 
 }  // namespace lockstep::crosscheck

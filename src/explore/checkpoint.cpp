@@ -13,12 +13,9 @@
 namespace lockstep::explore {
 
 Checkpoint::Checkpoint(Plan plan, Ranks* ranks, Budget& budget)
-    : plan_(std::move(plan)),
-      ranks_(ranks),
-      rank_(ranks != nullptr ? ranks->rank() : 0),
-      rank_count_(ranks != nullptr ? ranks->size() : 1),
-      manifest_{plan_.identity} {
-    const std::string bytes = Unpacker(gather(Packer().text(rank_ == 0 ? claim_folder() : "").packet).front()).text();
+    : plan_(std::move(plan)), ranks_(ranks != nullptr ? *ranks : alone_), manifest_{plan_.identity} {
+    const std::string bytes =
+        Unpacker(ranks_.gather(Packer().text(ranks_.is_first() ? claim_folder() : "").packet).front()).text();
     if (!bytes.empty()) {
         manifest_ = read_manifest(manifest_path(), bytes);
         require_same_job(manifest_.identity);
@@ -31,17 +28,8 @@ Checkpoint::Checkpoint(Plan plan, Ranks* ranks, Budget& budget)
     }
     written_layers_ = old_layers_;
     require_folder(plan_.folder);
-    writer_.emplace(part_path(manifest_.runs.size(), rank_));
+    writer_.emplace(part_path(manifest_.runs.size(), ranks_.rank()));
     manifest_.runs.emplace_back();
-}
-
-std::span<const PacketView> Checkpoint::gather(Packet packet) {
-    if (ranks_ != nullptr) {
-        return ranks_->gather(std::move(packet));
-    }
-    own_packet_ = std::move(packet);
-    own_view_ = own_packet_;
-    return {&own_view_, 1};
 }
 
 std::string Checkpoint::part_path(std::size_t run, unsigned rank) const {
@@ -83,7 +71,7 @@ std::vector<PartReader> Checkpoint::parts_to_read(std::size_t run) const {
     const std::vector<Part>& parts = manifest_.runs[run].parts;
     std::vector<PartReader> readers;
     for (unsigned rank = 0; rank < parts.size(); ++rank) {
-        if (rank == rank_ || parts.size() != rank_count_) {
+        if (rank == ranks_.rank() || parts.size() != ranks_.size()) {
             readers.emplace_back(part_path(run, rank), parts[rank]);
         }
     }
@@ -96,7 +84,7 @@ void Checkpoint::read(std::size_t layer, const std::function<void(PartReader&, b
         readers_end_ += manifest_.runs[next_run_].layers;
     }
     for (PartReader& reader : readers_) {
-        take(reader, rank_count_ == 1 || manifest_.runs[next_run_ - 1].parts.size() == rank_count_);
+        take(reader, ranks_.size() == 1 || manifest_.runs[next_run_ - 1].parts.size() == ranks_.size());
     }
 }
 
@@ -113,9 +101,9 @@ void Checkpoint::write(std::size_t layers, Packet notes, const std::function<voi
         writer_->roll_back();
         report.text(error.what()).text(error.diagnostics().front().file);
     }
-    const std::span<const PacketView> reports = gather(std::move(report.packet));
+    const std::span<const PacketView> reports = ranks_.gather(std::move(report.packet));
     try {
-        if (rank_ == 0 && layers > old_layers_) {
+        if (ranks_.is_first() && layers > old_layers_) {
             record(layers, std::move(notes), reports);
         }
         is_failing_ = false;

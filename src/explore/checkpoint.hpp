@@ -47,7 +47,6 @@ class Checkpoint {
     void write(std::size_t layers, Packet notes, const std::function<void(std::size_t layer, PartWriter& out)>& put);
 
   private:
-    std::span<const PacketView> gather(Packet packet);
     std::string manifest_path() const { return plan_.folder + "/search.checkpoint"; }
     std::string part_path(std::size_t run, unsigned rank) const;
     std::string claim_folder();
@@ -56,11 +55,8 @@ class Checkpoint {
     void record(std::size_t layers, Packet notes, std::span<const PacketView> reports);
 
     Plan plan_;
-    Ranks* ranks_;
-    unsigned rank_;
-    unsigned rank_count_;
-    Packet own_packet_;  // what `gather` gives without ranks
-    PacketView own_view_;
+    Ranks alone_;
+    Ranks& ranks_;
     Descriptor lock_;
     Manifest manifest_;  // its last run is this one
     std::size_t old_layers_ = 0;
