@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,10 @@ struct Context {
     notations::Model load_relabelled() { return relabelled(load(options.model)); }
     notations::Model relabelled(notations::Model model);
     void show_warnings();
+
+    /// Writes what `--junit` asks for, if the command has just one verdict.
+    void save_junit(const std::string& question, Verdict verdict,
+                    const std::function<std::string(const report::Style&)>& describe) const;
 
     /// Makes the answer inconclusive, for work that was stopped `when`, and returns the line that says so.
     std::string cut_short(Answer& answer, const std::string& when) const;

@@ -4,7 +4,9 @@
 
 #include "base/output_file.hpp"
 #include "cli/commands.hpp"
+#include "cli/placement.hpp"
 #include "notations/file_types.hpp"
+#include "report/junit.hpp"
 
 namespace lockstep::cli {
 
@@ -46,6 +48,14 @@ notations::Model Context::relabelled(notations::Model model) {
         model.graph = nullptr;
     }
     return model;
+}
+
+void Context::save_junit(const std::string& question, Verdict verdict,
+                         const std::function<std::string(const report::Style&)>& describe) const {
+    if (!options.junit.empty() && !is_assistant()) {
+        const std::string name = options.model.empty() ? "random models" : options.model;
+        write_file(options.junit, report::junit_verdict(name, question, verdict, describe({}), budget.seconds()));
+    }
 }
 
 std::string Context::cut_short(Answer& answer, const std::string& when) const {

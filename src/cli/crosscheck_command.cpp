@@ -1,3 +1,5 @@
+#include "base/output_file.hpp"
+#include "base/reading_sum.hpp"
 #include "cli/motion/commands.hpp"
 #include "cli/placement.hpp"
 #include "crosscheck/crosscheck.hpp"
@@ -27,6 +29,14 @@ notations::RandomNotation notation_of(Context& context) {
     return custom::random_notation(language);
 }
 
+/// For rows, or for a campaign.
+template <class Findings>
+Answer answer_with(const Context& context, const Findings& findings, Verdict verdict) {
+    const auto describe = [&](const report::Style& style) { return report::describe(findings, style); };
+    context.save_junit("crosscheck", verdict, describe);
+    return {verdict, describe(context.console.style()), report::to_json(findings)};
+}
+
 Answer check_random_models(Context& context, std::uint64_t count) {
     const Options& options = context.options;
     crosscheck::CampaignPlan plan{notation_of(context),           count,          options.seed, options.targets,
@@ -39,22 +49,26 @@ Answer check_random_models(Context& context, std::uint64_t count) {
     if (plan.targets.empty() && !options.generator && !plan.notation.language) {
         plan.targets = options.notation == "motion" ? motion::all_targets() : generate::all_targets();
     }
+    require_writable_results({is_assistant() ? "" : options.junit});
     if (context.ranks != nullptr) {
-        require_same_model(context);
+        require_same_model(context, {ReadingSum::so_far()});
     }
     const crosscheck::Campaign campaign = crosscheck::run_campaign(plan, context.budget, context.ranks);
-    return {campaign.verdict(), report::describe(campaign, context.console.style()), report::to_json(campaign)};
+    return answer_with(context, campaign, campaign.verdict());
 }
 
 Answer judge_all(Context& context, crosscheck::Proceedings& court, const std::vector<generate::Target>& targets,
                  std::vector<crosscheck::Row> rows) {
+    if (!context.options.junit.empty()) {
+        require_writable(context.options.junit, context.options.artifacts);
+    }
     for (const std::string& path : context.options.artifacts) {
         std::ranges::move(court.judge_file(path), std::back_inserter(rows));
     }
     for (const generate::Target target : targets) {
         std::ranges::move(court.judge_target(target), std::back_inserter(rows));
     }
-    return {verdict_of(rows), report::describe(rows, context.console.style()), report::to_json(rows)};
+    return answer_with(context, rows, verdict_of(rows));
 }
 
 }  // namespace

@@ -65,6 +65,7 @@ void add_crosscheck(CLI::App& app, Options& options) {
     command.add_option("--generator", options.generator, "Judge what this command leaves in {out} for each {model}")
         ->needs("--random")
         ->type_name("CMD");
+    add_junit(command, options);
     add_seed(command, options);
     add_search_options(command, options);
 }

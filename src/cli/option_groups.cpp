@@ -59,18 +59,18 @@ void add_settings(CLI::App& command, Options& options) {
     add_languages(command, options);
 }
 
-void add_reports(CLI::App& command, Options& options) {
+void add_junit(CLI::App& command, Options& options) {
     command.add_option("--junit", options.junit, "Write a JUnit report, for CI")->type_name("FILE");
-    add_html(command, options);
+}
+
+void add_reports(CLI::App& command, Options& options) {
+    add_junit(command, options);
+    command.add_option("--html", options.html, "Write the result with its pictures as one page")->type_name("FILE");
 }
 
 void add_max_states(CLI::App& command, Options& options) {
     add_quantity(command, "--max-states", "N", options.limits.max_states, parse_count,
                  "Stop past this many states, as in 1000 or 2M");
-}
-
-void add_html(CLI::App& command, Options& options) {
-    command.add_option("--html", options.html, "Write the result with its pictures as one page")->type_name("FILE");
 }
 
 CLI::Option* add_repeated(CLI::App& command, const char* name, const char* type, std::vector<std::string>& values,

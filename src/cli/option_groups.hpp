@@ -49,13 +49,13 @@ CLI::Option* add_seed(CLI::App& command, Options& options);
 void add_languages(CLI::App& command, Options& options);
 void add_max_states(CLI::App& command, Options& options);
 void add_threads(CLI::App& command, Options& options);
+void add_junit(CLI::App& command, Options& options);
 
 /// `--junit` and `--html`.
 void add_reports(CLI::App& command, Options& options);
 
 /// `--checkpoint` and `--resume`; returns the former.
 CLI::Option* add_checkpoint(CLI::App& command, Options& options);
-void add_html(CLI::App& command, Options& options);
 
 /// An option that takes one value each time it is given, and says so in its help.
 CLI::Option* add_repeated(CLI::App& command, const char* name, const char* type, std::vector<std::string>& values,

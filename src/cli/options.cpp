@@ -69,7 +69,7 @@ void add_compare(CLI::App& app, Options& options) {
     command.add_option("--save-trace", options.save_trace, "Save the trace that tells them apart")->type_name("FILE");
     command.add_option("--save-formula", options.save_formula, "Save the formula that tells them apart")
         ->type_name("FILE");
-    add_html(command, options);
+    add_reports(command, options);
     add_search_options(command, options);
 }
 

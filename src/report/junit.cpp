@@ -46,4 +46,11 @@ std::string junit_suite(const std::string& name, std::span<const TestCase> cases
     return text.str();
 }
 
+std::string junit_verdict(const std::string& name, const std::string& question, Verdict verdict,
+                          const std::string& report, double seconds) {
+    const std::string_view lines = trimmed(report);
+    const TestCase only{question, {}, verdict, std::string(lines.substr(lines.rfind('\n') + 1)), report};
+    return junit_suite(name, std::span(&only, 1), seconds);
+}
+
 }  // namespace lockstep::report

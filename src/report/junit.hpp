@@ -20,4 +20,8 @@ struct TestCase {
 /// A test suite in JUnit's XML, in which an inconclusive case is an error.
 std::string junit_suite(const std::string& name, std::span<const TestCase> cases, double seconds);
 
+/// A suite of one case, from a report without colour whose last line has the verdict.
+std::string junit_verdict(const std::string& name, const std::string& question, Verdict verdict,
+                          const std::string& report, double seconds);
+
 }  // namespace lockstep::report

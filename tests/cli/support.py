@@ -13,6 +13,7 @@ import termios
 import time
 import unittest
 from pathlib import Path
+from xml.etree import ElementTree
 
 LOCKSTEP = os.path.abspath(os.environ["LOCKSTEP"])
 XRAY = Path(__file__).resolve().parents[2] / "examples" / "xray"
@@ -179,6 +180,11 @@ class Case(unittest.TestCase):
     def mistake(self, *arguments, **options):
         """The first diagnostic of a command that must end in an error."""
         return self.answer(*arguments, status=ERROR, **options)["diagnostics"][0]
+
+    def junit_problems(self, name):
+        """The type and message of each failure and error in a JUnit report."""
+        found = ElementTree.parse(self.folder / name).findall(".//testcase/*[@type]")
+        return [(problem.get("type"), problem.get("message")) for problem in found]
 
     def spawn(self, command, **options):
         process = subprocess.Popen(command, cwd=self.folder, env=self.environment, bufsize=0, **options)

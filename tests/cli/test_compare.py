@@ -62,6 +62,13 @@ class Verdicts(Systems):
                 self.answer("compare", "m.aut", "m.pedal", "--by", relation)
                 self.answer("compare", "stuck.pedal", "m.aut", "--by", relation, status=FAIL)
 
+    def test_junit_has_the_verdict(self):
+        self.answer("compare", *self.pair(LATE_CHOICE, EARLY_CHOICE), "--by=trace", "--junit=r.xml")
+        self.assertEqual(self.junit_problems("r.xml"), [])
+        text = self.lockstep("compare", "left.aut", "right.aut", "--by=strong", "--junit=r.xml", status=FAIL).stdout
+        self.assertEqual(self.junit_problems("r.xml"), [("fail", text.splitlines()[-1])])
+        self.assertIn("is an input", self.mistake("compare", "left.aut", "right.aut", "--by=trace", "--junit=right.aut")["message"])
+
     def test_ioco_allows_anything_after_an_unspecified_input(self):
         self.compare("0 ?a 0; 0 ?b 1; 1 !x 0; 1 ?a 1; 1 ?b 1", "0 ?a 0", "ioco")
 

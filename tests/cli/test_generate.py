@@ -155,7 +155,8 @@ class Crosscheck(Case):
 
     def test_a_missing_judge_is_skipped_and_never_a_pass(self):
         self.environment["PATH"] = os.devnull
-        rows = self.answer("crosscheck", "m.pedal", "--to=c,promela,smv,aml", status=INCONCLUSIVE)["artifacts"]
+        rows = self.answer("crosscheck", "m.pedal", "--to=c,promela,smv,aml", "--junit=r.xml", status=INCONCLUSIVE)["artifacts"]
+        self.assertEqual(self.junit_problems("r.xml"), [("inconclusive", "inconclusive: 4 skipped")])
         self.assertEqual([row["verdict"] for row in rows], ["skipped"] * 4)
         self.assertEqual(rows[1]["detail"], "spin is not on PATH")
 

@@ -135,4 +135,5 @@ class Compare(Case):
             self.assertEqual(self.mistake("compare", *pair)["file"], "m.pedal")
 
     def test_a_difference_at_an_irrational_reading_is_no_pass(self):
-        self.compare(model(("D * D == 2 mm * 1 mm", SLOW)), HEAD, status=INCONCLUSIVE)
+        self.compare(model(("D * D == 2 mm * 1 mm", SLOW)), HEAD, "--junit=r.xml", status=INCONCLUSIVE)
+        self.assertEqual([kind for kind, _ in self.junit_problems("r.xml")], ["inconclusive"])

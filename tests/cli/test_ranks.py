@@ -56,8 +56,10 @@ class Sharing(RanksCase):
         ))  # fmt: skip
         for more, status in [(["--to", "mcrl2"], PASS), (["--generator", "sh generator {model} {out}"], FAIL)]:
             asked = ["crosscheck", "--random", "12", "--notation", "pedal", *more]
-            alone = self.answer(*asked, status=status)
-            self.assertEqual(without_times(self.shared(3, *asked, status=status)), without_times(alone) | {"ranks": 3})
+            alone = self.answer(*asked, "--junit=alone.xml", status=status)
+            shared = self.shared(3, *asked, "--junit=shared.xml", status=status)
+            self.assertEqual(without_times(shared), without_times(alone) | {"ranks": 3})
+            self.assertEqual(self.junit_problems("shared.xml"), self.junit_problems("alone.xml"))
         self.assertEqual(set(self.read("who").split()), {"0", "1", "2"})
 
     def test_every_rank_exits_with_the_verdict(self):

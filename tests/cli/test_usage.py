@@ -141,7 +141,7 @@ class Arguments(Case):
             ("run m.pedal --seed x", "--seed cannot be 'x'", "random"),
             ("simulate m.pedal --loop a", "--loop needs --steps", "--help"),
             ("simulate m.pedal --trace t --steps a", "--trace does not go with --steps", "--help"),
-            ("explore m.pedal --junit r.xml", "--junit is not supported by 'explore'", "check, test and prove"),
+            ("explore m.pedal --junit r.xml", "--junit is not supported by 'explore'", "check, compare, crosscheck, test and prove"),
         ]:
             with self.subTest(line):
                 found = self.mistake(*line.split())

@@ -11,7 +11,7 @@ Answer compare_motion(Context& context) {
     const Options& options = context.options;
     const std::array paths{options.model, options.other_model};
     const std::array models{load_motion(context, paths[0]), load_motion(context, paths[1])};
-    require_writable_results({options.save_trace});
+    require_writable_results({options.save_trace, options.junit});
     const motion::Comparison comparison = motion::compare(models[0], models[1], context.budget, context.diagnostics);
     context.show_warnings();
 
@@ -30,6 +30,8 @@ Answer compare_motion(Context& context) {
             }
         }
     }
+    context.save_junit("compare with " + printable(paths[1]), comparison.verdict(),
+                       [&](const report::Style& style) { return report.text(style); });
     return options.json ? Answer{comparison.verdict(), {}, report.json()}
                         : Answer{comparison.verdict(), report.text(context.console.style())};
 }
