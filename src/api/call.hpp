@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <optional>
@@ -19,6 +20,7 @@ struct Model::Parts {
     notations::Settings settings;
     notations::Model model;
     std::vector<std::string> warnings;
+    std::uint64_t reading_sum = 0;  // of its files
 
     std::string name() const { return path.empty() ? "your system" : path; }
 };

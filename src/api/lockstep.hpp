@@ -109,6 +109,7 @@ CheckResult check(const Model& model, const CheckOptions& options = {});
 struct CompareOptions {
     std::set<std::string> hidden = {};   ///< As `--hide`.
     std::set<std::string> outputs = {};  ///< As `--outputs`.
+    bool labels_only = false;            ///< As `--labels-only`.
     Limits limits = {};
 };
 

@@ -1,5 +1,6 @@
 #include "api/call.hpp"
 #include "api/checked_system.hpp"
+#include "base/reading_sum.hpp"
 #include "notations/file_types.hpp"
 
 namespace lockstep::api {
@@ -23,7 +24,9 @@ Model load(const std::string& path, const LoadOptions& options) {
     limits.threads = options.languages.empty() ? limits.threads : 1;
     Result result;
     call(result, limits, {}, [&](Budget& budget, Diagnostics& diagnostics) {
+        const ReadingSum sum;
         parts.model = notations::load_model(path, budget, diagnostics, parts.settings);
+        parts.reading_sum = ReadingSum::so_far();
     });
     if (!parts.model.system) {
         throw LimitReached(path + ": " + result.text);

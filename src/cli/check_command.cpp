@@ -8,7 +8,7 @@
 #include "logic/check.hpp"
 #include "logic/implicit.hpp"
 #include "notations/file_types.hpp"
-#include "notations/machine/chart.hpp"
+#include "notations/idle_check.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -28,23 +28,6 @@ void expect_to_fail(const std::string& name, std::vector<logic::Property>& prope
     }
 }
 
-/// An input that sets a variable, or is only collected, always changes something.
-void warn_of_idle_deadlock_check(const notations::Model& model, std::span<const logic::Property> properties,
-                                 Diagnostics& diagnostics) {
-    if (!model.chart || !model.system->signature().traits.ignores_inputs ||
-        std::ranges::count(properties, logic::Property::Kind::no_deadlock, &logic::Property::kind) == 0) {
-        return;
-    }
-    const auto cause = std::ranges::find_if(model.chart->events, [&](const machine::Event& event) {
-        return event.sets || (event.role == machine::Event::Role::input && model.chart->semantics.several_inputs);
-    });
-    const auto asks_more = [](const logic::Property& property) { return property.kind == logic::Property::Kind::ctl; };
-    if (cause != model.chart->events.end() && std::ranges::none_of(properties, asks_more)) {
-        diagnostics.warning(cause->location, "'no deadlock' cannot fail, since this input always changes the state",
-                            "to rule out a trap, add a property such as 'recoverable Idle'");
-    }
-}
-
 std::vector<logic::Property> properties_to_check(const notations::Model& model, Context& context) {
     const Options& options = context.options;
     std::vector<logic::Property> properties =
@@ -53,7 +36,7 @@ std::vector<logic::Property> properties_to_check(const notations::Model& model, 
         expect_to_fail(name, properties);
     }
     std::ranges::move(logic::implicit_properties(model.system->signature()), std::back_inserter(properties));
-    warn_of_idle_deadlock_check(model, properties, context.diagnostics);
+    notations::warn_of_idle_deadlock_check(model, properties, context.diagnostics);
     return properties;
 }
 

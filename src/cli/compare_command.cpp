@@ -1,8 +1,6 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -45,15 +43,17 @@ Answer compare_models(Context& context, view::ResultPage& page) {
     const std::array paths{options.model, options.other_model.empty() ? options.model : options.other_model};
     const std::array settings = settings_of_sides(options, paths);
     std::array models{context.load(paths[0], settings[0]), context.load(paths[1], settings[1])};
-    notations::put_on_one_clock(models, paths, settings, context.budget, context.diagnostics);
-    require_writable_results({options.save_trace, options.save_formula});
+    const auto load_again = [&](std::size_t side, std::uint64_t tick) {
+        Diagnostics shown_before;
+        return notations::load_model(paths[side], context.budget, shown_before, settings[side], tick);
+    };
+    notations::put_on_one_clock(models, paths, load_again, context.diagnostics);
+    require_writable_results({options.save_trace, options.save_formula, options.junit});
     for (const notations::Model& model : models) {
         page.show(model, context.warnings);
     }
     const bool has_two_semantics = options.semantics.size() == 2;
-    std::error_code unknown;
-    const bool is_one_machine =
-        has_two_semantics && models[0].chart && std::filesystem::equivalent(paths[0], paths[1], unknown);
+    const bool is_one_machine = notations::is_one_machine(models, paths, settings);
     const equivalence::Question question{.relation = options.relation,
                                          .relabelling = options.relabelling,
                                          .marks_count = notations::have_one_notation(paths[0], paths[1]),
@@ -83,6 +83,8 @@ Answer compare_models(Context& context, view::ResultPage& page) {
     }
     page.write_comparison(report);
     const Verdict verdict = comparison.verdict();
+    context.save_junit("compare with " + printable(name(1)), verdict,
+                       [&](const report::Style& style) { return report.text(style); });
     return options.json ? Answer{verdict, {}, report.json()} : Answer{verdict, report.text(context.console.style())};
 }
 

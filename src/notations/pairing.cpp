@@ -9,12 +9,12 @@
 
 #include "base/text.hpp"
 #include "lts/clock.hpp"
-#include "notations/file_types.hpp"
 
 namespace lockstep::notations {
 
 void put_on_one_clock(std::span<Model, 2> models, std::span<const std::string> paths,
-                      std::span<const Settings> settings, Budget& budget, Diagnostics& diagnostics) {
+                      const std::function<Model(std::size_t side, std::uint64_t tick)>& load_again,
+                      Diagnostics& diagnostics) {
     const std::array clocks{lts::Clock::of(models[0].system->signature().labels),
                             lts::Clock::of(models[1].system->signature().labels)};
     if (clocks[0].has_value() != clocks[1].has_value()) {
@@ -30,10 +30,17 @@ void put_on_one_clock(std::span<Model, 2> models, std::span<const std::string> p
                 fmt::format("its time passes by {} ms, and the other model needs {}", clocks[side]->tick(), tick),
                 "compare the machines themselves");
         }
-        if (Diagnostics shown_before; clocks[side]->tick() != tick) {
-            models[side] = load_model(paths[side], budget, shown_before, settings[side], tick);
+        if (clocks[side]->tick() != tick) {
+            models[side] = load_again(side, tick);
         }
     }
+}
+
+bool is_one_machine(std::span<const Model, 2> models, std::span<const std::string> paths,
+                    std::span<const Settings> settings) {
+    std::error_code unknown;
+    return models[0].chart && models[1].chart && settings[0].semantics != settings[1].semantics &&
+           std::filesystem::equivalent(paths[0], paths[1], unknown);
 }
 
 bool have_one_notation(const std::string& path, const std::string& other) {

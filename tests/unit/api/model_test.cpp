@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -63,6 +64,7 @@ TEST_F(ApiModel, BadInputIsAnErrorWithItsPlace) {
     EXPECT_THAT([&] { api::check(model, {.properties = {"always Drak"}}); },
                 ThrowsMessage<api::Error>(HasSubstr(":1:8")));
     EXPECT_THAT([&] { api::compare(model, model, "alike"); }, ThrowsMessage<api::Error>(HasSubstr("unknown relation")));
+    EXPECT_THROW(api::compare(model, model, "weak", {.outputs = {"On"}}), api::Error);
     EXPECT_THAT([&] { api::test(model, api::Command{"./absent"}); }, ThrowsMessage<api::Error>(HasSubstr("absent")));
 }
 
@@ -86,6 +88,25 @@ TEST_F(ApiModel, TwoMachinesAreComparedOnOneClock) {
     EXPECT_EQ(result.verdict, Verdict::fail);
     EXPECT_THAT(result.trace, Optional(::testing::Contains("elapse(50)").Times(::testing::Ge(2))));
     EXPECT_EQ(api::compare(model, slow, "weak-trace", {.hidden = {"elapse"}}).verdict, Verdict::pass);
+}
+
+TEST_F(ApiModel, AMachineIsNotMistakenForItsEditedFile) {
+    write_file(path, absl::StrReplaceAll(lamp_text, {{"100", "150"}}));
+    EXPECT_THAT([&] { api::compare(model, api::load(path), "weak-trace"); },
+                ThrowsMessage<api::Error>(HasSubstr("have changed")));
+}
+
+TEST_F(ApiModel, UnderTwoSemanticsTheStatesCountToo) {
+    write_file(path, "input Go state Outer { on Go goto Far state A { on Go goto B } state B } state Far");
+    const api::Model outer_first = api::load(path, {.semantics = "STATEMATE"});
+    const api::Model inner_first = api::load(path, {.semantics = "UML"});
+    EXPECT_EQ(api::compare(outer_first, inner_first, "weak-trace").verdict, Verdict::fail);
+    EXPECT_EQ(api::compare(outer_first, inner_first, "weak-trace", {.labels_only = true}).verdict, Verdict::pass);
+}
+
+TEST_F(ApiModel, ADeadlockCheckThatCannotFailGetsAWarning) {
+    write_file(path, "environment wet: bool = false state Trap");
+    EXPECT_THAT(api::check(api::load(path)).warnings, ::testing::Contains(HasSubstr("cannot fail")));
 }
 
 TEST_F(ApiModel, AnObjectIsTested) {
