@@ -148,7 +148,8 @@ Expr Scope::check_condition(Expr& expr, Diagnostics& diagnostics) const {
         size += size_of(value);
         if (size > max_operations / 10) {
             throw InputError(expr.location, "this condition is too large once its functions are written out",
-                             "keep a part of it in a variable");
+                             fmt::format("the limit is {}; keep a part of it in a variable",
+                                         counted(max_operations / 10, "operation")));
         }
         return value;
     };

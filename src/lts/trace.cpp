@@ -61,8 +61,11 @@ std::vector<LabelId> resolve_labels(std::span<const Location> places, const Alph
         if (const auto label = find_label(place, alphabet)) {
             labels.push_back(*label);
         } else if (!diagnostics.full()) {
-            diagnostics.error(place, "the model has no label " + in_quotes(place.text()),
-                              suggestion(place.text(), alphabet.texts(), "a trace has one label a line, in UTF-8"));
+            diagnostics.error(
+                place, "the model has no label " + in_quotes(place.text()),
+                place.text().find("\u00A0") != std::string_view::npos
+                    ? "it has a no-break space; type a plain one"
+                    : suggestion(place.text(), alphabet.texts(), "a trace has one label a line, in UTF-8"));
         }
     }
     diagnostics.throw_if_errors();

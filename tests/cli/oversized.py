@@ -51,6 +51,10 @@ def poosl(body, variables="n, m : Integer", instances="c : C"):
     return model("poosl", f"{head} methods M()() {body} system instances {instances} channels")
 
 
+def with_property(text, claim):
+    return ["check", "m.machine", "p.props"], {**machine(text)[1], "p.props": f"property p: {claim}"}
+
+
 def properties(ending, text):
     return ["check", "m.pedal", f"p.{ending}"], {f"p.{ending}": text}
 
@@ -167,6 +171,7 @@ OVERSIZED = {
         ("Nesting", lambda n: machine("state S { entry { " + "if true {} else " * n + "{} } }")),
     ],
     "Data": [
+        ("Operations in the", lambda n: with_property(f"var x: 0..9 {doubling(5)} state S", "always f5(x) >= 0")),
         ("Distance", lambda n: guarded(f"x < {n}")),
         ("Distance", lambda n: guarded(f"x + {n - 1} > 0")),
         ("Values of an index type", lambda n: guarded(f"exists i in 1..{n}: x == i")),
@@ -236,6 +241,10 @@ OVERSIZED = {
         ("States that its header", lambda n: model("aut", f"des (0,0,{n})\n")),
     ],
     "Properties": [
+        (
+            "Values that the",
+            lambda n: with_property("state S", f"ctl forall i in 0..255: forall j in 0..{n // 256}: AG i + j >= 0"),
+        ),
         ("Different", lambda n: properties("props", f"property p: ltl !({each('Down U Jammed U', n)} Down)")),
         ("Data variables", lambda n: properties("mcf", each("forall x#: Bool .", n) + "true")),
     ],

@@ -276,7 +276,8 @@ class Checker {
             node.reads_state = true;
             if (signature_.traits.names && signature_.variables[node.index].type->size() > data::Scope::max_cells) {
                 diagnostics_.error(node.location, "a variable with so many values is not supported in the mu-calculus",
-                                   "narrow its range, or use 'ctl' or 'ltl'");
+                                   fmt::format("narrow its range to {}, or use 'ctl' or 'ltl'",
+                                               counted(data::Scope::max_cells, "value")));
             }
             return family_of(sort_of(signature_.variables[node.index].type));
         }

@@ -115,7 +115,8 @@ Equations::Id Grounder::quantifier(const Part& part, Environment& environment) {
             return outlook(part.parts.front(), environment, binder.slot, 0) == Outlook::varying;
         });
     if (evaluator_.exhausted_cuts() > exhausted_before) {
-        unknown(binder.location, "neither a 'val' nor the model's labels bound " + in_quotes(binder.name));
+        unknown(binder.location, fmt::format("neither a 'val' nor the model's labels bound {} to {}",
+                                             in_quotes(binder.name), counted(effort_.pieces, "range")));
     }
     std::vector<Equations::Id> parts;
     for (const Piece& piece : pieces) {

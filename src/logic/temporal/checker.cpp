@@ -126,7 +126,9 @@ class Checker {
         note_declaration(quantifier.operands[0].location, SymbolKind::parameter);
         for (std::size_t i = 0; type && i < std::min(most, type->size()); ++i) {
             if (++instances_ > data::Scope::max_cells) {
-                throw InputError(quantifier.location, "this property has too many instances", "narrow the ranges");
+                throw InputError(quantifier.location,
+                                 "this property has more than " + counted(data::Scope::max_cells, "instance"),
+                                 "narrow the ranges");
             }
             const data::Value value = type->low + static_cast<data::Value>(i);
             data::Scope inside(scope_);

@@ -86,7 +86,8 @@ class Control {
         checkpoint();
         if (depth > max_nesting) {
             throw InputError(statement.location, "recursion without a step is outside the supported subset of POOSL",
-                             "a call is no step; put a message or 'skip' before a method calls itself");
+                             "a call is no step; put a message or 'skip' before a method calls itself, and within " +
+                                 counted(max_nesting, "call"));
         }
         work_ += size + 1;
         if (work_ + program_.nodes.size() > max_work) {
