@@ -63,7 +63,7 @@ std::span<const Edge> Subsets::edges(Id set) {
         }
         stretches_[set] = {begin, edges_.size() + 1};
     }
-    return {edges_.data() + stretches_[set].begin, edges_.data() + stretches_[set].end - 1};
+    return {edges_.data() + stretches_[set].begin, edges_.data() + (stretches_[set].end - 1)};
 }
 
 bool is_silent(std::span<const Edge> edges, std::span<const lts::Direction> directions) {
