@@ -304,7 +304,15 @@ void expect_same_steps(const std::string& notation, std::uint64_t seeds, const s
 TEST(Relation, HasTheStepsOfPedalModels) { expect_same_steps("pedal", 100, {"plain", "send", "deadlock"}); }
 
 TEST(Relation, HasTheStepsOfMachines) {
-    expect_same_steps("machine", 60, {"plain", "inputs", "send", "failure", "deadlock", "mark"});
+    expect_same_steps("machine", 60, {"plain", "inputs", "send", "failure", "mark"});
+}
+
+TEST(Relation, HasTheDeadlockOfAMachine) {
+    Tally tally;
+    Random random(0);
+    const notations::Model model = test::machine_model("input Shut state Open { on Shut goto Stuck } state Stuck");
+    Comparison(model.kernel, {}, tally).walk(random, 30);
+    EXPECT_GT(tally["deadlock"], 0);
 }
 
 TEST(Relation, HasTheStepsOfScxmlDocuments) { expect_same_steps("scxml", 8, {"plain", "send", "mark"}); }
