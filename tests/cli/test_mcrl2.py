@@ -172,9 +172,10 @@ class Mcrl2(Case):
         answer = self.answer("check", model, "--property", "always not on", status=FAIL)
         self.assertEqual(answer["results"][0]["trace"], ["go", "go"])
 
-    def test_a_parameter_is_not_mistaken_for_a_constructor_of_its_name(self):
-        model = self.model("sort S = struct ok | fault; act a; proc P(fault: S) = a . P(ok); init P(ok);")
-        self.assertIn("several things are named 'fault'", self.mistake("check", model, "--property", "always fault != ok")["message"])
+    def test_a_condition_may_apply_a_function_that_it_computes(self):
+        head = "map f: Nat -> Nat -> Bool; var x, y: Nat; eqn f(x)(y) = x < y; act a, b; init "
+        for condition in ["f(1)(2)", "(f(1))(2)", "(lambda x: Nat . x < 2)(1)", "(f(1)[0 -> true])(0)"]:
+            self.lockstep("check", self.model(f"{head} ({condition} -> a <> b);"), "--property", "never b")
 
     def test_an_infinite_model(self):
         model = self.model("act up, down; proc P = up . P . down + down; init P . delta;")

@@ -203,6 +203,8 @@ class Parser : DataParser {
         do {
             if (in.at("(", ahead)) {
                 precedes_arrow_[open.emplace_back(in.peek(ahead).offset)] = false;
+            } else if (in.at(")", ahead) && in.at("(", ahead + 1)) {
+                ++ahead;  // in `f(x)(y)` the arrow follows the last bracket
             } else if (in.at(")", ahead)) {
                 precedes_arrow_[open.back()] = in.at("->", ahead + 1);
                 open.pop_back();
