@@ -296,10 +296,13 @@ std::optional<Condition> PatternBuilder::condition(NodeId node, const draft::Att
 Condition PatternBuilder::condition(const draft::Relation& given) {
     Condition condition{given.is_equal ? Condition::Kind::equal : Condition::Kind::differ,
                         term(given.left, Place::left), term(given.right, Place::right), given.location};
-    if (condition.left.size() == 1 && condition.left.front().kind == Piece::Kind::attribute) {
-        const Piece& left = condition.left.front();
-        check_literal(left.attribute, condition.right, !nodes_[left.node].is_output, given.location);
-    }
+    const auto check = [&](const Term& side, const Term& other) {
+        if (side.size() == 1 && side.front().kind == Piece::Kind::attribute) {
+            check_literal(side.front().attribute, other, !nodes_[side.front().node].is_output, given.location);
+        }
+    };
+    check(condition.left, condition.right);
+    check(condition.right, condition.left);
     return condition;
 }
 

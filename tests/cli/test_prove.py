@@ -46,6 +46,11 @@ class Proofs(Case):
         self.last = self.answer("prove", *arguments, status=status)
         return self.last["results"][0]
 
+    def test_a_literal_that_is_no_value_gets_a_warning_on_either_side(self):
+        for condition in ['i.size == "big"', '"big" == i.size']:
+            self.prove(f"no i: Item, {condition}", status=PASS)
+            self.assertIn("'big' is no value", self.last["warnings"][0]["message"])
+
     def test_a_counterexample_replays_and_names_the_rules(self):
         result = self.prove(ONLY_SMALL, status=FAIL)
         self.assertEqual((result["counterexample"], result["size"]), ("found/C.xmi", 2))
