@@ -40,7 +40,9 @@ const Meaning* Checker::meaning_of(Expr& expr, const TypePtr& expected) {
     if (expr.op == Op::name && expr.operands.empty()) {
         const Meaning* meaning = scope_->find(expr.name);
         const bool is_enumerator = expected && expected->is_scalar() && expected != boolean_type();
-        if (is_enumerator && (meaning == nullptr || meaning->value.type != expected)) {
+        const bool is_ambiguous =
+            meaning != nullptr && meaning->kind == Meaning::Kind::ambiguous && meaning->type == expected;
+        if (is_enumerator && !is_ambiguous && (meaning == nullptr || meaning->value.type != expected)) {
             if (const auto found = std::ranges::find(expected->names, expr.name); found != expected->names.end()) {
                 note_member_use(expr.location, "value", expected.get());
                 expr = constant(expected, found - expected->names.begin());

@@ -36,9 +36,15 @@ class Checker {
   public:
     Checker(const Claim& claim, const lts::Signature& signature, Diagnostics& diagnostics)
         : signature_(signature), diagnostics_(diagnostics), evaluator_(signature, 0), sorts_(claim.sorts) {
-        for (const data::Variable& variable : signature.variables) {
-            sorts_.try_emplace(variable.type->name, sort_of(variable.type));
-            variables_.try_emplace(variable.name, variables_.size());
+        for (std::size_t index = 0; const data::Variable& variable : signature.variables) {
+            const auto sort = sorts_.try_emplace(variable.type->name, sort_of(variable.type)).first;
+            if (!claim.sorts.contains(sort->first) && sort->second.values != sort_of(variable.type).values) {
+                ambiguous_sorts_.insert(sort->first);
+            }
+            if (!variables_.try_emplace(variable.name, index).second) {
+                ambiguous_variables_.insert(variable.name);
+            }
+            ++index;
         }
         for (const auto& [name, sort] : sorts_) {
             for (const std::string& value : sort.values) {
@@ -84,7 +90,15 @@ class Checker {
 
     void resolve_sorts(Node& node) {
         for (Binder& binder : node.binders) {
-            binder.sort = sorts_.contains(binder.sort.name) ? sorts_[binder.sort.name] : binder.sort;
+            const std::string name = binder.sort.name;
+            const data::Meaning* own = signature_.traits.names ? signature_.traits.names->find(name) : nullptr;
+            const bool hides_own = own != nullptr && own->kind == data::Meaning::Kind::type &&
+                                   binder.sort.is_number() && !sorts_.contains(name);
+            if (hides_own || ambiguous_sorts_.contains(name)) {
+                diagnostics_.error(binder.location, "several sorts are named " + in_quotes(name),
+                                   "give the model's type another name");
+            }
+            binder.sort = sorts_.contains(name) ? sorts_[name] : binder.sort;
         }
     }
 
@@ -270,6 +284,11 @@ class Checker {
             return "Bool";
         }
         if (variables_.contains(node.name) && node.operands.empty()) {
+            if (ambiguous_variables_.contains(node.name) ||
+                (!signature_.traits.names && constructors_.contains(node.name))) {
+                diagnostics_.error(node.location, "several things are named " + in_quotes(node.name),
+                                   "one is a variable; give it another name in the model");
+            }
             node.kind = Kind::variable;
             node.index = variables_[node.name];
             note_use(written, signature_.variables[node.index].location);
@@ -337,6 +356,8 @@ class Checker {
     std::vector<std::pair<const Node*, bool>> fixpoints_;  // with their polarity
     std::set<std::string> ever_bound_;
     std::set<std::string> rejected_;
+    std::set<std::string> ambiguous_sorts_;
+    std::set<std::string> ambiguous_variables_;
     bool in_action_ = false;  // where an unknown constant only makes an action that the model lacks
 };
 

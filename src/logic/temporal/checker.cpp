@@ -91,9 +91,10 @@ class Checker {
             expr.op == data::Op::name && expr.name.starts_with(operator_mark) && expr.name.back() != '"';
         if (is_quantifier(expr)) {
             report_double_meanings(expr.operands[2]);
-        } else if (is_operator || (expr.op >= data::Op::negation && expr.op <= data::Op::implication)) {
+        } else if (is_operator || (expr.op >= data::Op::negation && expr.op <= data::Op::implication) ||
+                   expr.name == "<->") {
             std::ranges::for_each(expr.operands, [&](const Expr& operand) { report_double_meanings(operand); });
-        } else if (is_machine()) {
+        } else {
             report_double_meaning(expr, *scope_, labels_, diagnostics_);
         }
     }
@@ -197,8 +198,17 @@ class Checker {
         return all;
     }
 
+    void warn_if_action(const Expr& expr, const std::string& keyword) const {
+        if (std::ranges::binary_search(action_names_, keyword)) {
+            diagnostics_.warning(expr.location,
+                                 in_quotes(keyword) + " is both a keyword and an action, and is read as the keyword",
+                                 "write the action in double quotes");
+        }
+    }
+
     Formula action(const Expr& expr) const {
         if (expr.name == "deadlock" && expr.operands.empty()) {
+            warn_if_action(expr, "deadlock");
             return make(Op::deadlock, expr.location);
         }
         Formula atom = make(Op::action, expr.location);
@@ -225,6 +235,7 @@ class Checker {
             return atom;
         }
         if (name == "enabled") {
+            warn_if_action(expr, name);
             return make(Op::enabled, expr.location, {actions(expr.operands.front())});
         }
         const bool quantified = name.size() == 2;

@@ -36,10 +36,11 @@ void report_double_meaning(const data::Expr& atom, const data::Scope& scope, con
     const std::string hint =
         fmt::format("write the action in double quotes, as \"{}\", and the condition as '{} == true'", label->text,
                     printable(atom.location.text()));
-    if (label->direction == lts::Direction::output) {
+    const bool is_machine = scope.works_out_constants();
+    const bool is_environment = is_machine && meaning->value.op == data::Op::variable && label->text != *name;
+    if (is_machine && label->direction == lts::Direction::output) {
         diagnostics.error(atom.location, message, hint);
-    } else if (meaning->value.op != data::Op::variable ||
-               label->text == *name) {  // or else it is an environment variable
+    } else if (!is_environment) {
         diagnostics.warning(atom.location, message + ", and is read as the condition", hint);
     }
 }

@@ -10,7 +10,7 @@
 
 namespace lockstep::logic::temporal {
 
-/// Reports a name, or a call, that stands for both a condition and an action.
+/// Reports a name, or a call, that stands for both a condition and an action. It serves other notations too.
 void report_double_meaning(const data::Expr& atom, const data::Scope& scope, const lts::Alphabet& labels,
                            Diagnostics& diagnostics);
 

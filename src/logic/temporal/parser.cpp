@@ -75,6 +75,7 @@ class ClaimParser : public data::ExprParser {
         if (in.accept("<->")) {
             const data::Parser::Nesting nesting(in);
             wrap(data::Op::equal, expr);
+            expr.name = "<->";
             append(expr, expression());
         }
         return expr;

@@ -17,7 +17,10 @@ notations::Model checked_model(const std::shared_ptr<Chart>& chart, Diagnostics&
     chart->scope.is_active = [vocabulary, &whole = *chart](StateId state) {
         return vocabulary->is_active(whole, state);
     };
-    chart->scope.add("stable", {.value = data::reference(vocabulary->variables, vocabulary->stable)});
+    if (!chart->scope.add("stable", {.value = data::reference(vocabulary->variables, vocabulary->stable)})) {
+        diagnostics.warning(chart->scope.find("stable")->location, "in properties this hides the built-in 'stable'",
+                            "give it another name");
+    }
 
     notations::Model model{.semantics = interpret(chart, vocabulary), .properties = chart->properties, .chart = chart};
     logic::check_properties(model.properties, model.semantics->signature(), diagnostics);

@@ -178,7 +178,9 @@ std::map<std::string, Text> given_values(const Element& root, const notations::S
         if (!ids.contains(name)) {
             throw InputError(location, in_quotes(name) + " gets its value from a script", "--set is for a <data>");
         }
-        values[name] = {code, location};
+        if (!values.try_emplace(name, Text{code, location}).second) {
+            throw InputError(location, in_quotes(name) + " is set twice", "keep one");
+        }
     }
     return values;
 }

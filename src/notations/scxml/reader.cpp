@@ -90,7 +90,7 @@ class Reader {
             add_starting_state();
         }
         outline_.publish(chart_);
-        variables_.publish(chart_);
+        variables_.publish(chart_, diagnostics_);
         content_.abstractions.report(diagnostics_);
         events_.report(diagnostics_);
     }

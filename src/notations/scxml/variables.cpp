@@ -303,7 +303,7 @@ bool Variables::keeps(const std::string& name, const Value& value) const {
     });
 }
 
-void Variables::publish(machine::Chart& chart) const {
+void Variables::publish(machine::Chart& chart, Diagnostics& diagnostics) const {
     for (const auto& [name, variable] : variables_) {
         const std::set<Atom>& atoms = variable.domain.atoms;
         const auto is = [&, &kind = variable.kind](const Atom& atom) {
@@ -317,7 +317,11 @@ void Variables::publish(machine::Chart& chart) const {
         } else if (atoms.contains(true_atom) && !has_strings) {
             meaning = provided(data::either(is(false_atom), is(true_atom)), is(true_atom), "it is no Boolean");
         }
-        chart.scope.add(name, {.location = variable.location, .value = std::move(meaning)});
+        if (!chart.scope.add(name, {.location = variable.location, .value = std::move(meaning)})) {
+            diagnostics.warning(variable.location,
+                                fmt::format("in properties {} does not mean this variable", in_quotes(name)),
+                                "a state or a type has that name; give one of them another");
+        }
         chart.has_unknowns = chart.has_unknowns || variable.domain.has_unknown || name == logic::lost_flag;
     }
     for (const auto& [name, variable] : variables_) {

@@ -53,7 +53,7 @@ class Variables {
     bool keeps(const std::string& name, const Value& value) const;
 
     /// Gives properties the names, after the last round.
-    void publish(machine::Chart& chart) const;
+    void publish(machine::Chart& chart, Diagnostics& diagnostics) const;
 
   private:
     /// A value that is no integer. A Boolean has its spelling, and `Sort::number` stands for all integers.
