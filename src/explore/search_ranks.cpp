@@ -10,8 +10,9 @@
 namespace lockstep::explore {
 namespace {
 
-/// A round's successors should stay in the cache, and each message should be worth its latency.
-constexpr std::size_t words_a_thread = std::size_t{1} << 16;
+/// A round should be long enough to even out the ranks' delays, and short enough that its successors stay in the cache.
+/// Each message should be worth its latency.
+constexpr std::size_t words_a_thread = std::size_t{1} << 18;
 constexpr std::size_t words_a_message = std::size_t{1} << 13;
 
 /// What is stored in one go.
