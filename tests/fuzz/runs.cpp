@@ -80,7 +80,7 @@ void read_suite(const Input& input) {
     const testing::Suite suite = testing::read_suite(reader.as_source());
     const auto model = motion_model(input);
     if (model || suite.tolerance) {
-        motion::suite_of(suite, model ? &*model : nullptr);
+        motion::suite_of(suite, input.path, model ? &*model : nullptr);
     } else if (!suite.tests.empty()) {
         const bool is_alone = input.others.empty();
         test(is_alone ? testing::model_of(suite, input.budget) : input.subject(),

@@ -30,14 +30,6 @@ void refuse_test_options(const Options& options, const std::string& file) {
     }
 }
 
-motion::Suite stored_suite(const testing::Suite& file, const motion::Model* model, const Options& options) {
-    if (!file.tolerance) {
-        throw InputError::in_file(options.suite, "this suite is not for a .motion model",
-                                  "one that is has a line 'tolerance'");
-    }
-    return motion::suite_of(file, model);
-}
-
 /// Saves the first failure's trace, if the options ask for that.
 std::string replay_of(const report::MotionTestReport& report, std::size_t number, const Options& options) {
     const motion::TestOutcome& outcome = report.outcome;
@@ -82,7 +74,7 @@ Answer run(const motion::Model* model, motion::Suite suite, const motion::Covera
 Answer test_motion_suite(const testing::Suite& file, Context& context) {
     refuse_test_options(context.options, context.options.suite);
     prepare_test_outputs(context.options);
-    return run(nullptr, stored_suite(file, nullptr, context.options), nullptr, context);
+    return run(nullptr, motion::suite_of(file, context.options.suite, nullptr), nullptr, context);
 }
 
 Answer test_motion(Context& context) {
@@ -92,7 +84,7 @@ Answer test_motion(Context& context) {
     const std::shared_ptr<const Source> suite = options.suite.empty() ? nullptr : Source::from_file(options.suite);
     prepare_test_outputs(options);
     if (suite) {
-        return run(&model, stored_suite(suite_to_run(suite, options), &model, options), nullptr, context);
+        return run(&model, motion::suite_of(suite_to_run(suite, options), options.suite, &model), nullptr, context);
     }
     if (options.walk) {
         return run(&model, motion::random_suite(model, *options.walk, options.seed, context.budget), nullptr, context);

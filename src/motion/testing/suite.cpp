@@ -121,7 +121,10 @@ std::string spell(const Suite& suite, const std::string& remarks) {
     return text + "\nend\n";
 }
 
-Suite suite_of(const testing::Suite& file, const Model* model) {
+Suite suite_of(const testing::Suite& file, const std::string& path, const Model* model) {
+    if (!file.tolerance) {
+        throw InputError::in_file(path, "this suite is not for a .motion model", "one that is has a line 'tolerance'");
+    }
     const std::optional<double> tolerance = read_tolerance(file.tolerance.text());
     if (!tolerance) {
         throw InputError(file.tolerance, "this is not a tolerance", "write a number from 0 to 0.1, such as 1e-6");

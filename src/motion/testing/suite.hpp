@@ -50,7 +50,7 @@ std::string spell(const Suite& suite, const std::string& remarks);
 
 /// Throws `InputError` unless the file has a tolerance, one speed for each move and no other output, and expects what
 /// the model does, if that is not null.
-Suite suite_of(const testing::Suite& file, const Model* model);
+Suite suite_of(const testing::Suite& file, const std::string& path, const Model* model);
 
 /// Random steps, near the model's boundaries and far from them, with about so many inputs. Throws `InputError` if no
 /// readings meet the assumptions.
