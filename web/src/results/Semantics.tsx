@@ -106,7 +106,8 @@ export function Semantics() {
   // The menu stays while it is asked for again, so that it keeps the focus.
   const kept = useRef<{ own?: Menu; chosen?: Parameters }>({}).current;
   kept.own = own_menu.now.value?.answer ?? kept.own;
-  kept.chosen = attempt.value?.wanted ?? chosen_menu.now.value?.answer?.chosen ?? kept.chosen;
+  const in_force = semantics.value === null ? kept.own : chosen_menu.now.value?.answer;
+  kept.chosen = attempt.value?.wanted ?? in_force?.chosen ?? kept.chosen;
   const { own, chosen } = kept;
   const errors = attempt.value?.errors ?? own_menu.now.value?.errors ?? [];
   const reset = () => (attempt.value = semantics.value = null);
