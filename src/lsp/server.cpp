@@ -188,17 +188,24 @@ class Server {
         client_.ask("client/registerCapability", {{"registrations", Json::array({registration})}});
     }
 
+    static std::int64_t version_of(const Json& document) {
+        if (!document.at("version").is_number_integer()) {
+            throw ProtocolError(ErrorCode::invalid_params, "a version is a whole number");
+        }
+        return document["version"].get<std::int64_t>();
+    }
+
     void open(const Json& item) {
         const auto uri = item.at("uri").get<std::string>();
         in_front_ = path_of_uri(uri);
-        project_.documents[in_front_] = {uri, in_front_, item.at("version").get<std::int64_t>(),
+        project_.documents[in_front_] = {uri, in_front_, version_of(item),
                                          std::make_shared<const std::string>(item.at("text").get<std::string>())};
         project_.documents[in_front_].is_saved() ? project_.invalidate(in_front_) : note_change(in_front_);
     }
 
     /// All of the changes are made, or none.
     void change(Document& document, const Json& params) {
-        const auto version = params["textDocument"].at("version").get<std::int64_t>();
+        const std::int64_t version = version_of(params["textDocument"]);
         if (version < document.version) {
             throw Refusal(fmt::format("version {} is older than version {}", version, document.version));
         }

@@ -15,11 +15,19 @@ bool is_shallow(const Json& json, int depth) {
            (depth > 0 && std::ranges::all_of(json, [&](const Json& part) { return is_shallow(part, depth - 1); }));
 }
 
+/// The JSON library casts one to any integer that is asked for, which is undefined if it does not fit.
+bool has_fraction(const Json& json) {
+    return json.is_structured() ? std::ranges::any_of(json, has_fraction) : json.is_number_float();
+}
+
 Json parse_request(const std::string& text) {
     Json request = Json::parse(text);
     if (!request.is_object() || !is_shallow(request, Viewer::max_request_depth)) {
         throw InputError::in_usage(
             fmt::format("a request is a JSON object that is nested at most {} deep", Viewer::max_request_depth));
+    }
+    if (has_fraction(request)) {
+        throw InputError::in_usage("the numbers of a request are whole");
     }
     return request;
 }

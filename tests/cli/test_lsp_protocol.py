@@ -159,6 +159,11 @@ class Texts(EditorCase):
         editor.versions["m.pedal"] = 5
         self.assertIn("'Jamed'", editor.diagnostics("m.pedal")[0]["message"])
 
+    def test_a_version_is_whole(self):
+        editor = self.editor()
+        editor.notify("textDocument/didOpen", textDocument={"uri": editor.uri("m.pedal"), "version": 1e308, "text": PEDAL})
+        self.assertIn("a version is a whole number", editor.logged())
+
     def test_half_a_surrogate_pair_does_not_lose_the_edit(self):
         editor = self.editor()
         editor.open("m.pedal")

@@ -83,6 +83,8 @@ class Guards(ViewCase):
                 self.assertIn("request", json.loads(response.read().splitlines()[-1])["error"])
         for request in [{"route": 3}, {"route": [[]]}, {"route": [[1, 2]]}, {"take": 1}, {"semantics": []}]:
             self.assertIn("malformed", self.server.reply("simulate", **request)["error"])
+        for choice in [1e308, -1.5]:
+            self.assertIn("are whole", self.server.reply("simulate", route=[["a", choice]])["error"])
         self.assertIn("no question 'other'", self.server.reply("other")["error"])
         self.assertEqual(self.status(), 200)
 
