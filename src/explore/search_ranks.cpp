@@ -60,6 +60,7 @@ std::vector<PacketView> Search::post_round(std::size_t& next_batch, bool storing
 std::optional<std::string> Search::expand_layer_on_ranks() {
     std::optional<std::string> stopped;
     std::size_t next_batch = 0;
+    batches_a_round_ = std::min<std::size_t>(batches_a_round_, 8);  // this layer's states may have far more steps
     for (bool is_last = false; !is_last;) {
         budget_.poll();
         const std::span<const PacketView> received =
