@@ -105,3 +105,7 @@ class Replays(Case):
     def test_a_refused_replay_from_a_pipe_fails_with_interactive_too(self):
         answer = self.answer("simulate", "m.pedal", "--steps", "Jam", "--interactive", status=FAIL)
         self.assertIn("Jam", answer["diagnostics"][0]["message"])
+
+    def test_a_no_break_space_in_a_label_is_named(self):
+        self.write("pasted.trace", lines("Press", FLUO.replace(" ", "\u00a0")))
+        self.assertIn("no-break space", self.mistake("simulate", "m.pedal", "--trace", "pasted.trace")["hint"])
